@@ -1,0 +1,5 @@
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+if(sources)
+  add_executable(fxbake ${sources})
+  target_link_libraries(fxbake PRIVATE fxbake_core)
+endif()

@@ -1,0 +1,22 @@
+/* PNG, JPEG and TGA files, decoded. */
+#ifndef FXB_ASSET_IMAGE_H
+#define FXB_ASSET_IMAGE_H
+
+#include "base/load.h"
+
+/* 8-bit RGBA with straight alpha, top row first, with no gap between rows. */
+struct fxb_image {
+    int width, height;
+    const uint8_t *pixels;
+    uint64_t hash; /* equal for equal pictures from equal files; textures are cached by it */
+};
+
+/* The format comes from the bytes. `name` is for errors. The caller frees the pixels with free().
+ * Any thread may call this. */
+bool fxb_image_decode(const char *name, const void *bytes, size_t size, struct fxb_image *out,
+                      struct fxb_error *err);
+/* The image lives as long as load->arena. Documents that use the same file share its pixels. */
+bool fxb_image_load(struct fxb_load *load, const char *path, const struct fxb_image **out,
+                    struct fxb_error *err);
+
+#endif

@@ -1,0 +1,37 @@
+# Generates the table behind base/builtin.h, and sets embedded_source to its file.
+
+file(GLOB_RECURSE builtin_names CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
+  ${PROJECT_SOURCE_DIR}/effects/* ${PROJECT_SOURCE_DIR}/presets/*
+  ${PROJECT_SOURCE_DIR}/lib/*.glsl ${PROJECT_SOURCE_DIR}/lib/*.hlsl
+  ${PROJECT_SOURCE_DIR}/lib/*.html ${PROJECT_SOURCE_DIR}/lib/*.js)
+list(TRANSFORM builtin_names PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE builtin_paths)
+
+find_file(FXBAKE_FONT DejaVuSans-Bold.ttf REQUIRED DOC "The font that is compiled in"
+  PATHS /usr/share/fonts PATH_SUFFIXES truetype/dejavu dejavu dejavu-sans-fonts TTF)
+list(APPEND builtin_names fonts/default.ttf)
+list(APPEND builtin_paths ${FXBAKE_FONT})
+
+set(data "")
+set(rows "")
+foreach(name path IN ZIP_LISTS builtin_names builtin_paths)
+  string(MAKE_C_IDENTIFIER "fxb_file_${name}" symbol)
+  string(APPEND data "EMBED(${symbol}, \"${path}\");\n")
+  string(APPEND rows "    {FXB_BUILTIN \"${name}\", ${symbol}, ${symbol}_end},\n")
+endforeach()
+
+set(embedded_source ${CMAKE_CURRENT_BINARY_DIR}/embedded.c)
+file(CONFIGURE OUTPUT ${embedded_source} @ONLY CONTENT [[
+#include "base/builtin.h"
+
+#define EMBED(symbol, path) \
+    __asm__(".pushsection .rodata\n.balign 8\n" #symbol ":\n.incbin \"" path "\"\n" \
+            #symbol "_end:\n.byte 0\n.popsection"); \
+    extern const char symbol[] __attribute__((visibility("hidden"))); \
+    extern const char symbol##_end[] __attribute__((visibility("hidden")))
+
+@data@
+const struct fxb_builtin fxb_builtins[] = {
+@rows@    {0, 0, 0},
+};
+]])
+set_source_files_properties(${embedded_source} PROPERTIES OBJECT_DEPENDS "${builtin_paths}")

@@ -1,0 +1,24 @@
+/* Content hashes (XXH3), and a table keyed by text. */
+#ifndef FXB_BASE_HASH_H
+#define FXB_BASE_HASH_H
+
+#include "base/memory.h"
+
+#include <stdint.h>
+
+/* Pass one result as the next seed to hash several pieces. */
+uint64_t fxb_hash(const void *bytes, size_t size, uint64_t seed);
+uint64_t fxb_hash_text(const char *text, uint64_t seed);
+
+/* Start from {0}. */
+struct fxb_map {
+    struct fxb_map_entry *entries;
+    size_t count, capacity;
+};
+
+/* NULL when the key is absent. */
+void *fxb_map_get(const struct fxb_map *map, const char *key);
+/* The key is borrowed. The arena owns the table. */
+void fxb_map_put(struct fxb_map *map, struct fxb_arena *arena, const char *key, void *value);
+
+#endif

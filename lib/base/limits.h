@@ -1,0 +1,15 @@
+/* The stated limits on input. Each is refused at once, by name. */
+#ifndef FXB_BASE_LIMITS_H
+#define FXB_BASE_LIMITS_H
+
+enum {
+    FXB_MAX_TEXT_BYTES = 8 << 20, /* a document, manifest or shader with its includes */
+    FXB_MAX_ASSET_BYTES = 1 << 30,
+    FXB_MAX_NESTING = 64,
+    FXB_MAX_LAYERS = 4096,
+    FXB_MAX_SIDE = 16384,
+    FXB_MAX_FRAMES = 1000000, /* over all of a document's clips */
+    FXB_MAX_INSTANCES = 4000000,
+};
+
+#endif

@@ -1,0 +1,141 @@
+#include "base/load.h"
+
+#include "base/builtin.h"
+#include "base/limits.h"
+#include "base/path.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static bool too_large(const char *path, size_t limit, struct fxb_error *err)
+{
+    return fxb_reject(err, path, "the file is larger than the limit of %zu MiB", limit >> 20);
+}
+
+static bool read_all(int fd, const char *path, size_t limit, struct fxb_buffer *bytes,
+                     struct fxb_error *err)
+{
+    char chunk[65536];
+    for (ssize_t got; (got = TEMP_FAILURE_RETRY(read(fd, chunk, sizeof chunk))) != 0;) {
+        if (got < 0)
+            return fxb_reject(err, path, "cannot read the file: %s", strerror(errno));
+        if (bytes->size + (size_t)got > limit)
+            return too_large(path, limit, err);
+        fxb_buffer_add(bytes, chunk, (size_t)got);
+    }
+    return true;
+}
+
+static bool read_regular(const char *path, size_t limit, struct fxb_buffer *bytes,
+                         struct fxb_error *err)
+{
+    /* Without O_NONBLOCK, opening a FIFO would wait for a writer. */
+    const int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+    if (fd < 0)
+        return fxb_reject(err, path, "cannot read the file: %s", strerror(errno));
+    struct stat status;
+    bool ok;
+    if (fstat(fd, &status) != 0 || !S_ISREG(status.st_mode))
+        ok = fxb_reject(err, path, "this is a folder, pipe or device, not a file");
+    else if ((size_t)status.st_size > limit)
+        ok = too_large(path, limit, err);
+    else
+        ok = read_all(fd, path, limit, bytes, err);
+    close(fd);
+    return ok;
+}
+
+bool fxb_load_file(struct fxb_load *load, const char *path, size_t limit,
+                   const struct fxb_source **out, struct fxb_error *err)
+{
+    *out = fxb_map_get(&load->sources, path);
+    if (*out)
+        return (*out)->size <= limit || too_large(path, limit, err);
+
+    const bool is_stdin = strcmp(path, "-") == 0;
+    const char *key = fxb_format(load->arena, "%s", path);
+    struct fxb_source *source = FXB_NEW(load->arena, struct fxb_source, 1);
+    source->path = is_stdin ? "<stdin>" : key;
+    source->folder = fxb_path_folder(load->arena, path);
+    if (fxb_path_is_builtin(path)) {
+        const struct fxb_builtin *file = fxb_builtin_find(path);
+        if (!file)
+            return fxb_reject(err, path, "there is no such built-in file");
+        source->bytes = file->begin;
+        source->size = (size_t)(file->end - file->begin);
+    } else {
+        struct fxb_buffer bytes = {0};
+        if (!(is_stdin ? read_all(STDIN_FILENO, source->path, limit, &bytes, err)
+                       : read_regular(path, limit, &bytes, err))) {
+            fxb_buffer_free(&bytes);
+            return false;
+        }
+        source->size = bytes.size;
+        source->bytes = fxb_buffer_finish(&bytes, load->arena);
+        if (!is_stdin)
+            *FXB_APPEND(load->arena, load->inputs, load->input_count) = source;
+    }
+    source->hash = fxb_hash(source->bytes, source->size, 0);
+    fxb_map_put(&load->sources, load->arena, key, source);
+    *out = source;
+    return true;
+}
+
+bool fxb_load_text(struct fxb_load *load, const char *path, const struct fxb_source **out,
+                   struct fxb_error *err)
+{
+    const struct fxb_source *file;
+    if (!fxb_load_file(load, path, FXB_MAX_TEXT_BYTES, &file, err))
+        return false;
+    if (memchr(file->bytes, '\0', file->size)) {
+        fxb_error_set(err, FXB_BAD_INPUT, file->path, 0,
+                      "this is UTF-16 or binary, not UTF-8 text");
+        return fxb_hint(err, "save it as UTF-8");
+    }
+    const char *from = file->bytes + (strncmp(file->bytes, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0);
+    *out = file;
+    if (from == file->bytes && !strchr(from, '\r'))
+        return true;
+
+    char *text = fxb_arena_alloc(load->arena, file->size + 1, 1), *to = text;
+    for (; *from; from++)
+        if (*from != '\r' || from[1] != '\n')
+            *to++ = (char)(*from == '\r' ? '\n' : *from);
+    struct fxb_source *clean = FXB_NEW(load->arena, struct fxb_source, 1);
+    *clean = *file;
+    clean->bytes = text;
+    clean->size = (size_t)(to - text);
+    *out = clean;
+    return true;
+}
+
+bool fxb_file_exists(const char *path)
+{
+    return fxb_path_is_builtin(path) ? fxb_builtin_find(path) != NULL : access(path, F_OK) == 0;
+}
+
+const struct fxb_source *fxb_source_from_text(struct fxb_arena *arena, const char *name,
+                                              const char *folder, const char *text)
+{
+    struct fxb_source *source = FXB_NEW(arena, struct fxb_source, 1);
+    *source = (struct fxb_source){name, folder, text, strlen(text), fxb_hash_text(text, 0), false};
+    return source;
+}
+
+void fxb_load_notice(struct fxb_load *load, const char *format, ...)
+{
+    char text[1024];
+    va_list args;
+    va_start(args, format);
+    vsnprintf(text, sizeof text, format, args);
+    va_end(args);
+    for (int i = 0; i < load->notice_count; i++)
+        if (strcmp(load->notices[i], text) == 0)
+            return;
+    *FXB_APPEND(load->arena, load->notices, load->notice_count) =
+        fxb_format(load->arena, "%s", text);
+}

@@ -1,0 +1,41 @@
+/* Reading a document's inputs. Every file that a bake depends on is read through here, so that
+ * stamps, depfiles and the protection of inputs all see the same list. */
+#ifndef FXB_BASE_LOAD_H
+#define FXB_BASE_LOAD_H
+
+#include "base/error.h"
+#include "base/hash.h"
+
+struct fxb_source {
+    const char *path;   /* as it appears in messages */
+    const char *folder; /* what the paths inside it are relative to */
+    const char *bytes;  /* followed by a NUL */
+    size_t size;
+    uint64_t hash;
+    bool is_argument; /* from the command line: `path` is the flag, and lines mean nothing */
+};
+
+/* Start from {.arena = ...}; the arena owns all that is read. */
+struct fxb_load {
+    struct fxb_arena *arena;
+    const struct fxb_source **inputs; /* files on disk, each once, in the order first read */
+    int input_count;
+    const char **notices; /* for the user, each once */
+    int notice_count;
+    struct fxb_map sources;
+    struct fxb_map made; /* what was built from the sources, such as effects, by their own keys */
+};
+
+/* Reads a regular or built-in file, once. The path "-" is standard input. */
+bool fxb_load_file(struct fxb_load *load, const char *path, size_t limit,
+                   const struct fxb_source **out, struct fxb_error *err);
+/* As above, up to FXB_MAX_TEXT_BYTES, with no BOM, with "\n" for CRLF, and with no NUL inside. */
+bool fxb_load_text(struct fxb_load *load, const char *path, const struct fxb_source **out,
+                   struct fxb_error *err);
+bool fxb_file_exists(const char *path);
+/* Text that comes from no file. It is borrowed, and its paths are relative to `folder`. */
+const struct fxb_source *fxb_source_from_text(struct fxb_arena *arena, const char *name,
+                                              const char *folder, const char *text);
+FXB_PRINTF(2, 3) void fxb_load_notice(struct fxb_load *load, const char *format, ...);
+
+#endif

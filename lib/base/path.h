@@ -1,0 +1,25 @@
+/* Paths as text. Nothing here looks at the disk. */
+#ifndef FXB_BASE_PATH_H
+#define FXB_BASE_PATH_H
+
+#include "base/memory.h"
+
+#include <stdbool.h>
+
+/* `path` seen from `folder`. An absolute or built-in path stands alone. */
+char *fxb_path_join(struct fxb_arena *arena, const char *folder, const char *path);
+/* "a/b.png" gives "a", and "b.png" gives ".". */
+char *fxb_path_folder(struct fxb_arena *arena, const char *path);
+/* "a/b.png" gives "b.png". */
+const char *fxb_path_name(const char *path);
+/* "a/b.c.png" gives ".png"; with no extension, the empty end of `path`. */
+const char *fxb_path_extension(const char *path);
+/* "a/b.c.png" gives "b.c". */
+char *fxb_path_stem(struct fxb_arena *arena, const char *path);
+/* Ignores letter case. */
+bool fxb_path_ends_with(const char *path, const char *ending);
+/* Whether a user's word is a path (it has a slash or a dot) and not a built-in's name. */
+bool fxb_is_path(const char *word);
+bool fxb_path_is_builtin(const char *path);
+
+#endif

@@ -1,0 +1,48 @@
+/* Files that are written aside, and published together only once all of them are whole. */
+#ifndef FXB_BASE_STAGE_H
+#define FXB_BASE_STAGE_H
+
+#include "base/error.h"
+
+#include <stdint.h>
+
+/* All functions but publish and free may be called from many threads at once. */
+struct fxb_stage;
+
+struct fxb_staged_file {
+    const char *path;        /* the destination */
+    const char *staged_path; /* where its bytes lie until they are published */
+    uint64_t size, hash;     /* fxb_hash of the bytes, with seed 0 */
+};
+
+struct fxb_stage *fxb_stage_create(void);
+/* Removes whatever was not published, and the folders that were made for it. */
+void fxb_stage_free(struct fxb_stage *stage);
+
+/* Names an input: no output may replace it, by any path or link. */
+void fxb_stage_protect(struct fxb_stage *stage, const char *input);
+/* Declares a destination before rendering starts. Refuses an input, a folder, a path that is
+ * already claimed, and, unless `within` is NULL, a path that leaves that folder by any route. */
+bool fxb_stage_claim(struct fxb_stage *stage, const char *path, const char *within,
+                     struct fxb_error *err);
+/* Stages a whole file for a claimed path, creating missing folders. */
+bool fxb_stage_write(struct fxb_stage *stage, const char *path, const void *bytes, size_t size,
+                     struct fxb_error *err);
+/* For writers that need a real file: the caller creates and closes *staged_path, which the stage
+ * owns, and then calls fxb_stage_commit. */
+bool fxb_stage_begin(struct fxb_stage *stage, const char *path, const char **staged_path,
+                     struct fxb_error *err);
+bool fxb_stage_commit(struct fxb_stage *stage, const char *path, struct fxb_error *err);
+/* Removes a leftover file on publishing, unless it is an input or a claimed path. */
+void fxb_stage_retire(struct fxb_stage *stage, const char *path);
+
+/* What is staged so far, in the order claimed. Valid until the stage next changes. */
+int fxb_stage_files(struct fxb_stage *stage, const struct fxb_staged_file **files);
+/* Renames each file into place. One whose bytes would not change keeps its modification time. */
+bool fxb_stage_publish(struct fxb_stage *stage, struct fxb_error *err);
+
+/* Removes the unpublished files of every stage, for a process that is about to die. Any thread
+ * may call it, but not a signal handler. Later writes fail or block. */
+void fxb_stage_abandon_all(void);
+
+#endif

@@ -1,0 +1,63 @@
+#include "base/suggest.h"
+
+#include <ctype.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { LONGEST = 64 };
+
+static size_t least(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
+static bool same_letter(char a, char b)
+{
+    return tolower((unsigned char)a) == tolower((unsigned char)b);
+}
+
+/* Insertions, deletions, changes and swaps of neighbours each count as one. */
+static size_t edit_distance(const char *a, const char *b)
+{
+    const size_t rows = strnlen(a, LONGEST), columns = strnlen(b, LONGEST);
+    size_t cost[LONGEST + 1][LONGEST + 1];
+    for (size_t i = 0; i <= rows; i++) {
+        for (size_t j = 0; j <= columns; j++) {
+            if (!i || !j) {
+                cost[i][j] = i + j;
+                continue;
+            }
+            cost[i][j] = least(least(cost[i - 1][j], cost[i][j - 1]) + 1,
+                               cost[i - 1][j - 1] + !same_letter(a[i - 1], b[j - 1]));
+            if (i > 1 && j > 1 && same_letter(a[i - 1], b[j - 2]) &&
+                same_letter(a[i - 2], b[j - 1]))
+                cost[i][j] = least(cost[i][j], cost[i - 2][j - 2] + 1);
+        }
+    }
+    return cost[rows][columns];
+}
+
+void fxb_suggestion_offer(struct fxb_suggestion *suggestion, const char *name)
+{
+    const size_t distance = edit_distance(suggestion->typed, name);
+    const size_t allowed = 1 + strnlen(suggestion->typed, LONGEST) / 5;
+    if (distance <= allowed && (!suggestion->best[0] || distance < suggestion->distance)) {
+        snprintf(suggestion->best, sizeof suggestion->best, "%s", name);
+        suggestion->distance = distance;
+    }
+    const size_t used = strlen(suggestion->known), room = sizeof suggestion->known - used;
+    if (strlen(name) + sizeof ", " > room)
+        suggestion->known_is_cut = true;
+    else
+        snprintf(suggestion->known + used, room, "%s%s", used ? ", " : "", name);
+}
+
+bool fxb_suggestion_hint(const struct fxb_suggestion *suggestion, struct fxb_error *err)
+{
+    if (suggestion->best[0])
+        return fxb_hint(err, "did you mean \"%s\"?", suggestion->best);
+    if (!suggestion->known[0])
+        return fxb_hint(err, "there are none");
+    return fxb_hint(err, "use one of: %s%s", suggestion->known,
+                    suggestion->known_is_cut ? ", ..." : "");
+}

@@ -1,0 +1,67 @@
+/* A document, checked and ready to render. */
+#ifndef FXB_DOC_DOCUMENT_H
+#define FXB_DOC_DOCUMENT_H
+
+#include "value/fields.h"
+
+enum fxb_loop { FXB_LOOP_OFF, FXB_LOOP_ON, FXB_LOOP_CROSSFADE };
+enum fxb_color_space { FXB_SPACE_SRGB, FXB_SPACE_LINEAR };
+
+/* The document's keys: see fxb_document_fields. */
+struct fxb_settings {
+    int version;
+    const char *schema, *description, *name, *extends;
+    int size[2];
+    double density;
+    bool pixel_art;
+    double duration, start;
+    int frames; /* always filled in */
+    struct fxb_rate fps;
+    enum fxb_loop loop;
+    enum fxb_color_space color_space;
+    int supersample, motion_blur, seed;
+    const struct fxb_json *background, *vars, *variants, *sweep, *layers;
+    const struct fxb_json *outputs; /* NULL, or an array for output/ to read */
+};
+extern const struct fxb_field fxb_document_fields[], fxb_sweep_fields[], fxb_layer_fields[];
+
+struct fxb_scene; /* doc/scene.h */
+
+/* Clips share the document's size and timing. */
+struct fxb_clip {
+    const char *name;      /* "mana_03"; "default" for a lone clip */
+    const char *animation; /* "bar_mana_03"; "bar" for a lone clip */
+    bool is_swept;
+    double swept;
+    const struct fxb_scene *scene;
+};
+
+struct fxb_document {
+    struct fxb_settings settings;
+    const char *folder; /* the source's; "." for a built-in or standard input */
+    bool has_clips;     /* variants or a sweep */
+    struct fxb_clip *clips;
+    int clip_count;
+};
+
+/* What the command line changes. */
+struct fxb_overrides {
+    const struct fxb_json *keys; /* NULL, or an object of document keys, which win */
+    const char *const *sets;     /* each "NAME=VALUE" */
+    int set_count;
+};
+
+/* `source` is a path, "-", or the name of a preset or effect. The document lives as long as
+ * load->arena, and load->inputs lists what it read, after a failure too. Call on one thread. */
+bool fxb_document_load(struct fxb_load *load, const char *source,
+                       const struct fxb_overrides *overrides, const struct fxb_document **out,
+                       struct fxb_error *err);
+/* The size of a frame at `density` times the document's own, checked against the limit. */
+bool fxb_document_pixels(const struct fxb_settings *settings, double density, int size[2],
+                         struct fxb_error *err);
+/* The names of the presets, sorted; ends with NULL. */
+const char *const *fxb_preset_names(struct fxb_arena *arena);
+/* Its built-in path, or NULL when there is no such preset. */
+const char *fxb_preset_path(struct fxb_arena *arena, const char *name);
+
+#endif

@@ -1,0 +1,175 @@
+/* An effect: parameters, derived uniforms, scratch targets and passes. A manifest and every
+ * imported shader become this struct. docs/writing-effects.md describes what its GLSL may use. */
+#ifndef FXB_EFFECT_EFFECT_H
+#define FXB_EFFECT_EFFECT_H
+
+#include "value/fields.h"
+
+enum fxb_param_type {
+    FXB_PARAM_NUMBER,
+    FXB_PARAM_INTEGER,
+    FXB_PARAM_VECTOR,
+    FXB_PARAM_BOOL,
+    FXB_PARAM_CHOICE,
+    FXB_PARAM_COLOR,
+    FXB_PARAM_GRADIENT,
+    FXB_PARAM_CURVE,
+    FXB_PARAM_PATH,
+    FXB_PARAM_CELLS,
+    FXB_PARAM_IMAGE,
+    FXB_PARAM_TEXT,
+    FXB_PARAM_MODEL,
+    FXB_PARAM_LIST,
+    FXB_PARAM_TYPE_COUNT,
+};
+extern const char *const fxb_param_type_names[];
+
+enum fxb_filter { FXB_FILTER_LINEAR, FXB_FILTER_NEAREST, FXB_FILTER_MIPMAP };
+enum fxb_wrap { FXB_WRAP_CLAMP, FXB_WRAP_REPEAT, FXB_WRAP_MIRROR };
+
+struct fxb_sampling {
+    enum fxb_filter filter;
+    enum fxb_wrap wrap[2];
+};
+
+/* The form in which a shader reads colours, or gives them. */
+enum fxb_encoding {
+    FXB_ENCODING_WORKING,       /* premultiplied, in the document's colour space */
+    FXB_ENCODING_STRAIGHT,      /* sRGB with straight alpha: a file's own bytes */
+    FXB_ENCODING_PREMULTIPLIED, /* sRGB, premultiplied */
+};
+
+struct fxb_signature;
+
+struct fxb_param {
+    const char *name, *help, *unit;
+    enum fxb_param_type type;
+    const struct fxb_json *def; /* NULL: unset. Its expressions see the rect and earlier params */
+    bool required;
+    double min, max;            /* equal: unbounded */
+    int size;                   /* a vector's components, up to FXB_VALUE_MAX */
+    const char *const *choices; /* ends with NULL */
+    /* NULL: the renderer declares p_NAME. Otherwise the shader declares this uniform itself, and
+     * the numbers are converted to its type: any scalar, vector, matrix or array of them. */
+    const char *uniform;
+
+    enum fxb_encoding encoding; /* of a colour or image */
+    struct fxb_sampling sampling;
+    bool flip;    /* the image's bottom row comes first */
+    bool beneath; /* if unset, the image is what lies beneath, and the layer is a filter */
+
+    const struct fxb_signature *record; /* a list's fields */
+};
+
+enum fxb_derived_kind {
+    FXB_DERIVED_VALUE,
+    FXB_DERIVED_INTEGRAL,
+    FXB_DERIVED_RATE,
+    FXB_DERIVED_HISTORY,
+    FXB_DERIVED_INVERSE,
+};
+
+/* A uniform worked out from the parameters. Each JSON member is a number or an expression. */
+struct fxb_derived {
+    const char *name, *help;
+    const char *uniform; /* NULL: the renderer declares d_NAME */
+    enum fxb_derived_kind kind;
+    const struct fxb_json *of;                /* may be an array, which makes a vector */
+    const struct fxb_json *cycle;             /* integral: a loop holds a whole number of these */
+    const struct fxb_json *seconds, *samples; /* history, inverse: how far back, and how finely */
+};
+
+struct fxb_signature {
+    struct fxb_param *params;
+    int param_count;
+    struct fxb_derived *derived;
+    int derived_count;
+};
+
+enum fxb_precision { FXB_PRECISION_HALF, FXB_PRECISION_FLOAT, FXB_PRECISION_BYTE };
+
+/* A scratch picture that covers the layer's rect. It starts each frame clear, unless it is kept.
+ * A pass that reads the target that it writes sees what was there before the pass. */
+struct fxb_target {
+    const char *name;
+    const char *uniform;          /* NULL: the renderer declares t_NAME */
+    const struct fxb_json *scale; /* of the layer's resolution; NULL is 1 */
+    const struct fxb_json *size;  /* [w, h] in place of the rect's size; it grows with density */
+    bool fixed;                   /* `size` is in texels, whatever the density */
+    bool keep;                    /* feedback: frames are replayed from the first */
+    enum fxb_precision precision;
+    struct fxb_sampling sampling;
+};
+
+enum fxb_blend {
+    FXB_BLEND_NORMAL,
+    FXB_BLEND_ADD, /* light: colour adds, alpha stays */
+    FXB_BLEND_MULTIPLY,
+    FXB_BLEND_SCREEN,
+    FXB_BLEND_ERASE,
+    /* For passes only. */
+    FXB_BLEND_REPLACE,
+    FXB_BLEND_SUM, /* all four channels add */
+    FXB_BLEND_MAX,
+};
+
+enum fxb_geometry {
+    FXB_GEOMETRY_RECT,      /* the whole target; no vertex shader */
+    FXB_GEOMETRY_QUADS,     /* `count` instances of four corners */
+    FXB_GEOMETRY_STRIP,     /* one triangle strip of `count` vertices */
+    FXB_GEOMETRY_TRIANGLES, /* `count` vertices */
+    FXB_GEOMETRY_MESHES,    /* the effect's models, with a depth buffer */
+};
+
+/* Gives one pass's own sampler uniform an image parameter or a target. */
+struct fxb_channel {
+    const char *uniform, *source;
+    struct fxb_sampling sampling;
+};
+
+/* Its GLSL is ES 3.00 with includes expanded and no #version: see effect/glsl.h. */
+struct fxb_pass {
+    const char *directives; /* #extension lines, which must come first; may be NULL */
+    const char *fragment;   /* defines `vec4 ENTRY(vec2 position)` */
+    const char *entry;      /* NULL is "effect" */
+    const char *vertex;     /* defines main() */
+    enum fxb_geometry geometry;
+    const struct fxb_json *count, *when; /* expressions; the pass runs if `when` is not 0 */
+    const char *target;                  /* NULL: the layer's own picture */
+    const char *each;                    /* a list parameter: one run for each record */
+    enum fxb_blend blend;
+    struct fxb_channel *channels;
+    int channel_count;
+};
+
+struct fxb_effect {
+    const char *name, *description;
+    bool is_filter;
+    bool draws_edges;         /* it antialiases the rect's border itself */
+    bool has_normals;         /* under FX_NORMALS it draws its normals */
+    enum fxb_encoding result; /* what the passes into the layer's own picture give */
+    struct fxb_signature signature;
+    struct fxb_target *targets;
+    int target_count;
+    struct fxb_pass *passes;
+    int pass_count;
+    const char **files; /* that the #line directives number */
+    int file_count;
+    /* Optional: rewrites a whole shader that the driver refused. With false, the driver's own
+     * error stands, unless this has set err->code. */
+    bool (*repair)(const struct fxb_effect *effect, bool is_vertex, const char *source,
+                   struct fxb_buffer *repaired, struct fxb_error *err);
+};
+
+/* `reference` is a built-in's name, or the path of a manifest, its folder or a shader. The effect
+ * lives as long as load->arena. */
+bool fxb_effect_load(struct fxb_load *load, const char *reference, const struct fxb_effect **out,
+                     struct fxb_error *err);
+/* Whether a JSON file is an effect (a manifest, a Shadertoy export) rather than a document. */
+bool fxb_json_is_effect(const struct fxb_json *json);
+/* The names of the built-in effects, sorted; ends with NULL. */
+const char *const *fxb_effect_names(struct fxb_arena *arena);
+/* NULL when there is none. */
+const struct fxb_param *fxb_param_find(const struct fxb_signature *signature, const char *name);
+
+#endif

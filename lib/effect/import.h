@@ -1,0 +1,18 @@
+/* Shaders in other programs' dialects. */
+#ifndef FXB_EFFECT_IMPORT_H
+#define FXB_EFFECT_IMPORT_H
+
+#include "effect/effect.h"
+
+/* Recognises the dialect and fills in `effect`, which is zeroed but for its name. `json` is the
+ * parsed source when that is a JSON file, and otherwise NULL. */
+bool fxb_import(struct fxb_load *load, const struct fxb_source *source, const struct fxb_json *json,
+                struct fxb_effect *effect, struct fxb_error *err);
+/* Whether this JSON is a Shadertoy export. */
+bool fxb_import_knows_json(const struct fxb_json *json);
+
+/* An XNA or MonoGame .fx file, with the same contract. */
+bool fxb_import_hlsl(struct fxb_load *load, const struct fxb_source *source,
+                     struct fxb_effect *effect, struct fxb_error *err);
+
+#endif

@@ -1,0 +1,71 @@
+/* One output's keys. */
+#ifndef FXB_OUTPUT_OPTIONS_H
+#define FXB_OUTPUT_OPTIONS_H
+
+#include "value/fields.h"
+
+/* Bits, for fxb_field.applies. */
+enum fxb_output_kind {
+    FXB_OUTPUT_SEQUENCE = 1,
+    FXB_OUTPUT_STILL = 2,
+    FXB_OUTPUT_RAW = 4,
+    FXB_OUTPUT_SHEET = 8,
+    FXB_OUTPUT_VIDEO = 16,    /* MP4, WebM, MOV */
+    FXB_OUTPUT_ANIMATION = 32 /* GIF, APNG, animated WebP */
+};
+
+enum fxb_alpha { FXB_ALPHA_STRAIGHT, FXB_ALPHA_PREMULTIPLIED };
+enum fxb_compression { FXB_COMPRESSION_FAST, FXB_COMPRESSION_BALANCED, FXB_COMPRESSION_SMALL };
+enum fxb_layout { FXB_LAYOUT_GRID, FXB_LAYOUT_PACKED };
+enum fxb_normal_map { FXB_NORMALS_OFF, FXB_NORMALS_AUTO, FXB_NORMALS_ALPHA, FXB_NORMALS_LUMINANCE };
+enum fxb_dds_format { FXB_DDS_BC1, FXB_DDS_BC2, FXB_DDS_BC3, FXB_DDS_GREY, FXB_DDS_RGBA };
+/* Bit positions in fxb_output.meta. */
+enum fxb_meta {
+    FXB_META_JSON,
+    FXB_META_PHASER,
+    FXB_META_ASEPRITE,
+    FXB_META_GODOT,
+    FXB_META_LIBGDX,
+    FXB_META_STARLING,
+    FXB_META_CSS,
+    FXB_META_C,
+};
+
+/* Defaults that depend on the kind or the layout are already resolved. */
+struct fxb_output {
+    enum fxb_output_kind kind;
+    const char *path;
+    enum fxb_alpha alpha;
+    double density;
+    int bleed;
+    enum fxb_compression compression;
+    int start_number;
+    bool animated;
+
+    enum fxb_layout layout;
+    int columns; /* 0: near-square */
+    int max_size, padding, extrude;
+    bool power_of_two, crop;
+    unsigned meta;
+    bool has_pivot, has_nine_slice;
+    double pivot[2];   /* shares of the frame, from its top left */
+    int nine_slice[4]; /* left, top, right, bottom, in the document's pixels */
+    enum fxb_normal_map normal_map;
+    double normal_strength;
+    enum fxb_dds_format dds_format;
+    bool mipmaps;
+
+    bool has_crf;
+    double crf;
+    const char *codec, *codec_preset; /* NULL: the container's default */
+};
+extern const struct fxb_field fxb_output_fields[];
+
+/* Reads an output's object. The kind follows from the path, and from `is_still` (--at). A key of
+ * the object that does not fit the kind is an error. Those of `flags` (NULL, or an object of output
+ * keys) that fit win, and for each the bit of its index in `flags` is set in *flags_used. */
+bool fxb_output_parse(struct fxb_arena *arena, const struct fxb_json *object,
+                      const struct fxb_json *flags, bool is_still, struct fxb_output *out,
+                      uint64_t *flags_used, struct fxb_error *err);
+
+#endif

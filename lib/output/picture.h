@@ -1,0 +1,24 @@
+/* Work on finished pictures: 8-bit RGBA, top row first. Any thread may call these. */
+#ifndef FXB_OUTPUT_PICTURE_H
+#define FXB_OUTPUT_PICTURE_H
+
+#include "base/pool.h"
+#include "output/options.h"
+
+struct fxb_picture {
+    const uint8_t *pixels;
+    int width, height;
+    size_t stride; /* bytes from one row to the next */
+};
+
+/* Replaces `file` with the picture in the format of the output's path: PNG, WebP, TGA or DDS.
+ * A large picture is shared among the pool, which may be NULL; the bytes do not depend on it. */
+bool fxb_picture_encode(const struct fxb_picture *picture, const struct fxb_output *output,
+                        struct fxb_pool *pool, struct fxb_buffer *file, struct fxb_error *err);
+/* The same, for PNG. */
+bool fxb_png_encode(const struct fxb_picture *picture, enum fxb_compression compression,
+                    struct fxb_pool *pool, struct fxb_buffer *file, struct fxb_error *err);
+/* Carries colour `distance` pixels under alpha 0, in place. For straight alpha. */
+void fxb_bleed(uint8_t *pixels, int width, int height, size_t stride, int distance);
+
+#endif

@@ -1,0 +1,70 @@
+/* Where frames go. The frame loop never asks which sink it has. */
+#ifndef FXB_OUTPUT_SINK_H
+#define FXB_OUTPUT_SINK_H
+
+#include "base/pool.h"
+#include "base/stage.h"
+#include "output/options.h"
+
+/* A run of frames: a document's clip, or files given to `pack`. */
+struct fxb_reel {
+    const char *name;   /* the animation's; frame keys are NAME_0000 */
+    bool is_lone_image; /* its one frame's key is the bare name, and it is no animation */
+    int width, height;  /* in pixels; of the largest frame, where they differ */
+    double density;     /* pixels for each of the document's */
+    int first, count;   /* the frame numbers that will arrive */
+    int total;          /* of a full bake */
+    struct fxb_rate fps;
+    bool loop;
+    bool is_swept;
+    double swept;
+    bool has_normals; /* its frames can carry true normals */
+};
+
+/* 8-bit RGBA in the sink's `alpha` form, top row first, with no gap between rows. */
+struct fxb_frame {
+    int reel, number;
+    int width, height;
+    const uint8_t *pixels;
+    const uint8_t *normals; /* straight; only if the sink wants them and the reel has them */
+};
+
+struct fxb_sink {
+    /* The caller sets these. Only a sheet or raw output takes several reels. */
+    struct fxb_output output; /* its path has {name} and the like expanded */
+    const struct fxb_reel *reels;
+    int reel_count;
+    const char *within; /* for fxb_stage_claim */
+    struct fxb_stage *stage;
+    struct fxb_pool *pool;
+    struct fxb_load *load; /* for its arena and notices, during open and finish only */
+
+    /* fxb_sink_open sets these. */
+    const struct fxb_sink_class *class;
+    enum fxb_alpha alpha;
+    bool wants_normals;
+    void *state;
+};
+
+/* Frames are borrowed until the call returns. `scratch` belongs to the frame: prepare leaves in it
+ * what write needs, and its memory is reused for later frames. */
+struct fxb_sink_class {
+    /* Refuses what cannot work, and claims the paths that it knows, before any rendering. */
+    bool (*open)(struct fxb_sink *sink, struct fxb_error *err);
+    /* Optional. Runs on many threads at once, in any order: the heavy work goes here. */
+    bool (*prepare)(struct fxb_sink *sink, const struct fxb_frame *frame,
+                    struct fxb_buffer *scratch, struct fxb_error *err);
+    /* Optional. Runs after prepare, one frame at a time, in order of reel and number. */
+    bool (*write)(struct fxb_sink *sink, const struct fxb_frame *frame, struct fxb_buffer *scratch,
+                  struct fxb_error *err);
+    /* Optional. Stages the last files, and retires leftovers. The caller then publishes. */
+    bool (*finish)(struct fxb_sink *sink, struct fxb_error *err);
+    /* Optional. Always runs, even after a failed open. */
+    void (*close)(struct fxb_sink *sink);
+};
+
+/* Picks the class from the output's kind and path, sets `alpha` to the output's, and opens it. */
+bool fxb_sink_open(struct fxb_sink *sink, struct fxb_error *err);
+void fxb_sink_close(struct fxb_sink *sink);
+
+#endif

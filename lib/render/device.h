@@ -1,0 +1,28 @@
+/* A headless OpenGL ES 3 context. It, and all that is made from it, belong to one thread. */
+#ifndef FXB_RENDER_DEVICE_H
+#define FXB_RENDER_DEVICE_H
+
+#include "base/error.h"
+
+struct fxb_device_info {
+    int index;
+    char name[256]; /* GL_RENDERER */
+    bool is_software;
+    int max_side; /* of a texture */
+};
+
+struct fxb_device;
+
+/* `choice` is "auto" (a GPU, else software), "software" or an index. */
+bool fxb_device_open(const char *choice, struct fxb_device **out, struct fxb_error *err);
+void fxb_device_close(struct fxb_device *device);
+const struct fxb_device_info *fxb_device_describe(const struct fxb_device *device);
+/* Freed while the context is still current: what is cached for the device's life goes here. */
+struct fxb_arena *fxb_device_arena(struct fxb_device *device);
+/* Fails on a pending GL error or a lost context. */
+bool fxb_device_check(const struct fxb_device *device, struct fxb_error *err);
+/* Every device that gives a context. No device may be open. The arena owns the array. */
+bool fxb_device_list(struct fxb_arena *arena, struct fxb_device_info **out, int *count,
+                     struct fxb_error *err);
+
+#endif

@@ -1,0 +1,23 @@
+/* One finished picture on its way from the device to memory. A ring of these lets drawing,
+ * copying and encoding overlap. */
+#ifndef FXB_RENDER_READBACK_H
+#define FXB_RENDER_READBACK_H
+
+#include "render/device.h"
+
+#include <stdint.h>
+
+struct fxb_readback;
+
+bool fxb_readback_create(struct fxb_device *device, int width, int height,
+                         struct fxb_readback **out, struct fxb_error *err);
+void fxb_readback_free(struct fxb_readback *readback);
+/* For the player: the RGBA8 framebuffer to draw into, whose row 0 is the picture's top. */
+unsigned fxb_readback_framebuffer(const struct fxb_readback *readback);
+/* For the player: starts the copy, without waiting for it. */
+void fxb_readback_begin(struct fxb_readback *readback);
+/* The pixels, with no gap between rows. Any thread may read them until the next draw into this. */
+bool fxb_readback_wait(struct fxb_readback *readback, const uint8_t **pixels,
+                       struct fxb_error *err);
+
+#endif

@@ -1,0 +1,259 @@
+/* cJSON reads the grammar. Around it, a scan of the tokens supplies what it lacks: comments,
+ * trailing commas, positions, limits, and reasons for errors. */
+#include "value/json.h"
+
+#include "base/limits.h"
+
+#include <cJSON.h>
+#include <math.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define SPACE " \t\r\n"
+
+struct parser {
+    struct fxb_arena *arena;
+    const struct fxb_source *source;
+    char *text;       /* the source, with comments and trailing commas blanked */
+    uint32_t *tokens; /* where each key and value starts, in order */
+    size_t token_count, next_token;
+    struct fxb_error *err;
+};
+
+static bool reject_at(const struct parser *parser, const char *at, const char *message)
+{
+    const struct fxb_json place = {.source = parser->source,
+                                   .offset = (uint32_t)(at - parser->text)};
+    return fxb_json_reject(parser->err, &place, "%s", message);
+}
+
+/* The length of the well-formed UTF-8 character at `at`, or 0. */
+static int character_length(const char *at)
+{
+    const unsigned char *bytes = (const unsigned char *)at;
+    if (bytes[0] < 0x80)
+        return 1;
+    const int length = bytes[0] >= 0xF0 ? 4 : bytes[0] >= 0xE0 ? 3 : 2;
+    uint32_t code = bytes[0] & (0xFFU >> length);
+    for (int i = 1; i < length; i++) {
+        if ((bytes[i] & 0xC0) != 0x80)
+            return 0;
+        code = code << 6 | (bytes[i] & 0x3FU);
+    }
+    static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
+    const bool is_surrogate = code >= 0xD800 && code <= 0xDFFF;
+    return bytes[0] >= 0xC2 && code >= smallest[length] && code <= 0x10FFFF && !is_surrogate
+               ? length
+               : 0;
+}
+
+static bool skip_string(const struct parser *parser, char **cursor)
+{
+    char *at = *cursor + 1;
+    while (*at != '"') {
+        if (!*at || *at == '\n')
+            return reject_at(parser, *cursor, "this string is not closed on its line");
+        int length = character_length(at);
+        if (!length) {
+            reject_at(parser, at, "this text is not UTF-8");
+            return fxb_hint(parser->err, "save the file as UTF-8");
+        }
+        if (*at == '\\') {
+            const bool is_code = at[1] == 'u' && strspn(at + 2, "0123456789abcdefABCDEF") >= 4 &&
+                                 strncmp(at + 2, "0000", 4) != 0;
+            if (!is_code && (!at[1] || !strchr("\"\\/bfnrt", at[1]))) {
+                reject_at(parser, at, "this is not a valid escape");
+                return fxb_hint(parser->err, "write \\\\ for a backslash, and / in paths");
+            }
+            length = 2;
+        }
+        at += length;
+    }
+    *cursor = at + 1;
+    return true;
+}
+
+static bool blank_comment(const struct parser *parser, char **cursor)
+{
+    char *at = *cursor, *end = at[1] == '/' ? strchrnul(at, '\n') : strstr(at + 2, "*/");
+    if (!end)
+        return reject_at(parser, at, "this comment is not closed");
+    *cursor = at[1] == '/' ? end : end + 2;
+    memset(at, ' ', (size_t)(*cursor - at));
+    return true;
+}
+
+static bool is_scalar(const char *word, size_t length)
+{
+    if (strchr("-0123456789", *word))
+        return strspn(word, "0123456789+-.eE") >= length;
+    return (length == 4 && (!strncmp(word, "true", 4) || !strncmp(word, "null", 4))) ||
+           (length == 5 && !strncmp(word, "false", 5));
+}
+
+static bool skip_word(const struct parser *parser, char **cursor)
+{
+    const size_t length = strcspn(*cursor + 1, SPACE ",:[]{}\"/") + 1;
+    if (!is_scalar(*cursor, length)) {
+        reject_at(parser, *cursor, "this is not a JSON value");
+        return fxb_hint(parser->err, "put keys, text and expressions in straight double quotes, "
+                                     "and write true, false and 0.5 like this");
+    }
+    *cursor += length;
+    return true;
+}
+
+static bool scan(struct parser *parser)
+{
+    char *opened[FXB_MAX_NESTING], *comma = NULL;
+    int depth = 0;
+    bool after_value = false;
+    for (char *at = parser->text; *(at += strspn(at, SPACE));) {
+        if (at[0] == '/' && (at[1] == '/' || at[1] == '*')) {
+            if (!blank_comment(parser, &at))
+                return false;
+            continue;
+        }
+        const char first = *at;
+        if (first == '}' || first == ']') {
+            if (!depth || *opened[--depth] != (first == '}' ? '{' : '['))
+                return reject_at(parser, at, "this bracket does not match the one that is open");
+            if (comma)
+                *comma = ' ';
+        } else if (first != ',' && first != ':') {
+            if (after_value)
+                return reject_at(parser, at,
+                                 depth ? "a comma or colon is missing before this"
+                                       : "there is more text after the end of the JSON");
+            *FXB_PUSH(parser->tokens, parser->token_count) = (uint32_t)(at - parser->text);
+        }
+        comma = first == ',' && after_value ? at : NULL;
+        after_value = !strchr("{[,:", first);
+        if (first == '{' || first == '[') {
+            if (depth == FXB_MAX_NESTING)
+                return reject_at(parser, at, "the nesting is deeper than the limit of 64");
+            opened[depth++] = at;
+        }
+        if (strchr("{}[],:", first))
+            at++;
+        else if (!(first == '"' ? skip_string(parser, &at) : skip_word(parser, &at)))
+            return false;
+    }
+    if (depth)
+        return reject_at(parser, opened[depth - 1], "this bracket is never closed");
+    return parser->token_count || reject_at(parser, parser->text, "the file is empty");
+}
+
+static int by_key_then_place(const void *left, const void *right)
+{
+    const struct fxb_json *a = *(const struct fxb_json *const *)left;
+    const struct fxb_json *b = *(const struct fxb_json *const *)right;
+    const int order = strcmp(a->key, b->key);
+    return order ? order : a->index - b->index;
+}
+
+static bool check_keys(const struct fxb_json *object, struct fxb_error *err)
+{
+    const size_t count = (size_t)object->count;
+    const struct fxb_json **sorted = fxb_alloc(count, sizeof *sorted);
+    memcpy(sorted, object->items, count * sizeof *sorted);
+    qsort(sorted, count, sizeof *sorted, by_key_then_place);
+    bool ok = true;
+    for (size_t i = 1; ok && i < count; i++)
+        if (strcmp(sorted[i - 1]->key, sorted[i]->key) == 0)
+            ok = fxb_json_reject_key(err, sorted[i], "this key is repeated");
+    free(sorted);
+    return ok;
+}
+
+static bool convert(struct parser *parser, const cJSON *from, struct fxb_json *json)
+{
+    struct fxb_arena *arena = parser->arena;
+    json->source = parser->source;
+    if (from->string) {
+        json->key = fxb_arena_copy(arena, from->string, strlen(from->string));
+        json->key_offset = parser->tokens[parser->next_token++];
+    }
+    json->offset = parser->tokens[parser->next_token++];
+    if (cJSON_IsBool(from)) {
+        json->type = FXB_JSON_BOOL;
+        json->number = cJSON_IsTrue(from);
+    } else if (cJSON_IsNumber(from)) {
+        json->type = FXB_JSON_NUMBER;
+        json->number = from->valuedouble;
+        if (!isfinite(json->number))
+            return fxb_json_reject(parser->err, json, "this number is too large");
+    } else if (cJSON_IsString(from)) {
+        json->type = FXB_JSON_STRING;
+        json->string = fxb_arena_copy(arena, from->valuestring, strlen(from->valuestring));
+    } else if (!cJSON_IsNull(from)) {
+        json->type = cJSON_IsArray(from) ? FXB_JSON_ARRAY : FXB_JSON_OBJECT;
+        json->items = FXB_NEW(arena, const struct fxb_json *, cJSON_GetArraySize(from));
+        for (const cJSON *child = from->child; child; child = child->next) {
+            struct fxb_json *item = FXB_NEW(arena, struct fxb_json, 1);
+            item->parent = json;
+            item->index = json->count;
+            json->items[json->count++] = item;
+            if (!convert(parser, child, item))
+                return false;
+        }
+    }
+    return json->type != FXB_JSON_OBJECT || check_keys(json, parser->err);
+}
+
+bool fxb_json_parse(struct fxb_arena *arena, const struct fxb_source *source,
+                    const struct fxb_json **out, struct fxb_error *err)
+{
+    /* Every cJSON parse writes one global. */
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    struct parser parser = {.arena = arena, .source = source, .err = err};
+    parser.text = memcpy(fxb_alloc(source->size + 1, 1), source->bytes, source->size);
+    bool ok = scan(&parser);
+    if (ok) {
+        const char *end = parser.text;
+        pthread_mutex_lock(&lock);
+        cJSON *tree = cJSON_ParseWithLengthOpts(parser.text, source->size + 1, &end, true);
+        pthread_mutex_unlock(&lock);
+        struct fxb_json *root = FXB_NEW(arena, struct fxb_json, 1);
+        ok = tree ? convert(&parser, tree, root)
+                  : reject_at(&parser, end,
+                              "this is not valid JSON: a key or value is "
+                              "missing or malformed here");
+        cJSON_Delete(tree);
+        *out = root;
+    }
+    free(parser.tokens);
+    free(parser.text);
+    return ok;
+}
+
+bool fxb_json_load(struct fxb_load *load, const char *path, const struct fxb_json **out,
+                   struct fxb_error *err)
+{
+    const char *key = fxb_format(load->arena, "json %s", path);
+    *out = fxb_map_get(&load->made, key);
+    if (*out)
+        return true;
+    const struct fxb_source *source;
+    if (!fxb_load_text(load, path, &source, err) || !fxb_json_parse(load->arena, source, out, err))
+        return false;
+    fxb_map_put(&load->made, load->arena, key, (void *)*out);
+    return true;
+}
+
+const struct fxb_json *fxb_json_argument(struct fxb_arena *arena, const char *flag,
+                                         const char *text)
+{
+    struct fxb_source *source = FXB_NEW(arena, struct fxb_source, 1);
+    *source = *fxb_source_from_text(arena, fxb_format(arena, "%s", flag), ".",
+                                    fxb_format(arena, "%s", text));
+    source->is_argument = true;
+    const struct fxb_json *json;
+    struct fxb_error ignored;
+    if (fxb_json_parse(arena, source, &json, &ignored))
+        return json;
+    struct fxb_json *string = FXB_NEW(arena, struct fxb_json, 1);
+    *string = (struct fxb_json){.type = FXB_JSON_STRING, .string = source->bytes, .source = source};
+    return string;
+}

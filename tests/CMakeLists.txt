@@ -1,0 +1,18 @@
+pkg_check_modules(TEST_DEPS REQUIRED IMPORTED_TARGET cmocka libpng)
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
+add_library(test_support STATIC ${support_sources})
+target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_compile_definitions(test_support PUBLIC
+  FXB_SOURCE_DIR="${PROJECT_SOURCE_DIR}" FXB_BUILD_DIR="${PROJECT_BINARY_DIR}")
+target_link_libraries(test_support PUBLIC fxbake_core PkgConfig::TEST_DEPS)
+
+# Each file is one program: unit/json.c becomes the target and test unit_json.
+file(GLOB tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} unit/*.c cli/*.c)
+foreach(source IN LISTS tests)
+  string(REGEX REPLACE "(.*)/(.*)\\.c" "\\1_\\2" name ${source})
+  add_executable(${name} ${source})
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  target_link_libraries(${name} PRIVATE test_support)
+  add_test(NAME ${name} COMMAND ${name})
+endforeach()
