@@ -1,0 +1,11 @@
+/* The sinks that write a reel as one moving picture. */
+#ifndef FXB_OUTPUT_VIDEO_H
+#define FXB_OUTPUT_VIDEO_H
+
+#include "output/sink.h"
+
+/* MP4, WebM and MOV, by the path's extension. Only this one needs the video module. */
+extern const struct fxb_sink_class fxb_video_sink;
+extern const struct fxb_sink_class fxb_gif_sink, fxb_apng_sink, fxb_animated_webp_sink;
+
+#endif

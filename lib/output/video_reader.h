@@ -1,0 +1,26 @@
+/* Reads a video or an animation back, a frame at a time. */
+#ifndef FXB_OUTPUT_VIDEO_READER_H
+#define FXB_OUTPUT_VIDEO_READER_H
+
+#include "base/error.h"
+
+#include <stdint.h>
+
+struct fxb_video_reader;
+
+struct fxb_video_info {
+    int width, height, count;
+    double fps; /* the mean, from the file's own timing */
+    bool loop;  /* MP4, WebM and MOV cannot say, and give false */
+};
+
+/* The extension of `name` gives the format, and errors name it; the bytes come from `path`. */
+bool fxb_video_reader_open(const char *path, const char *name, struct fxb_video_reader **out,
+                           struct fxb_video_info *info, struct fxb_error *err);
+/* The next of info->count frames: 8-bit RGBA, top row first, with no gap between rows. It is
+ * borrowed until the next call. */
+bool fxb_video_reader_next(struct fxb_video_reader *reader, const uint8_t **pixels,
+                           struct fxb_error *err);
+void fxb_video_reader_close(struct fxb_video_reader *reader);
+
+#endif
