@@ -1,0 +1,249 @@
+#include "render/device.h"
+
+#include <dlfcn.h>
+#include <epoxy/egl.h>
+#include <epoxy/gl.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <unistd.h>
+
+#define INSTALL_HINT                                                                               \
+    "install Mesa (on Debian or Ubuntu: apt install libegl1 libgles2 libegl-mesa0 "                \
+    "libgl1-mesa-dri) or your GPU's EGL driver"
+
+enum { MAX_CANDIDATES = 64 };
+
+struct fxb_device {
+    struct fxb_device_info info;
+    EGLDisplay display;
+    EGLContext context;
+    struct fxb_arena *arena;
+};
+
+/* A place where a context may be had. A device's index is its place in this list. */
+struct candidates {
+    int count;
+    struct {
+        EGLenum platform;
+        void *native;
+        bool is_software;
+    } at[MAX_CANDIDATES];
+};
+
+/* Drivers print about each device that they probe in vain and each cache that they cannot write,
+ * and have no common switch for it. Returns what unmute_driver needs. */
+static int mute_driver(void)
+{
+    if (getenv("EGL_LOG_LEVEL"))
+        return -1;
+    fflush(stderr);
+    const int saved = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+    const int null = saved < 0 ? -1 : open("/dev/null", O_WRONLY | O_CLOEXEC);
+    if (null >= 0) {
+        dup2(null, STDERR_FILENO);
+        close(null);
+    }
+    return saved;
+}
+
+static void unmute_driver(int saved)
+{
+    if (saved < 0)
+        return;
+    fflush(stderr);
+    dup2(saved, STDERR_FILENO);
+    close(saved);
+}
+
+static bool lists(const char *extensions, const char *name)
+{
+    return extensions && epoxy_extension_in_string(extensions, name);
+}
+
+/* libepoxy aborts on a call that it cannot resolve, so each one is asked about first. */
+static void find_candidates(struct candidates *found)
+{
+    found->count = 0;
+    if (!epoxy_has_egl() || !dlopen("libGLESv2.so.2", RTLD_LAZY | RTLD_LOCAL))
+        return;
+    const char *extensions = eglQueryString(EGL_NO_DISPLAY, EGL_EXTENSIONS);
+    EGLDeviceEXT devices[MAX_CANDIDATES];
+    EGLint count = 0;
+    if (lists(extensions, "EGL_EXT_platform_device") &&
+        eglQueryDevicesEXT(MAX_CANDIDATES, devices, &count)) {
+        for (; found->count < count; found->count++) {
+            EGLDeviceEXT native = devices[found->count];
+            found->at[found->count].platform = EGL_PLATFORM_DEVICE_EXT;
+            found->at[found->count].native = native;
+            found->at[found->count].is_software =
+                lists(eglQueryDeviceStringEXT(native, EGL_EXTENSIONS), "EGL_MESA_device_software");
+        }
+    }
+    if (found->count == 0 && lists(extensions, "EGL_MESA_platform_surfaceless")) {
+        found->at[0].platform = EGL_PLATFORM_SURFACELESS_MESA;
+        found->at[0].native = EGL_DEFAULT_DISPLAY;
+        found->at[0].is_software = true;
+        found->count = 1;
+    }
+}
+
+static bool make_context(struct fxb_device *device)
+{
+    static const EGLint wanted[] = {EGL_SURFACE_TYPE, 0, EGL_RENDERABLE_TYPE, EGL_OPENGL_ES3_BIT,
+                                    EGL_NONE};
+    EGLint attributes[] = {EGL_CONTEXT_CLIENT_VERSION, 3,
+                           EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY_EXT,
+                           EGL_LOSE_CONTEXT_ON_RESET_EXT, EGL_NONE};
+    EGLConfig config;
+    EGLint count = 0;
+    if (!eglInitialize(device->display, NULL, NULL) || !eglBindAPI(EGL_OPENGL_ES_API) ||
+        !eglChooseConfig(device->display, wanted, &config, 1, &count) || count == 0)
+        return false;
+    /* Without reset notification a GPU that was reset hands back garbage and no error. */
+    device->context = eglCreateContext(device->display, config, EGL_NO_CONTEXT, attributes);
+    if (!device->context) {
+        attributes[2] = EGL_NONE;
+        device->context = eglCreateContext(device->display, config, EGL_NO_CONTEXT, attributes);
+    }
+    return device->context &&
+           eglMakeCurrent(device->display, EGL_NO_SURFACE, EGL_NO_SURFACE, device->context);
+}
+
+/* NULL if the candidate gives no context that can draw into float targets. */
+static struct fxb_device *open_candidate(const struct candidates *found, int index)
+{
+    struct fxb_device *device = fxb_alloc(1, sizeof *device);
+    device->arena = fxb_arena_create();
+    device->display =
+        eglGetPlatformDisplayEXT(found->at[index].platform, found->at[index].native, NULL);
+    if (!device->display || !make_context(device) ||
+        (epoxy_gl_version() < 32 && !epoxy_has_gl_extension("GL_EXT_color_buffer_float"))) {
+        fxb_device_close(device);
+        return NULL;
+    }
+    struct fxb_device_info *info = &device->info;
+    info->index = index;
+    snprintf(info->name, sizeof info->name, "%s", (const char *)glGetString(GL_RENDERER));
+    /* Mesa answers for a display adapter that has no 3D engine with a software renderer. */
+    info->is_software = strstr(info->name, "llvmpipe") || strstr(info->name, "softpipe");
+    glGetIntegerv(GL_MAX_TEXTURE_SIZE, &info->max_side);
+    glDisable(GL_DITHER);
+    return device;
+}
+
+static struct fxb_device *open_first(const struct candidates *found, bool software)
+{
+    for (int i = 0; i < found->count; i++) {
+        if (found->at[i].is_software != software)
+            continue;
+        struct fxb_device *device = open_candidate(found, i);
+        if (device && (software || !device->info.is_software))
+            return device;
+        fxb_device_close(device);
+    }
+    return NULL;
+}
+
+static bool fail_without_driver(const char *kind, struct fxb_error *err)
+{
+    fxb_error_set(err, FXB_FAILED, NULL, 0,
+                  "found no %s that offers OpenGL ES 3 with float targets through EGL", kind);
+    return fxb_hint(err, INSTALL_HINT);
+}
+
+bool fxb_device_open(const char *choice, struct fxb_device **out, struct fxb_error *err)
+{
+    const bool automatic = strcasecmp(choice, "auto") == 0;
+    const bool numbered = choice[0] && !choice[strspn(choice, "0123456789")];
+    if (!automatic && !numbered && strcasecmp(choice, "software") != 0) {
+        fxb_error_set(err, FXB_BAD_INPUT, "--device", 0, "\"%s\" names no device", choice);
+        return fxb_hint(err, "use auto, software, or a number from \"fxbake list devices\"");
+    }
+
+    const int muted = mute_driver();
+    struct candidates found;
+    find_candidates(&found);
+    struct fxb_device *device = automatic ? open_first(&found, false) : NULL;
+    const long index = strtol(choice, NULL, 10);
+    if (numbered && index < found.count)
+        device = open_candidate(&found, (int)index);
+    else if (!numbered && !device)
+        device = open_first(&found, true);
+    unmute_driver(muted);
+
+    if (device) {
+        *out = device;
+        return true;
+    }
+    if (!numbered || found.count == 0)
+        return fail_without_driver(automatic || numbered ? "driver" : "software driver", err);
+    fxb_error_set(err, FXB_BAD_INPUT, "--device", 0, "there is no usable device %s", choice);
+    return fxb_hint(err, "\"fxbake list devices\" shows the usable ones");
+}
+
+void fxb_device_close(struct fxb_device *device)
+{
+    if (!device)
+        return;
+    fxb_arena_free(device->arena);
+    if (device->context) {
+        eglMakeCurrent(device->display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+        eglDestroyContext(device->display, device->context);
+    }
+    if (device->display)
+        eglTerminate(device->display);
+    eglReleaseThread();
+    free(device);
+}
+
+const struct fxb_device_info *fxb_device_describe(const struct fxb_device *device)
+{
+    return &device->info;
+}
+
+struct fxb_arena *fxb_device_arena(struct fxb_device *device)
+{
+    return device->arena;
+}
+
+bool fxb_device_check(const struct fxb_device *device, struct fxb_error *err)
+{
+    const GLenum code = glGetError();
+    const char *name = device->info.name;
+    if (code == GL_NO_ERROR)
+        return true;
+    if (code == GL_CONTEXT_LOST) {
+        fxb_error_set(err, FXB_FAILED, NULL, 0, "the device (%s) was reset while drawing", name);
+        return fxb_hint(err, "a shader may take longer than its driver allows");
+    }
+    if (code == GL_OUT_OF_MEMORY) {
+        fxb_error_set(err, FXB_FAILED, NULL, 0, "the device (%s) ran out of memory", name);
+        return fxb_hint(err, "lower the size, the density or the supersampling");
+    }
+    return fxb_fail(err, NULL, "the device (%s) reported OpenGL error 0x%04x", name, code);
+}
+
+bool fxb_device_list(struct fxb_arena *arena, struct fxb_device_info **out, int *count,
+                     struct fxb_error *err)
+{
+    struct fxb_device_info *infos = NULL;
+    int usable = 0;
+    const int muted = mute_driver();
+    struct candidates found;
+    find_candidates(&found);
+    for (int i = 0; i < found.count; i++) {
+        struct fxb_device *device = open_candidate(&found, i);
+        if (device)
+            *FXB_APPEND(arena, infos, usable) = device->info;
+        fxb_device_close(device);
+    }
+    unmute_driver(muted);
+    if (usable == 0)
+        return fail_without_driver("driver", err);
+    *out = infos;
+    *count = usable;
+    return true;
+}

@@ -1,0 +1,120 @@
+#include "render/readback.h"
+
+#include <epoxy/gl.h>
+#include <stdlib.h>
+
+struct fxb_readback {
+    struct fxb_device *device;
+    int width, height;
+    GLuint framebuffer, target;
+    GLsync fence;          /* set from begin until wait */
+    GLuint buffer;         /* on a GPU, where the copy goes */
+    uint8_t *memory;       /* on a software device, likewise */
+    const uint8_t *pixels; /* set from wait until begin */
+};
+
+static size_t byte_count(const struct fxb_readback *readback)
+{
+    return (size_t)readback->width * (size_t)readback->height * 4;
+}
+
+bool fxb_readback_create(struct fxb_device *device, int width, int height,
+                         struct fxb_readback **out, struct fxb_error *err)
+{
+    const struct fxb_device_info *info = fxb_device_describe(device);
+    if (width > info->max_side || height > info->max_side)
+        return fxb_reject(err, NULL, "%dx%d is over the device's limit of %d pixels a side", width,
+                          height, info->max_side);
+    struct fxb_readback *readback = fxb_alloc(1, sizeof *readback);
+    *readback = (struct fxb_readback){.device = device, .width = width, .height = height};
+    glGenRenderbuffers(1, &readback->target);
+    glBindRenderbuffer(GL_RENDERBUFFER, readback->target);
+    glRenderbufferStorage(GL_RENDERBUFFER, GL_RGBA8, width, height);
+    glGenFramebuffers(1, &readback->framebuffer);
+    glBindFramebuffer(GL_FRAMEBUFFER, readback->framebuffer);
+    glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER,
+                              readback->target);
+    if (info->is_software) {
+        readback->memory = fxb_realloc(NULL, byte_count(readback), 1);
+    } else {
+        glGenBuffers(1, &readback->buffer);
+        glBindBuffer(GL_PIXEL_PACK_BUFFER, readback->buffer);
+        glBufferData(GL_PIXEL_PACK_BUFFER, (GLsizeiptr)byte_count(readback), NULL, GL_STREAM_READ);
+        glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
+    }
+    if (!fxb_device_check(device, err)) {
+        fxb_readback_free(readback);
+        return false;
+    }
+    *out = readback;
+    return true;
+}
+
+void fxb_readback_free(struct fxb_readback *readback)
+{
+    if (!readback)
+        return;
+    glDeleteSync(readback->fence);
+    glDeleteBuffers(1, &readback->buffer);
+    glDeleteFramebuffers(1, &readback->framebuffer);
+    glDeleteRenderbuffers(1, &readback->target);
+    free(readback->memory);
+    free(readback);
+}
+
+unsigned fxb_readback_framebuffer(const struct fxb_readback *readback)
+{
+    return readback->framebuffer;
+}
+
+static void read_pixels(const struct fxb_readback *readback)
+{
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, readback->framebuffer);
+    glReadPixels(0, 0, readback->width, readback->height, GL_RGBA, GL_UNSIGNED_BYTE,
+                 readback->memory);
+}
+
+void fxb_readback_begin(struct fxb_readback *readback)
+{
+    /* A software device would finish the drawing and copy on the spot, so its copy is put off. */
+    if (readback->buffer) {
+        glBindBuffer(GL_PIXEL_PACK_BUFFER, readback->buffer);
+        if (readback->pixels)
+            glUnmapBuffer(GL_PIXEL_PACK_BUFFER);
+        read_pixels(readback);
+        glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
+    }
+    readback->pixels = NULL;
+    glDeleteSync(readback->fence);
+    readback->fence = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
+    glFlush();
+}
+
+static void finish_copy(struct fxb_readback *readback)
+{
+    while (glClientWaitSync(readback->fence, 0, 1000000000) == GL_TIMEOUT_EXPIRED)
+        continue;
+    glDeleteSync(readback->fence);
+    readback->fence = NULL;
+    if (readback->buffer) {
+        glBindBuffer(GL_PIXEL_PACK_BUFFER, readback->buffer);
+        readback->pixels = glMapBufferRange(GL_PIXEL_PACK_BUFFER, 0,
+                                            (GLsizeiptr)byte_count(readback), GL_MAP_READ_BIT);
+        glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
+    } else {
+        read_pixels(readback);
+        readback->pixels = readback->memory;
+    }
+}
+
+bool fxb_readback_wait(struct fxb_readback *readback, const uint8_t **pixels, struct fxb_error *err)
+{
+    if (readback->fence)
+        finish_copy(readback);
+    if (!fxb_device_check(readback->device, err))
+        return false;
+    if (!readback->pixels)
+        return fxb_fail(err, NULL, "the device gave no picture back");
+    *pixels = readback->pixels;
+    return true;
+}
