@@ -1,0 +1,243 @@
+#include "effect/scan.h"
+
+#include "base/limits.h"
+
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define DIGITS "0123456789"
+#define WORD_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_" DIGITS
+
+struct scanner {
+    const char *at;
+    int line;
+    bool at_line_start, in_directive;
+};
+
+static bool is_one_of(char character, const char *set)
+{
+    return character && strchr(set, character);
+}
+
+static void skip_space(struct scanner *scanner)
+{
+    for (const char *at = scanner->at;; scanner->at = at) {
+        if (*at == '\n') {
+            scanner->at_line_start = true;
+            scanner->in_directive = false;
+            at++;
+        } else if (is_one_of(*at, " \t\r\f\v")) {
+            at++;
+        } else if (at[0] == '\\' && at[1] == '\n') {
+            at += 2;
+        } else if (at[0] == '/' && at[1] == '/') {
+            at = strchrnul(at, '\n');
+        } else if (at[0] == '/' && at[1] == '*') {
+            const char *end = strstr(at + 2, "*/");
+            at = end ? end + 2 : strchr(at, '\0');
+        } else {
+            return;
+        }
+        for (const char *passed = scanner->at; passed < at; passed++)
+            scanner->line += *passed == '\n';
+    }
+}
+
+static size_t number_length(const char *at)
+{
+    const bool is_hex = at[0] == '0' && is_one_of(at[1], "xX");
+    size_t length = 1;
+    while (is_one_of(at[length], WORD_CHARACTERS ".") ||
+           (!is_hex && is_one_of(at[length], "+-") && is_one_of(at[length - 1], "eE")))
+        length++;
+    return length;
+}
+
+static size_t measure(const struct scanner *scanner, enum fxb_token_kind *kind)
+{
+    const char *at = scanner->at;
+    if (is_one_of(at[at[0] == '.'], DIGITS)) {
+        *kind = FXB_TOKEN_NUMBER;
+        return number_length(at);
+    }
+    if (is_one_of(*at, WORD_CHARACTERS)) {
+        *kind = FXB_TOKEN_WORD;
+        return strspn(at, WORD_CHARACTERS);
+    }
+    if (*at == '"') {
+        *kind = FXB_TOKEN_STRING;
+        const size_t length = 1 + strcspn(at + 1, "\"\n");
+        return length + (at[length] == '"');
+    }
+    *kind = *at == '#' && scanner->at_line_start ? FXB_TOKEN_DIRECTIVE : FXB_TOKEN_SYMBOL;
+    return 1;
+}
+
+/* Each branch of an #if starts at the same depth, as each may open the same bracket. */
+static void find_depths(struct fxb_token *token)
+{
+    int depth = 0, nesting = 0, unused_nesting = 0, depth_at_if[FXB_MAX_NESTING + 1] = {0};
+    for (; token->kind != FXB_TOKEN_END; token++) {
+        if (token->kind == FXB_TOKEN_DIRECTIVE && fxb_token_among(token + 1, "if ifdef ifndef")) {
+            if (++nesting <= FXB_MAX_NESTING)
+                depth_at_if[nesting] = depth;
+            if (!unused_nesting && fxb_token_is(token + 2, "0") &&
+                fxb_directive_end(token) == token + 3)
+                unused_nesting = nesting;
+        } else if (token->kind == FXB_TOKEN_DIRECTIVE && nesting &&
+                   fxb_token_among(token + 1, "else elif endif")) {
+            if (unused_nesting == nesting)
+                unused_nesting = 0;
+            if (fxb_token_is(token + 1, "endif"))
+                nesting--;
+            else if (nesting <= FXB_MAX_NESTING)
+                depth = depth_at_if[nesting];
+        }
+        token->in_directive |= unused_nesting != 0;
+        depth -= !token->in_directive && depth && is_one_of(*token->text, ")]}");
+        token->depth = depth;
+        depth += !token->in_directive && is_one_of(*token->text, "([{");
+    }
+}
+
+struct fxb_token *fxb_scan(struct fxb_arena *arena, const char *text)
+{
+    struct fxb_token *tokens = NULL;
+    size_t count = 0;
+    *FXB_PUSH(tokens, count) = (struct fxb_token){.text = "", .start = text};
+    char *copies = fxb_arena_alloc(arena, strlen(text) + 1, 2);
+    struct scanner scanner = {.at = text, .line = 1, .at_line_start = true};
+    for (skip_space(&scanner); *scanner.at; skip_space(&scanner)) {
+        struct fxb_token *token = FXB_PUSH(tokens, count);
+        const size_t length = measure(&scanner, &token->kind);
+        scanner.in_directive |= token->kind == FXB_TOKEN_DIRECTIVE;
+        token->text = memcpy(copies, scanner.at, length);
+        token->start = scanner.at;
+        token->line = scanner.line;
+        token->in_directive = scanner.in_directive;
+        copies += length + 1;
+        scanner.at += length;
+        scanner.at_line_start = false;
+        if (token->kind == FXB_TOKEN_NUMBER && fxb_token_is(token - 1, "line") &&
+            token[-2].kind == FXB_TOKEN_DIRECTIVE) {
+            const long line = strtol(token->text, NULL, 10);
+            if (line < INT_MAX - FXB_MAX_TEXT_BYTES)
+                scanner.line = (int)line - 1;
+        }
+    }
+    *FXB_PUSH(tokens, count) =
+        (struct fxb_token){.text = "", .start = scanner.at, .line = scanner.line};
+    fxb_arena_defer(arena, free, tokens);
+    find_depths(tokens + 1);
+    return tokens + 1;
+}
+
+static const char *token_end(const struct fxb_token *token)
+{
+    return token->start + strlen(token->text);
+}
+
+static const char *printed(const struct fxb_token *token)
+{
+    return token->replacement ? token->replacement : token->text;
+}
+
+void fxb_tokens_print(const struct fxb_token *tokens, struct fxb_buffer *text)
+{
+    for (const struct fxb_token *token = tokens;; token++) {
+        const char *gap = token_end(token - 1);
+        fxb_buffer_add(text, gap, (size_t)(token->start - gap));
+        fxb_buffer_text(text, printed(token));
+        if (token->kind == FXB_TOKEN_END)
+            return;
+    }
+}
+
+bool fxb_token_is(const struct fxb_token *token, const char *text)
+{
+    return strcmp(token->text, text) == 0;
+}
+
+bool fxb_token_among(const struct fxb_token *token, const char *words)
+{
+    const size_t length = strlen(token->text);
+    for (const char *at = words; length && (at = strstr(at, token->text)); at++)
+        if ((at == words || at[-1] == ' ') && (at[length] == ' ' || !at[length]))
+            return true;
+    return false;
+}
+
+struct fxb_token *fxb_token_next(struct fxb_token *token)
+{
+    if (token->kind != FXB_TOKEN_END)
+        token++;
+    while (token->in_directive)
+        token++;
+    return token;
+}
+
+struct fxb_token *fxb_token_close(struct fxb_token *open)
+{
+    struct fxb_token *token = fxb_token_next(open);
+    while (token->depth > open->depth)
+        token = fxb_token_next(token);
+    return token;
+}
+
+struct fxb_token *fxb_token_until(struct fxb_token *token, const char *symbols)
+{
+    const int depth = token->depth;
+    while (token->kind != FXB_TOKEN_END && token->depth >= depth &&
+           (token->depth > depth || !is_one_of(*token->text, symbols)))
+        token = fxb_token_next(token);
+    return token;
+}
+
+struct fxb_token *fxb_directive_end(struct fxb_token *hash)
+{
+    for (struct fxb_token *token = hash + 1;; token++) {
+        struct scanner gap = {.at = token_end(token - 1)};
+        skip_space(&gap);
+        if (gap.at_line_start || token->kind == FXB_TOKEN_END)
+            return token;
+    }
+}
+
+struct fxb_token *fxb_token_find(struct fxb_token *token, const char *text)
+{
+    for (; token->kind != FXB_TOKEN_END; token++)
+        if (fxb_token_is(token, text))
+            return token;
+    return NULL;
+}
+
+struct fxb_token *fxb_token_find_function(struct fxb_token *token, const char *name)
+{
+    for (; (token = fxb_token_find(token, name)); token++) {
+        struct fxb_token *open = fxb_token_next(token);
+        /* In HLSL a semantic may follow the parameters. */
+        if (!token->in_directive && !token->depth && fxb_token_is(open, "(") &&
+            fxb_token_among(fxb_token_next(fxb_token_close(open)), "{ :"))
+            return token;
+    }
+    return NULL;
+}
+
+void fxb_tokens_erase(struct fxb_token *first, const struct fxb_token *end)
+{
+    for (; first < end; first++)
+        first->replacement = "";
+}
+
+char *fxb_tokens_text(struct fxb_arena *arena, const struct fxb_token *first,
+                      const struct fxb_token *end)
+{
+    struct fxb_buffer text = {0};
+    for (const struct fxb_token *token = first; token < end; token++) {
+        if (token > first && token_end(token - 1) != token->start)
+            fxb_buffer_text(&text, " ");
+        fxb_buffer_text(&text, printed(token));
+    }
+    return fxb_buffer_finish(&text, arena);
+}
