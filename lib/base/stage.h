@@ -16,6 +16,9 @@ struct fxb_staged_file {
 };
 
 struct fxb_stage *fxb_stage_create(void);
+/* For a stage that is only read and never published: keeps its files under `folder`, so that
+ * nothing is made beside the destinations. Call it before the first write. */
+void fxb_stage_divert(struct fxb_stage *stage, const char *folder);
 /* Removes whatever was not published, and the folders that were made for it. */
 void fxb_stage_free(struct fxb_stage *stage);
 
@@ -38,7 +41,10 @@ void fxb_stage_retire(struct fxb_stage *stage, const char *path);
 
 /* What is staged so far, in the order claimed. Valid until the stage next changes. */
 int fxb_stage_files(struct fxb_stage *stage, const struct fxb_staged_file **files);
-/* Renames each file into place. One whose bytes would not change keeps its modification time. */
+/* The files that publishing would remove. Valid until the stage next changes. */
+int fxb_stage_leftovers(struct fxb_stage *stage, const char *const **paths);
+/* Renames each file into place. One whose bytes would not change keeps its modification time.
+ * On failure, the files that were there before are there again. */
 bool fxb_stage_publish(struct fxb_stage *stage, struct fxb_error *err);
 
 /* Removes the unpublished files of every stage, for a process that is about to die. Any thread

@@ -14,6 +14,15 @@ enum fxb_output_kind {
     FXB_OUTPUT_ANIMATION = 32 /* GIF, APNG, animated WebP */
 };
 
+/* More bits for fxb_field.applies. A key fits an output that has any one of its bits. */
+enum fxb_output_trait {
+    FXB_OUTPUT_COMPRESSED = 64, /* a PNG, APNG or WebP file */
+    FXB_OUTPUT_WEBP = 128,      /* a WebP sheet or animation */
+    FXB_OUTPUT_DDS = 256,
+    FXB_OUTPUT_GRID = 512,
+    FXB_OUTPUT_STRAIGHT = 1024, /* an image with straight alpha */
+};
+
 enum fxb_alpha { FXB_ALPHA_STRAIGHT, FXB_ALPHA_PREMULTIPLIED };
 enum fxb_compression { FXB_COMPRESSION_FAST, FXB_COMPRESSION_BALANCED, FXB_COMPRESSION_SMALL };
 enum fxb_layout { FXB_LAYOUT_GRID, FXB_LAYOUT_PACKED };
@@ -67,5 +76,14 @@ extern const struct fxb_field fxb_output_fields[];
 bool fxb_output_parse(struct fxb_arena *arena, const struct fxb_json *object,
                       const struct fxb_json *flags, bool is_still, struct fxb_output *out,
                       uint64_t *flags_used, struct fxb_error *err);
+/* Appends what a key applies to, in words: "sheets", "sequences and stills". */
+void fxb_output_describe_applies(unsigned applies, struct fxb_buffer *text);
+
+/* Where a sequence's path takes the frame number: "%04d" or "####" in the file's name. */
+struct fxb_number_slot {
+    size_t offset, length;
+    int digits;
+};
+bool fxb_number_slot_find(const char *path, struct fxb_number_slot *out);
 
 #endif

@@ -2,6 +2,7 @@
 #ifndef FXB_OUTPUT_PICTURE_H
 #define FXB_OUTPUT_PICTURE_H
 
+#include "asset/image.h"
 #include "base/pool.h"
 #include "output/options.h"
 
@@ -18,6 +19,12 @@ bool fxb_picture_encode(const struct fxb_picture *picture, const struct fxb_outp
 /* The same, for PNG. */
 bool fxb_png_encode(const struct fxb_picture *picture, enum fxb_compression compression,
                     struct fxb_pool *pool, struct fxb_buffer *file, struct fxb_error *err);
+/* Whether the file is a PNG that fxb_png_encode wrote. */
+bool fxb_png_is_ours(const char *path);
+/* Reads back a file of any of these formats (of a DDS, the largest level), like fxb_image_decode.
+ */
+bool fxb_picture_decode(const char *name, const void *bytes, size_t size, struct fxb_image *out,
+                        struct fxb_error *err);
 /* Carries colour `distance` pixels under alpha 0, in place. For straight alpha. */
 void fxb_bleed(uint8_t *pixels, int width, int height, size_t stride, int distance);
 

@@ -1,0 +1,50 @@
+#include "base/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <string.h>
+#include <unistd.h>
+
+bool fxb_write_all(int fd, const void *bytes, size_t size)
+{
+    for (size_t done = 0; done < size;) {
+        const ssize_t wrote = write(fd, (const char *)bytes + done, size - done);
+        if (wrote >= 0)
+            done += (size_t)wrote;
+        else if (errno == EAGAIN) /* the parent process may have left its pipe non-blocking */
+            poll(&(struct pollfd){.fd = fd, .events = POLLOUT}, 1, -1);
+        else if (errno != EINTR)
+            return false;
+    }
+    return true;
+}
+
+bool fxb_file_create(const char *path, const void *bytes, size_t size)
+{
+    const int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    if (fd < 0)
+        return false;
+    const bool is_written = fxb_write_all(fd, bytes, size);
+    /* A network file system may report a full disk only on closing. */
+    return close(fd) == 0 && is_written;
+}
+
+bool fxb_file_holds(const char *path, size_t offset, const void *bytes, size_t size)
+{
+    /* Without O_NONBLOCK, opening a FIFO would wait for a writer. */
+    const int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+    if (fd < 0)
+        return false;
+    char chunk[65536];
+    size_t done = 0;
+    while (done < size) {
+        const size_t wanted = size - done < sizeof chunk ? size - done : sizeof chunk;
+        const ssize_t got = TEMP_FAILURE_RETRY(pread(fd, chunk, wanted, (off_t)(offset + done)));
+        if (got <= 0 || memcmp(chunk, (const char *)bytes + done, (size_t)got) != 0)
+            break;
+        done += (size_t)got;
+    }
+    close(fd);
+    return done == size;
+}

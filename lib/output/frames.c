@@ -1,0 +1,142 @@
+/* The sinks that write each frame as it is: a sequence, a still and raw bytes. */
+#include "base/file.h"
+#include "base/path.h"
+#include "output/picture.h"
+#include "output/sink.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+/* A frame's path is the prefix, its padded number and the suffix. */
+struct sequence {
+    const char *prefix, *suffix;
+    int digits;
+};
+
+/* The frame, or a copy of it in `copy` where the output bleeds. */
+static struct fxb_picture bled_picture(const struct fxb_sink *sink, const struct fxb_frame *frame,
+                                       struct fxb_buffer *copy)
+{
+    const size_t stride = 4 * (size_t)frame->width, size = stride * (size_t)frame->height;
+    struct fxb_picture picture = {frame->pixels, frame->width, frame->height, stride};
+    if (sink->output.bleed) {
+        uint8_t *pixels = memcpy(fxb_buffer_resize(copy, size), frame->pixels, size);
+        fxb_bleed(pixels, frame->width, frame->height, stride, sink->output.bleed);
+        picture.pixels = pixels;
+    }
+    return picture;
+}
+
+static bool stage_frame(struct fxb_sink *sink, const struct fxb_frame *frame, const char *path,
+                        struct fxb_buffer *file, struct fxb_error *err)
+{
+    struct fxb_buffer copy = {0};
+    const struct fxb_picture picture = bled_picture(sink, frame, &copy);
+    struct fxb_output output = sink->output;
+    output.path = path;
+    const bool ok = fxb_picture_encode(&picture, &output, sink->pool, file, err) &&
+                    fxb_stage_write(sink->stage, path, file->data, file->size, err);
+    fxb_buffer_free(&copy);
+    return ok;
+}
+
+/* A path that is cut short here is too long for the system too, and its claim says so. */
+static const char *frame_path(const struct fxb_sink *sink, int number, char path[PATH_MAX + 1])
+{
+    const struct sequence *sequence = sink->state;
+    snprintf(path, PATH_MAX + 1, "%s%0*ld%s", sequence->prefix, sequence->digits,
+             (long)sink->output.start_number + number, sequence->suffix);
+    return path;
+}
+
+static bool open_sequence(struct fxb_sink *sink, struct fxb_error *err)
+{
+    struct fxb_arena *arena = sink->load->arena;
+    const char *pattern = sink->output.path;
+    const struct fxb_reel *reel = sink->reels;
+    struct sequence *sequence = sink->state = FXB_NEW(arena, struct sequence, 1);
+    struct fxb_number_slot slot;
+    if (fxb_number_slot_find(pattern, &slot))
+        *sequence = (struct sequence){fxb_arena_copy(arena, pattern, slot.offset),
+                                      pattern + slot.offset + slot.length, slot.digits};
+    else
+        *sequence = (struct sequence){fxb_format(arena, "%s%s_", pattern, reel->name), ".png", 4};
+
+    char path[PATH_MAX + 1];
+    for (int i = 0; i < reel->count; i++)
+        if (!fxb_stage_claim(sink->stage, frame_path(sink, reel->first + i, path), sink->within,
+                             err))
+            return false;
+    return true;
+}
+
+static bool prepare_sequence(struct fxb_sink *sink, const struct fxb_frame *frame,
+                             struct fxb_buffer *scratch, struct fxb_error *err)
+{
+    char path[PATH_MAX + 1];
+    return stage_frame(sink, frame, frame_path(sink, frame->number, path), scratch, err);
+}
+
+static bool finish_sequence(struct fxb_sink *sink, struct fxb_error *err)
+{
+    (void)err;
+    const struct fxb_reel *reel = sink->reels;
+    if (reel->count < reel->total)
+        return true;
+    char path[PATH_MAX + 1];
+    for (int number = reel->total; fxb_file_exists(frame_path(sink, number, path)); number++)
+        if (fxb_png_is_ours(path))
+            fxb_stage_retire(sink->stage, path);
+    return true;
+}
+
+const struct fxb_sink_class fxb_sequence_sink = {
+    .open = open_sequence, .prepare = prepare_sequence, .finish = finish_sequence};
+
+static bool open_still(struct fxb_sink *sink, struct fxb_error *err)
+{
+    return fxb_stage_claim(sink->stage, sink->output.path, sink->within, err);
+}
+
+static bool prepare_still(struct fxb_sink *sink, const struct fxb_frame *frame,
+                          struct fxb_buffer *scratch, struct fxb_error *err)
+{
+    return stage_frame(sink, frame, sink->output.path, scratch, err);
+}
+
+const struct fxb_sink_class fxb_still_sink = {.open = open_still, .prepare = prepare_still};
+
+static bool open_raw(struct fxb_sink *sink, struct fxb_error *err)
+{
+    (void)sink;
+    if (isatty(STDOUT_FILENO)) {
+        fxb_error_set(err, FXB_BAD_INPUT, NULL, 0, "raw frames cannot go to a terminal");
+        return fxb_hint(err, "send standard output to a pipe or a file");
+    }
+    /* A larger pipe wakes the reader less often. Anything but a pipe refuses, which is harmless. */
+    fcntl(STDOUT_FILENO, F_SETPIPE_SZ, 1 << 20);
+    return true;
+}
+
+static bool prepare_raw(struct fxb_sink *sink, const struct fxb_frame *frame,
+                        struct fxb_buffer *scratch, struct fxb_error *err)
+{
+    (void)err;
+    bled_picture(sink, frame, scratch);
+    return true;
+}
+
+static bool write_raw(struct fxb_sink *sink, const struct fxb_frame *frame,
+                      struct fxb_buffer *scratch, struct fxb_error *err)
+{
+    const void *pixels = sink->output.bleed ? (const void *)scratch->data : frame->pixels;
+    return fxb_write_all(STDOUT_FILENO, pixels, 4 * (size_t)frame->width * (size_t)frame->height) ||
+           fxb_fail(err, NULL, "cannot write to standard output: %s", strerror(errno));
+}
+
+const struct fxb_sink_class fxb_raw_sink = {
+    .open = open_raw, .prepare = prepare_raw, .write = write_raw};

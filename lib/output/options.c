@@ -1,0 +1,285 @@
+#include "output/options.h"
+
+#include "base/limits.h"
+#include "base/path.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    IMAGES = FXB_OUTPUT_SEQUENCE | FXB_OUTPUT_STILL | FXB_OUTPUT_RAW | FXB_OUTPUT_SHEET,
+    ALL = IMAGES | FXB_OUTPUT_VIDEO | FXB_OUTPUT_ANIMATION,
+    MAX_DIGITS = 16,
+};
+
+static const char *const alphas[] = {"straight", "premultiplied", NULL};
+static const char *const compressions[] = {"fast", "balanced", "small", NULL};
+static const char *const layouts[] = {"grid", "packed", NULL};
+static const char *const normal_maps[] = {"false", "true", "alpha", "luminance", NULL};
+static const char *const dds_formats[] = {"bc1", "bc2", "bc3", "grey", "rgba", NULL};
+static const char *const metas[] = {"json",     "phaser", "aseprite", "godot", "libgdx",
+                                    "starling", "css",    "c",        NULL};
+
+#define FIELD(m, bits) FXB_FIELD(struct fxb_output, m), .flag = true, .applies = (bits)
+#define ARRAY(m, bits) FXB_ARRAY_FIELD(struct fxb_output, m), .flag = true, .applies = (bits)
+#define CHOICE(m, names, bits)                                                                     \
+    FXB_CHOICE_FIELD(struct fxb_output, m, names), .flag = true, .applies = (bits)
+
+/* Flags are applied in this order, so a key comes before those whose fit it decides. */
+const struct fxb_field fxb_output_fields[] = {
+    {FXB_FIELD(struct fxb_output, path), .applies = ALL, .required = true,
+     .doc = "Where to write; its form picks the kind of output. {name}, {clip} and {dir} expand."},
+    {FIELD(animated, FXB_OUTPUT_WEBP), .def = "false",
+     .doc = "Write a .webp path as an animation, not as a sheet."},
+    {CHOICE(alpha, alphas, IMAGES), .def = "straight",
+     .doc = "Whether colour is stored multiplied by alpha, which keeps additive light exact."},
+    {FXB_FIELD(struct fxb_output, density), .applies = ALL, .def = "1", .min = 0.01, .max = 64,
+     .doc = "Multiplies the document's density for this output, as for an @2x sheet."},
+    {FIELD(bleed, FXB_OUTPUT_STRAIGHT), .def_doc = "4 on sheets, else 0", .min = 0, .max = 256,
+     .doc = "Pixels by which colour is carried under alpha 0, against dark fringes."},
+    {CHOICE(compression, compressions, FXB_OUTPUT_COMPRESSED),
+     .def_doc = "fast for sequences, else balanced",
+     .doc = "Trades time for file size. The pixels are the same at each setting."},
+    {FIELD(start_number, FXB_OUTPUT_SEQUENCE), .def = "0", .min = 0, .max = 1e9,
+     .doc = "The number in the file name of frame 0."},
+
+    {CHOICE(layout, layouts, FXB_OUTPUT_SHEET), .def = "grid",
+     .doc = "A grid has equal cells, row by row. Packed frames are trimmed, repeats stored once."},
+    {FIELD(columns, FXB_OUTPUT_GRID), .def_doc = "near-square", .min = 1, .max = FXB_MAX_SIDE,
+     .doc = "Cells in each row of the grid."},
+    {FIELD(max_size, FXB_OUTPUT_SHEET), .def = "4096", .min = 1, .max = FXB_MAX_SIDE,
+     .doc = "The longest side of a page, in pixels. Frames that do not fit go on further pages."},
+    {FIELD(power_of_two, FXB_OUTPUT_SHEET), .def = "false",
+     .doc = "Round each side of a page up to a power of two."},
+    {FIELD(crop, FXB_OUTPUT_GRID), .def = "false",
+     .doc = "Cut all cells to the box that any frame uses."},
+    {FIELD(padding, FXB_OUTPUT_SHEET), .def_doc = "2 when packed, else 0", .min = 0, .max = 256,
+     .doc = "Clear pixels between neighbouring frames, outside their extrusion."},
+    {FIELD(extrude, FXB_OUTPUT_SHEET), .def_doc = "1 when packed, else 0", .min = 0, .max = 256,
+     .doc = "Pixels by which each frame's edge is repeated outward, against seams."},
+    {FXB_CHOICES_FIELD(struct fxb_output, meta, metas), .flag = true, .applies = FXB_OUTPUT_SHEET,
+     .def = "[\"json\"]", .doc = "The metadata files to write beside the sheet."},
+    {ARRAY(pivot, FXB_OUTPUT_SHEET), .def_doc = "none", .min = -100, .max = 100,
+     .doc = "The frames' origin in the metadata, as shares of their size from the top left."},
+    {ARRAY(nine_slice, FXB_OUTPUT_SHEET), .def_doc = "none", .min = 0, .max = FXB_MAX_SIDE,
+     .doc = "Borders that do not stretch: left, top, right, bottom, in the document's pixels."},
+    {CHOICE(normal_map, normal_maps, FXB_OUTPUT_SHEET), .def = "false",
+     .doc =
+         "Write a second sheet of normals: a model's own, or from alpha or luminance as height."},
+    {FIELD(normal_strength, FXB_OUTPUT_SHEET), .def = "1", .min = -100, .max = 100,
+     .doc = "Scales the slopes of a normal map made from height; below 0 turns bumps into dents."},
+    {CHOICE(dds_format, dds_formats, FXB_OUTPUT_DDS), .def = "bc3",
+     .doc = "Block compression with 1-bit, 4-bit or smooth alpha; or uncompressed grey or RGBA."},
+    {FIELD(mipmaps, FXB_OUTPUT_DDS), .def = "false",
+     .doc = "Store every smaller level too, down to one pixel."},
+
+    {FIELD(crf, FXB_OUTPUT_VIDEO), .def_doc = "set by the codec", .min = 0, .max = 63,
+     .doc = "Constant quality: lower is better and larger."},
+    {FIELD(codec, FXB_OUTPUT_VIDEO), .def_doc = "set by the file type",
+     .doc = "The FFmpeg encoder to use, by name."},
+    {FIELD(codec_preset, FXB_OUTPUT_VIDEO), .def_doc = "set by the codec",
+     .doc = "The encoder's speed preset: slower ones give smaller files."},
+    {0},
+};
+
+static const struct file_type {
+    const char *extension;
+    enum fxb_output_kind kind;
+    unsigned traits;
+} file_types[] = {
+    {".png", FXB_OUTPUT_SHEET, FXB_OUTPUT_COMPRESSED},
+    {".webp", FXB_OUTPUT_SHEET, FXB_OUTPUT_COMPRESSED | FXB_OUTPUT_WEBP},
+    {".tga", FXB_OUTPUT_SHEET, 0},
+    {".dds", FXB_OUTPUT_SHEET, FXB_OUTPUT_DDS},
+    {".mp4", FXB_OUTPUT_VIDEO, 0},
+    {".webm", FXB_OUTPUT_VIDEO, 0},
+    {".mov", FXB_OUTPUT_VIDEO, 0},
+    {".gif", FXB_OUTPUT_ANIMATION, 0},
+    {".apng", FXB_OUTPUT_ANIMATION, FXB_OUTPUT_COMPRESSED},
+};
+
+void fxb_output_describe_applies(unsigned applies, struct fxb_buffer *text)
+{
+    static const char *const names[] = {"sequences",
+                                        "stills",
+                                        "raw frames",
+                                        "sheets",
+                                        "videos",
+                                        "animations",
+                                        "PNG and WebP files",
+                                        "WebP sheets and animations",
+                                        "DDS files",
+                                        "grid sheets",
+                                        "images with straight alpha"};
+    if (applies == ALL) {
+        fxb_buffer_text(text, "all outputs");
+        return;
+    }
+    for (size_t i = 0; i < FXB_COUNT(names); i++) {
+        const unsigned rest = applies >> (i + 1);
+        const char *separator = rest & (rest - 1) ? ", " : " and ";
+        if (applies >> i & 1)
+            fxb_buffer_printf(text, "%s%s", names[i], rest ? separator : "");
+    }
+}
+
+/* "100%done" and "take #2" are plain names. */
+static struct fxb_number_slot slot_at(const char *path, size_t offset)
+{
+    const char *at = path + offset;
+    const size_t hashes = strspn(at, "#");
+    if (hashes && hashes <= MAX_DIGITS && !isdigit((unsigned char)at[hashes]))
+        return (struct fxb_number_slot){offset, hashes, (int)hashes};
+    if (*at == '%') {
+        const size_t figures = strspn(at + 1, "0123456789");
+        const long digits = figures ? strtol(at + 1, NULL, 10) : 1;
+        if (at[figures + 1] == 'd' && digits <= MAX_DIGITS &&
+            (at[1] == '0' || !isalpha((unsigned char)at[figures + 2])))
+            return (struct fxb_number_slot){offset, figures + 2, (int)digits};
+    }
+    return (struct fxb_number_slot){0};
+}
+
+/* The longest wins, since a name that was put into the path may hold a stray '#'. */
+bool fxb_number_slot_find(const char *path, struct fxb_number_slot *out)
+{
+    *out = (struct fxb_number_slot){0};
+    for (size_t i = (size_t)(fxb_path_name(path) - path); path[i]; i++) {
+        const struct fxb_number_slot slot = slot_at(path, i);
+        if (slot.length >= out->length)
+            *out = slot;
+    }
+    return out->length > 0;
+}
+
+static bool find_type(const struct fxb_json *path, struct file_type *out, struct fxb_error *err)
+{
+    struct fxb_number_slot slot;
+    const bool is_numbered = fxb_number_slot_find(path->string, &slot);
+    if (strcmp(path->string, "-") == 0) {
+        *out = (struct file_type){.kind = FXB_OUTPUT_RAW};
+        return true;
+    }
+    if (fxb_path_ends_with(path->string, is_numbered ? ".png" : "/")) {
+        *out = (struct file_type){.kind = FXB_OUTPUT_SEQUENCE, .traits = FXB_OUTPUT_COMPRESSED};
+        return true;
+    }
+    if (is_numbered)
+        return fxb_json_reject(err, path, "\"%s\" has a frame number, so it must end in .png",
+                               path->string);
+    for (size_t i = 0; i < FXB_COUNT(file_types); i++) {
+        if (fxb_path_ends_with(path->string, file_types[i].extension)) {
+            *out = file_types[i];
+            return true;
+        }
+    }
+    struct fxb_buffer known = {0};
+    for (size_t i = 0; i < FXB_COUNT(file_types); i++)
+        fxb_buffer_printf(&known, "%s, ", file_types[i].extension);
+    fxb_json_error(err, path, false, "cannot tell what kind of output \"%s\" is", path->string);
+    fxb_error_hint(err, "end it in %sor in / for a folder of frames", known.data);
+    fxb_buffer_free(&known);
+    return false;
+}
+
+static bool make_still(const struct fxb_json *path, struct file_type *type, struct fxb_error *err)
+{
+    if (type->kind == FXB_OUTPUT_SHEET) {
+        type->kind = FXB_OUTPUT_STILL;
+        type->traits &= ~(unsigned)FXB_OUTPUT_WEBP;
+    } else if (type->kind != FXB_OUTPUT_RAW) {
+        fxb_json_error(err, path, false, "--at gives one picture, and \"%s\" holds many",
+                       path->string);
+        return fxb_hint(err, "name a file such as still.png");
+    }
+    return true;
+}
+
+static enum fxb_output_kind kind_of(const struct file_type *type, const struct fxb_output *output)
+{
+    return output->animated && type->traits & FXB_OUTPUT_WEBP ? FXB_OUTPUT_ANIMATION : type->kind;
+}
+
+static bool fits(const struct fxb_field *field, const struct file_type *type,
+                 const struct fxb_output *output)
+{
+    unsigned bits = kind_of(type, output) | type->traits;
+    if (bits & FXB_OUTPUT_SHEET && output->layout == FXB_LAYOUT_GRID)
+        bits |= FXB_OUTPUT_GRID;
+    if (bits & IMAGES && output->alpha == FXB_ALPHA_STRAIGHT)
+        bits |= FXB_OUTPUT_STRAIGHT;
+    return (field->applies & bits) != 0;
+}
+
+static bool has_key(const struct fxb_json *object, const char *key)
+{
+    const struct fxb_json *json = fxb_json_get(object, key);
+    return json && json->type != FXB_JSON_NULL;
+}
+
+static bool check_keys_fit(const struct fxb_json *object, const struct file_type *type,
+                           const struct fxb_output *output, struct fxb_error *err)
+{
+    for (const struct fxb_field *field = fxb_output_fields; field->key; field++) {
+        if (!has_key(object, field->key) || fits(field, type, output))
+            continue;
+        struct fxb_buffer owners = {0};
+        fxb_output_describe_applies(field->applies, &owners);
+        fxb_json_error(err, fxb_json_get(object, field->key), true,
+                       "\"%s\" is only for %s, so it does not fit \"%s\"", field->key, owners.data,
+                       output->path);
+        fxb_buffer_free(&owners);
+        return false;
+    }
+    return true;
+}
+
+static void resolve_defaults(const struct fxb_json *object, struct fxb_output *output)
+{
+    const bool is_sheet = output->kind == FXB_OUTPUT_SHEET;
+    const bool is_packed = is_sheet && output->layout == FXB_LAYOUT_PACKED;
+    if (output->alpha == FXB_ALPHA_PREMULTIPLIED)
+        output->bleed = 0;
+    else if (is_sheet && !has_key(object, "bleed"))
+        output->bleed = 4;
+    if (output->kind != FXB_OUTPUT_SEQUENCE && !has_key(object, "compression"))
+        output->compression = FXB_COMPRESSION_BALANCED;
+    if (is_packed && !has_key(object, "padding"))
+        output->padding = 2;
+    if (is_packed && !has_key(object, "extrude"))
+        output->extrude = 1;
+    output->has_pivot = has_key(object, "pivot");
+    output->has_nine_slice = has_key(object, "nine_slice");
+    output->has_crf = has_key(object, "crf");
+}
+
+bool fxb_output_parse(struct fxb_arena *arena, const struct fxb_json *object,
+                      const struct fxb_json *flags, bool is_still, struct fxb_output *out,
+                      uint64_t *flags_used, struct fxb_error *err)
+{
+    struct fxb_output output = {0};
+    struct file_type type;
+    if (!fxb_fields_parse(fxb_output_fields, object, &output, err))
+        return false;
+    const struct fxb_json *path = fxb_json_get(object, "path");
+    /* The keys are judged as they were written, so that a flag cannot make them wrong. */
+    if (!find_type(path, &type, err) || (is_still && !make_still(path, &type, err)) ||
+        !check_keys_fit(object, &type, &output, err))
+        return false;
+
+    for (const struct fxb_field *field = fxb_output_fields; flags && field->key; field++) {
+        for (int i = 0; i < flags->count; i++) {
+            if (strcmp(flags->items[i]->key, field->key) != 0 || !fits(field, &type, &output))
+                continue;
+            object = fxb_json_with(arena, object, field->key, flags->items[i]);
+            if (!fxb_fields_parse(fxb_output_fields, object, &output, err))
+                return false;
+            *flags_used |= UINT64_C(1) << i;
+        }
+    }
+    output.kind = kind_of(&type, &output);
+    resolve_defaults(object, &output);
+    *out = output;
+    return true;
+}

@@ -1,0 +1,37 @@
+#include "output/sink.h"
+
+#include "base/path.h"
+
+extern const struct fxb_sink_class fxb_sequence_sink, fxb_still_sink, fxb_raw_sink;
+
+/* The first row that fits is taken. */
+static const struct {
+    enum fxb_output_kind kind;
+    const char *ending; /* of the path; NULL for any */
+    const struct fxb_sink_class *class;
+} sinks[] = {
+    {FXB_OUTPUT_SEQUENCE, NULL, &fxb_sequence_sink},
+    {FXB_OUTPUT_STILL, NULL, &fxb_still_sink},
+    {FXB_OUTPUT_RAW, NULL, &fxb_raw_sink},
+};
+
+bool fxb_sink_open(struct fxb_sink *sink, struct fxb_error *err)
+{
+    sink->alpha = sink->output.alpha;
+    for (size_t i = 0; i < FXB_COUNT(sinks); i++) {
+        if (sinks[i].kind == sink->output.kind &&
+            (!sinks[i].ending || fxb_path_ends_with(sink->output.path, sinks[i].ending))) {
+            sink->class = sinks[i].class;
+            return sink->class->open(sink, err);
+        }
+    }
+    return fxb_reject(err, sink->output.path, "cannot write this kind of output");
+}
+
+void fxb_sink_close(struct fxb_sink *sink)
+{
+    if (sink->class && sink->class->close)
+        sink->class->close(sink);
+    sink->class = NULL;
+    sink->state = NULL;
+}
