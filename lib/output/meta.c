@@ -1,0 +1,110 @@
+#include "output/meta.h"
+
+#include "base/limits.h"
+
+#include <string.h>
+
+static const struct fxb_meta_format *const formats[] = {
+    [FXB_META_JSON] = &fxb_meta_json,         [FXB_META_PHASER] = &fxb_meta_phaser,
+    [FXB_META_ASEPRITE] = &fxb_meta_aseprite, [FXB_META_GODOT] = &fxb_meta_godot,
+    [FXB_META_LIBGDX] = &fxb_meta_libgdx,     [FXB_META_STARLING] = &fxb_meta_starling,
+    [FXB_META_CSS] = &fxb_meta_css,           [FXB_META_C] = &fxb_meta_c,
+};
+
+/* NULL unless the output asks for that format, and the format has a file for that page. */
+static const struct fxb_meta_format *wanted(const struct fxb_sheet *sheet, size_t index, int page)
+{
+    const bool is_asked = sheet->output->meta >> index & 1;
+    return is_asked && (page == 0 || formats[index]->is_per_page) ? formats[index] : NULL;
+}
+
+static const char *path_of(const struct fxb_sheet *sheet, const struct fxb_meta_format *format,
+                           int page)
+{
+    return fxb_sheet_path(sheet, fxb_sheet_file(sheet, page, format->ending));
+}
+
+bool fxb_meta_check(const struct fxb_sheet *sheet, struct fxb_error *err)
+{
+    for (size_t i = 0; i < FXB_COUNT(formats); i++) {
+        const struct fxb_meta_format *format = wanted(sheet, i, 0);
+        if (format && format->check && !format->check(sheet, err))
+            return false;
+    }
+    return true;
+}
+
+bool fxb_meta_claim(const struct fxb_sheet *sheet, int page, struct fxb_stage *stage,
+                    const char *within, struct fxb_error *err)
+{
+    for (size_t i = 0; i < FXB_COUNT(formats); i++) {
+        const struct fxb_meta_format *format = wanted(sheet, i, page);
+        if (format && !fxb_stage_claim(stage, path_of(sheet, format, page), within, err))
+            return false;
+    }
+    return true;
+}
+
+bool fxb_meta_write(const struct fxb_sheet *sheet, struct fxb_stage *stage, struct fxb_error *err)
+{
+    struct fxb_buffer text = {0};
+    bool ok = true;
+    for (size_t i = 0; i < FXB_COUNT(formats); i++)
+        for (int page = 0; ok && page < sheet->page_count && wanted(sheet, i, page); page++) {
+            fxb_buffer_resize(&text, 0);
+            formats[i]->print(sheet, page, &text);
+            ok =
+                fxb_stage_write(stage, path_of(sheet, formats[i], page), text.data, text.size, err);
+        }
+    fxb_buffer_free(&text);
+    return ok;
+}
+
+/* The old file is only searched for names that we would give this sheet's pages, and never supplies
+ * a path, so whatever it holds, no other file can be removed. */
+static bool retire_if_listed(const struct fxb_sheet *sheet, const struct fxb_meta_format *format,
+                             const struct fxb_source *old, const char *name,
+                             struct fxb_stage *stage)
+{
+    struct fxb_buffer quoted = {0};
+    format->quote(name, &quoted);
+    const bool is_listed = memmem(old->bytes, old->size, quoted.data, quoted.size) != NULL;
+    fxb_buffer_free(&quoted);
+    if (is_listed)
+        fxb_stage_retire(stage, fxb_sheet_path(sheet, name));
+    return is_listed;
+}
+
+static void retire_pages(const struct fxb_sheet *sheet, const struct fxb_meta_format *format,
+                         struct fxb_load *load, struct fxb_stage *stage)
+{
+    struct fxb_error ignored; /* what is missing or unreadable lists nothing */
+    const struct fxb_source *first;
+    if (!fxb_load_file(load, path_of(sheet, format, 0), FXB_MAX_ASSET_BYTES, &first, &ignored))
+        return;
+    for (int page = 0;; page++) {
+        const struct fxb_source *old = first;
+        if (page > 0 && format->is_per_page) {
+            const char *name = fxb_sheet_file(sheet, page, format->ending);
+            if (!retire_if_listed(sheet, format, first, name, stage))
+                return;
+            if (!fxb_load_file(load, fxb_sheet_path(sheet, name), FXB_MAX_ASSET_BYTES, &old,
+                               &ignored))
+                continue;
+        }
+        retire_if_listed(sheet, format, old, fxb_sheet_normal_image(sheet, page), stage);
+        if (!retire_if_listed(sheet, format, old, fxb_sheet_image(sheet, page), stage) &&
+            !format->is_per_page)
+            return;
+    }
+}
+
+void fxb_meta_retire(const struct fxb_sheet *sheet, struct fxb_stage *stage)
+{
+    /* A load of its own, because these files are no inputs of the bake. */
+    struct fxb_load load = {.arena = fxb_arena_create()};
+    for (size_t i = 0; i < FXB_COUNT(formats); i++)
+        if (wanted(sheet, i, 0))
+            retire_pages(sheet, formats[i], &load, stage);
+    fxb_arena_free(load.arena);
+}

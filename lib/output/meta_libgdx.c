@@ -1,0 +1,67 @@
+/* libGDX's and Spine's atlas, with its fields in the order that the older parsers need. */
+#include "output/meta.h"
+
+#include <string.h>
+
+/* The format has no escapes: a name is a trimmed line, and a line with a colon is a field. */
+static bool check_name(const struct fxb_sheet *sheet, const char *name, struct fxb_error *err)
+{
+    const size_t length = strlen(name);
+    if (length && (unsigned char)name[0] > ' ' && (unsigned char)name[length - 1] > ' ' &&
+        !strpbrk(name, ":\r\n"))
+        return true;
+    return fxb_reject(err, sheet->output->path, "a libgdx atlas cannot hold the name \"%s\"",
+                      name) ||
+           fxb_hint(err, "use one with no colon, no line break and no space at either end");
+}
+
+static bool check(const struct fxb_sheet *sheet, struct fxb_error *err)
+{
+    for (int i = 0; i < sheet->reel_count; i++)
+        if (!check_name(sheet, sheet->reels[i].name, err))
+            return false;
+    return check_name(sheet, fxb_sheet_image(sheet, 0), err);
+}
+
+/* A page's name follows a blank line. */
+static void quote(const char *name, struct fxb_buffer *text)
+{
+    fxb_buffer_printf(text, "\n%s\n", name);
+}
+
+static void print_frame(const struct fxb_output *output, const struct fxb_sheet_frame *frame,
+                        struct fxb_buffer *text)
+{
+    const struct fxb_box trim = frame->trim;
+    fxb_buffer_printf(text, "%s\n  rotate: false\n  xy: %d, %d\n  size: %d, %d\n",
+                      frame->reel->name, frame->x, frame->y, trim.width, trim.height);
+    if (output->has_nine_slice) {
+        const struct fxb_box middle =
+            fxb_sheet_middle(output, frame->reel->density, frame->width, frame->height);
+        fxb_buffer_printf(text, "  split: %d, %d, %d, %d\n", middle.x,
+                          frame->width - middle.x - middle.width, middle.y,
+                          frame->height - middle.y - middle.height);
+    }
+    /* The offset is from the bottom left. */
+    fxb_buffer_printf(text, "  orig: %d, %d\n  offset: %d, %d\n  index: %d\n", frame->width,
+                      frame->height, trim.x, frame->height - trim.y - trim.height,
+                      frame->reel->is_lone_image ? -1 : frame->number);
+}
+
+static void print(const struct fxb_sheet *sheet, int index, struct fxb_buffer *text)
+{
+    for (index = 0; index < sheet->page_count; index++) {
+        const struct fxb_sheet_page *page = &sheet->pages[index];
+        quote(fxb_sheet_image(sheet, index), text);
+        fxb_buffer_printf(text,
+                          "size: %d, %d\nformat: RGBA8888\nfilter: Linear, Linear\nrepeat: none\n",
+                          page->width, page->height);
+        if (sheet->output->alpha == FXB_ALPHA_PREMULTIPLIED)
+            fxb_buffer_text(text, "pma: true\n");
+        for (int i = 0; i < page->count; i++)
+            print_frame(sheet->output, &sheet->frames[page->first + i], text);
+    }
+}
+
+const struct fxb_meta_format fxb_meta_libgdx = {
+    .ending = ".atlas", .check = check, .print = print, .quote = quote};

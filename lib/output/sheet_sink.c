@@ -1,0 +1,295 @@
+/* Keeps a tile of each distinct frame, then lays them out and writes one page at a time. */
+#include "output/meta.h"
+#include "output/picture.h"
+#include "output/sheet_box.h"
+#include "output/sheet_layout.h"
+#include "output/sheet_tile.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct tile {
+    uint8_t *pixels;
+    size_t size;
+    int index, last_frame;
+};
+
+struct kept_frame {
+    struct tile *tile;
+    struct fxb_box box;
+};
+
+struct sheet_state {
+    struct fxb_sheet sheet;
+    struct kept_frame *kept; /* beside sheet.frames */
+    int kept_count;
+    struct fxb_map tiles;   /* by their hash and width */
+    struct fxb_box content; /* what any frame so far uses */
+    int claimed_pages;
+};
+
+struct painting {
+    const struct sheet_state *state;
+    const struct fxb_sheet_page *page;
+    bool is_normals;
+    uint8_t *pixels;
+};
+
+static bool crops(const struct fxb_output *output)
+{
+    return output->crop && output->layout == FXB_LAYOUT_GRID;
+}
+
+static bool check_frame_size(const struct fxb_output *output, const struct fxb_sheet_frame *frame,
+                             struct fxb_error *err)
+{
+    if (output->has_nine_slice && fxb_box_is_empty(fxb_sheet_middle(output, frame->reel->density,
+                                                                    frame->width, frame->height)))
+        return fxb_reject(err, output->path,
+                          "the borders of nine_slice leave no middle in the %dx%d of \"%s\"",
+                          frame->width, frame->height, frame->key) ||
+               fxb_hint(err, "give narrower ones, in the order left, top, right, bottom");
+    return fxb_trims_frames(output) || crops(output) ||
+           fxb_cell_check(output, frame->key, frame->width, frame->height, err);
+}
+
+static bool take_name(struct fxb_sheet *sheet, struct fxb_map *names, const char *name,
+                      struct fxb_error *err)
+{
+    if (fxb_map_get(names, name))
+        return fxb_reject(err, sheet->output->path, "the name \"%s\" would be in the sheet twice",
+                          name) ||
+               fxb_hint(err, "rename one of its sources, or give each a sheet of its own");
+    fxb_map_put(names, sheet->arena, name, sheet);
+    return true;
+}
+
+/* Until a frame arrives, it is taken to be untrimmed and as large as its reel. */
+static bool list_frames(struct fxb_sheet *sheet, struct fxb_error *err)
+{
+    struct fxb_map names = {0}, keys = {0};
+    for (int i = 0; i < sheet->reel_count; i++) {
+        sheet->frame_count += sheet->reels[i].count;
+        if (!take_name(sheet, &names, sheet->reels[i].name, err))
+            return false;
+    }
+    sheet->frames = FXB_NEW(sheet->arena, struct fxb_sheet_frame, sheet->frame_count);
+    struct fxb_sheet_frame *frame = sheet->frames;
+    for (const struct fxb_reel *reel = sheet->reels; reel < sheet->reels + sheet->reel_count;
+         reel++) {
+        /* All keys of a reel are of one length, so that they sort into the order of play. */
+        int digits = 4;
+        for (int rest = (reel->total - 1) / 10000; rest > 0; rest /= 10)
+            digits++;
+        for (int number = reel->first; number < reel->first + reel->count; number++, frame++) {
+            *frame = (struct fxb_sheet_frame){
+                .key = reel->is_lone_image
+                           ? reel->name
+                           : fxb_format(sheet->arena, "%s_%0*d", reel->name, digits, number),
+                .reel = reel,
+                .number = number,
+                .width = reel->width,
+                .height = reel->height,
+                .trim = {0, 0, reel->width, reel->height},
+            };
+            if (!take_name(sheet, &keys, frame->key, err) ||
+                !check_frame_size(sheet->output, frame, err))
+                return false;
+        }
+    }
+    return true;
+}
+
+static bool claim_pages(struct fxb_sink *sink, int count, struct fxb_error *err)
+{
+    struct sheet_state *state = sink->state;
+    const struct fxb_sheet *sheet = &state->sheet;
+    for (; state->claimed_pages < count; state->claimed_pages++) {
+        const int page = state->claimed_pages;
+        const char *images[] = {fxb_sheet_image(sheet, page), fxb_sheet_normal_image(sheet, page)};
+        for (int i = 0; i < (sink->output.normal_map == FXB_NORMALS_OFF ? 1 : 2); i++)
+            if (!fxb_stage_claim(sink->stage, fxb_sheet_path(sheet, images[i]), sink->within, err))
+                return false;
+        if (!fxb_meta_claim(sheet, page, sink->stage, sink->within, err))
+            return false;
+    }
+    return true;
+}
+
+static bool sheet_open(struct fxb_sink *sink, struct fxb_error *err)
+{
+    const struct fxb_output *output = &sink->output;
+    struct fxb_arena *arena = fxb_arena_create();
+    struct sheet_state *state = FXB_NEW(arena, struct sheet_state, 1);
+    struct fxb_sheet *sheet = &state->sheet;
+    *sheet = (struct fxb_sheet){
+        .arena = arena, .output = output, .reels = sink->reels, .reel_count = sink->reel_count};
+    sink->state = state;
+    sink->wants_normals = output->normal_map == FXB_NORMALS_AUTO;
+
+    if (crops(output) && output->has_nine_slice)
+        return fxb_reject(err, output->path, "crop would cut into the borders of nine_slice") ||
+               fxb_hint(err, "drop one of the two");
+    if (!list_frames(sheet, err) || !fxb_meta_check(sheet, err))
+        return false;
+    state->kept = FXB_NEW(arena, struct kept_frame, sheet->frame_count);
+    if (output->layout == FXB_LAYOUT_GRID && output->power_of_two && !powerof2(output->columns))
+        fxb_load_notice(sink->load,
+                        "%s: %d columns cannot divide a power-of-two page evenly, so an engine "
+                        "must read the metadata to find the frames",
+                        output->path, output->columns);
+    if (output->layout == FXB_LAYOUT_GRID && !crops(output))
+        fxb_layout_grid(sheet);
+    return claim_pages(sink, MAX(sheet->page_count, 1), err);
+}
+
+static bool sheet_prepare(struct fxb_sink *sink, const struct fxb_frame *frame,
+                          struct fxb_buffer *scratch, struct fxb_error *err)
+{
+    (void)err;
+    fxb_tile_cut(&sink->output, sink->reels[frame->reel].density, frame, scratch);
+    return true;
+}
+
+static struct tile *keep_tile(struct sheet_state *state, const struct fxb_cut *cut)
+{
+    struct fxb_sheet *sheet = &state->sheet;
+    const char *key = fxb_format(sheet->arena, "%" PRIx64 " %d", cut->hash, cut->place.box.width);
+    struct tile *tile = fxb_map_get(&state->tiles, key);
+    if (tile && tile->size == cut->size && memcmp(tile->pixels, cut->pixels, cut->size) == 0)
+        return tile;
+    tile = FXB_NEW(sheet->arena, struct tile, 1);
+    *tile = (struct tile){.pixels = memcpy(fxb_realloc(NULL, cut->size, 1), cut->pixels, cut->size),
+                          .size = cut->size,
+                          .index = sheet->tile_count++};
+    fxb_map_put(&state->tiles, sheet->arena, key, tile);
+    return tile;
+}
+
+/* A frame that stores nothing keeps one clear pixel: to engines an empty region is a whole page. */
+static struct fxb_box at_least_a_pixel(struct fxb_box trim)
+{
+    return fxb_box_is_empty(trim) ? (struct fxb_box){0, 0, 1, 1} : trim;
+}
+
+static bool sheet_write(struct fxb_sink *sink, const struct fxb_frame *frame,
+                        struct fxb_buffer *scratch, struct fxb_error *err)
+{
+    const struct fxb_output *output = &sink->output;
+    struct sheet_state *state = sink->state;
+    const struct fxb_cut *cut = (const void *)scratch->data;
+    struct tile *tile = keep_tile(state, cut);
+    tile->last_frame = state->kept_count++;
+    state->kept[tile->last_frame] = (struct kept_frame){tile, cut->place.box};
+    state->content = fxb_box_union(state->content, cut->place.content);
+
+    struct fxb_sheet_frame *entry = &state->sheet.frames[tile->last_frame];
+    entry->tile = tile->index;
+    entry->width = frame->width;
+    entry->height = frame->height;
+    entry->trim = (struct fxb_box){0, 0, frame->width, frame->height};
+    if (fxb_trims_frames(output))
+        entry->trim = at_least_a_pixel(cut->place.content);
+    const struct fxb_box stored = crops(output) ? at_least_a_pixel(state->content) : entry->trim;
+    return check_frame_size(output, entry, err) &&
+           fxb_cell_check(output, entry->key, stored.width, stored.height, err);
+}
+
+static void paint_frame(void *context, int index)
+{
+    const struct painting *painting = context;
+    const struct fxb_sheet *sheet = &painting->state->sheet;
+    const int at = painting->page->first + index;
+    const struct kept_frame *kept = &painting->state->kept[at];
+    if (sheet->frames[at].original == at)
+        fxb_tile_paint(kept->tile->pixels + (painting->is_normals ? kept->tile->size / 2 : 0),
+                       kept->box, &sheet->frames[at], sheet->output->extrude, painting->pixels,
+                       painting->page->width);
+}
+
+/* Frees the tiles that no frame from `end` on uses. */
+static void release_tiles(struct sheet_state *state, int first, int end)
+{
+    for (int i = first; i < end; i++) {
+        struct tile *tile = state->kept[i].tile;
+        if (tile->last_frame == i) {
+            free(tile->pixels);
+            tile->pixels = NULL;
+        }
+    }
+}
+
+static bool write_image(struct fxb_sink *sink, int index, bool is_normals, struct fxb_error *err)
+{
+    struct sheet_state *state = sink->state;
+    const struct fxb_sheet *sheet = &state->sheet;
+    const struct fxb_sheet_page *page = &sheet->pages[index];
+    const size_t count = (size_t)page->width * (size_t)page->height;
+    struct painting painting = {state, page, is_normals, fxb_alloc(count, 4)};
+    struct fxb_output format = sink->output;
+    if (is_normals) {
+        fxb_normals_flat(painting.pixels, count);
+        format.alpha = FXB_ALPHA_STRAIGHT;
+        format.dds_format = format.dds_format == FXB_DDS_GREY ? FXB_DDS_RGBA : format.dds_format;
+    }
+    fxb_pool_for(sink->pool, page->count, paint_frame, &painting);
+    if (!is_normals)
+        release_tiles(state, page->first, page->first + page->count);
+
+    const struct fxb_picture picture = {painting.pixels, page->width, page->height,
+                                        4 * (size_t)page->width};
+    const char *name =
+        is_normals ? fxb_sheet_normal_image(sheet, index) : fxb_sheet_image(sheet, index);
+    struct fxb_buffer file = {0};
+    const bool ok =
+        fxb_picture_encode(&picture, &format, sink->pool, &file, err) &&
+        fxb_stage_write(sink->stage, fxb_sheet_path(sheet, name), file.data, file.size, err);
+    fxb_buffer_free(&file);
+    free(painting.pixels);
+    return ok;
+}
+
+static bool sheet_finish(struct fxb_sink *sink, struct fxb_error *err)
+{
+    struct sheet_state *state = sink->state;
+    struct fxb_sheet *sheet = &state->sheet;
+    if (crops(&sink->output))
+        for (int i = 0; i < sheet->frame_count; i++)
+            sheet->frames[i].trim =
+                at_least_a_pixel(fxb_box_overlap(sheet->frames[i].trim, state->content));
+    if (sink->output.layout == FXB_LAYOUT_GRID)
+        fxb_layout_grid(sheet);
+    else
+        fxb_layout_packed(sheet, sink->pool);
+
+    if (!claim_pages(sink, sheet->page_count, err))
+        return false;
+    for (int page = 0; page < sheet->page_count; page++) {
+        /* The normals go first, since painting the colours lets go of the tiles. */
+        if (sink->output.normal_map != FXB_NORMALS_OFF && !write_image(sink, page, true, err))
+            return false;
+        if (!write_image(sink, page, false, err))
+            return false;
+    }
+    fxb_meta_retire(sheet, sink->stage);
+    return fxb_meta_write(sheet, sink->stage, err);
+}
+
+static void sheet_close(struct fxb_sink *sink)
+{
+    struct sheet_state *state = sink->state;
+    if (!state)
+        return;
+    release_tiles(state, 0, state->kept_count);
+    fxb_arena_free(state->sheet.arena);
+    sink->state = NULL;
+}
+
+const struct fxb_sink_class fxb_sheet_sink = {
+    .open = sheet_open,
+    .prepare = sheet_prepare,
+    .write = sheet_write,
+    .finish = sheet_finish,
+    .close = sheet_close,
+};
