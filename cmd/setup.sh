@@ -35,6 +35,14 @@ install_lists() {
     install_packages "${names[@]}"
 }
 
+# install_node_modules FOLDER: installs what the lock file in a folder of the project names.
+install_node_modules() (
+    cd "$root/$1" || return
+    [[ node_modules/.package-lock.json -nt package-lock.json ]] && return
+    echo "Installing the npm packages of $1"
+    npm ci --ignore-scripts --no-audit --no-fund --loglevel error
+) >&2 </dev/null
+
 # build FOLDER TARGET [NAME=VALUE...]: builds a target with these CMake options in a folder of the
 # project, and shows the log only if that fails.
 build() (
