@@ -41,8 +41,6 @@ struct fxb_sheet {
     int page_count;
 };
 
-extern const struct fxb_sink_class fxb_sheet_sink;
-
 /* Names of files beside the sheet: "X" or "X.page1", and then the ending. */
 const char *fxb_sheet_file(const struct fxb_sheet *sheet, int page, const char *ending);
 const char *fxb_sheet_image(const struct fxb_sheet *sheet, int page);

@@ -2,7 +2,7 @@
 
 #include "base/path.h"
 
-extern const struct fxb_sink_class fxb_sequence_sink, fxb_still_sink, fxb_raw_sink;
+extern const struct fxb_sink_class fxb_sequence_sink, fxb_still_sink, fxb_raw_sink, fxb_sheet_sink;
 
 /* The first row that fits is taken. */
 static const struct {
@@ -13,6 +13,7 @@ static const struct {
     {FXB_OUTPUT_SEQUENCE, NULL, &fxb_sequence_sink},
     {FXB_OUTPUT_STILL, NULL, &fxb_still_sink},
     {FXB_OUTPUT_RAW, NULL, &fxb_raw_sink},
+    {FXB_OUTPUT_SHEET, NULL, &fxb_sheet_sink},
 };
 
 bool fxb_sink_open(struct fxb_sink *sink, struct fxb_error *err)
