@@ -77,7 +77,7 @@ const struct fxb_field fxb_output_fields[] = {
     {FIELD(crf, FXB_OUTPUT_VIDEO), .def_doc = "set by the codec", .min = 0, .max = 63,
      .doc = "Constant quality: lower is better and larger."},
     {FIELD(codec, FXB_OUTPUT_VIDEO), .def_doc = "set by the file type",
-     .doc = "The FFmpeg encoder to use, by name."},
+     .doc = "h264 or hevc in .mp4; vp9 or vp8 in .webm; prores, h264 or hevc in .mov."},
     {FIELD(codec_preset, FXB_OUTPUT_VIDEO), .def_doc = "set by the codec",
      .doc = "The encoder's speed preset: slower ones give smaller files."},
     {0},

@@ -1,6 +1,7 @@
 #include "output/sink.h"
 
 #include "base/path.h"
+#include "output/video.h"
 
 extern const struct fxb_sink_class fxb_sequence_sink, fxb_still_sink, fxb_raw_sink, fxb_sheet_sink;
 
@@ -14,6 +15,10 @@ static const struct {
     {FXB_OUTPUT_STILL, NULL, &fxb_still_sink},
     {FXB_OUTPUT_RAW, NULL, &fxb_raw_sink},
     {FXB_OUTPUT_SHEET, NULL, &fxb_sheet_sink},
+    {FXB_OUTPUT_VIDEO, NULL, &fxb_video_sink},
+    {FXB_OUTPUT_ANIMATION, ".gif", &fxb_gif_sink},
+    {FXB_OUTPUT_ANIMATION, ".apng", &fxb_apng_sink},
+    {FXB_OUTPUT_ANIMATION, ".webp", &fxb_animated_webp_sink},
 };
 
 bool fxb_sink_open(struct fxb_sink *sink, struct fxb_error *err)

@@ -14,7 +14,8 @@ struct fxb_video_info {
     bool loop;  /* MP4, WebM and MOV cannot say, and give false */
 };
 
-/* The extension of `name` gives the format, and errors name it; the bytes come from `path`. */
+/* The bytes come from `path`. `name`, which is borrowed, is for errors; its extension gives the
+ * format. */
 bool fxb_video_reader_open(const char *path, const char *name, struct fxb_video_reader **out,
                            struct fxb_video_info *info, struct fxb_error *err);
 /* The next of info->count frames: 8-bit RGBA, top row first, with no gap between rows. It is

@@ -1,0 +1,13 @@
+/* Loops that the compiler vectorises. */
+#ifndef FXB_BASE_SIMD_H
+#define FXB_BASE_SIMD_H
+
+/* Builds a function for AVX2 too, and picks a version when the program starts. ThreadSanitizer is
+ * not yet running at that point. */
+#if defined(__x86_64__) && !defined(__SANITIZE_THREAD__)
+#define FXB_VECTORISED __attribute__((target_clones("avx2", "default")))
+#else
+#define FXB_VECTORISED
+#endif
+
+#endif

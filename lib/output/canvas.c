@@ -1,0 +1,21 @@
+#include "output/canvas.h"
+
+#include <string.h>
+
+struct fxb_picture fxb_canvas(const struct fxb_reel *reel, const struct fxb_frame *frame, int bleed,
+                              struct fxb_buffer *copy)
+{
+    struct fxb_picture picture = {frame->pixels, reel->width, reel->height,
+                                  (size_t)reel->width * 4};
+    if (frame->width == reel->width && frame->height == reel->height && bleed == 0)
+        return picture;
+    uint8_t *pixels = fxb_buffer_resize(copy, picture.stride * (size_t)picture.height);
+    memset(pixels, 0, copy->size);
+    const size_t row_size = (size_t)frame->width * 4;
+    for (size_t y = 0; y < (size_t)frame->height; y++)
+        memcpy(pixels + y * picture.stride, frame->pixels + y * row_size, row_size);
+    if (bleed > 0)
+        fxb_bleed(pixels, picture.width, picture.height, picture.stride, bleed);
+    picture.pixels = pixels;
+    return picture;
+}

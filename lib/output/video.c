@@ -1,0 +1,127 @@
+#include "output/video.h"
+
+#include "output/canvas.h"
+#include "output/video_codec.h"
+#include "output/video_module.h"
+
+#include <stdlib.h>
+
+/* Lossy codecs smear colour across the edge of alpha 0, so what lies there must not be black. */
+enum { BLEED = 4 };
+
+struct video {
+    const struct fxb_video_module *module;
+    struct fxb_video_format format;
+    int width, height;
+    struct fxb_encoder *encoder; /* from the first frame to the last: it holds many frames */
+    int written;
+};
+
+static bool choose_size(struct fxb_sink *sink, struct video *video, struct fxb_error *err)
+{
+    const struct fxb_video_codec *codec = video->format.codec;
+    const char *path = sink->output.path;
+    const int width = sink->reels->width, height = sink->reels->height;
+    const bool is_even = codec->layout == FXB_YUV_420;
+    video->width = width + (is_even ? width % 2 : 0);
+    video->height = height + (is_even ? height % 2 : 0);
+    if (video->width < codec->min_side || video->height < codec->min_side ||
+        video->width > codec->max_side || video->height > codec->max_side)
+        return fxb_reject(err, path, "%s takes %d to %d pixels a side, not %dx%d", codec->name,
+                          codec->min_side, codec->max_side, width, height);
+    if (video->width != width || video->height != height)
+        fxb_load_notice(sink->load, "%s: padded from %dx%d to %dx%d, as %s needs even sides", path,
+                        width, height, video->width, video->height, codec->name);
+    return true;
+}
+
+static bool open_video(struct fxb_sink *sink, struct fxb_error *err)
+{
+    struct video *video = sink->state = fxb_alloc(1, sizeof *video);
+    const char *path = sink->output.path;
+    if (!fxb_video_format_choose(sink->load->arena, &sink->output, sink->reels->fps, &video->format,
+                                 err) ||
+        !choose_size(sink, video, err) || !fxb_video_module_load(path, &video->module, err))
+        return false;
+    const struct fxb_video_codec *codec = video->format.codec;
+    if (!video->module->has_encoder(codec->encoder)) {
+        fxb_error_set(err, FXB_FAILED, path, 0, "the installed FFmpeg has no %s encoder",
+                      codec->encoder);
+        return fxb_hint(err, "install an FFmpeg that has it, or choose another codec or format");
+    }
+    /* Premultiplied colour is the picture over black. */
+    if (codec->layout == FXB_YUV_420)
+        sink->alpha = FXB_ALPHA_PREMULTIPLIED;
+    return fxb_stage_claim(sink->stage, path, sink->within, err);
+}
+
+static bool prepare_frame(struct fxb_sink *sink, const struct fxb_frame *frame,
+                          struct fxb_buffer *scratch, struct fxb_error *err)
+{
+    (void)err;
+    const struct video *video = sink->state;
+    const struct fxb_video_codec *codec = video->format.codec;
+    struct fxb_buffer copy = {0};
+    const struct fxb_picture picture =
+        fxb_canvas(sink->reels, frame, sink->alpha == FXB_ALPHA_STRAIGHT ? BLEED : 0, &copy);
+    fxb_yuv_convert(&picture, codec->layout, codec->matrix, scratch);
+    fxb_buffer_free(&copy);
+    return true;
+}
+
+static bool start_encoder(struct fxb_sink *sink, struct video *video, struct fxb_error *err)
+{
+    const struct fxb_video_format *format = &video->format;
+    struct fxb_encoding encoding = {
+        .muxer = format->muxer,
+        .muxer_options = format->muxer_options,
+        .encoder = format->codec->encoder,
+        .encoder_options = format->encoder_options,
+        .fourcc = format->codec->fourcc,
+        .pixel_format = format->pixel_format,
+        .width = video->width,
+        .height = video->height,
+        .fps_num = sink->reels->fps.num,
+        .fps_den = sink->reels->fps.den,
+    };
+    return fxb_stage_begin(sink->stage, sink->output.path, &encoding.path, err) &&
+           fxb_video_module_check(video->module->encoder_open(&encoding, &video->encoder),
+                                  sink->output.path, "start the video", err);
+}
+
+static bool write_frame(struct fxb_sink *sink, const struct fxb_frame *frame,
+                        struct fxb_buffer *scratch, struct fxb_error *err)
+{
+    (void)frame;
+    struct video *video = sink->state;
+    if (video->written == 0 && !start_encoder(sink, video, err))
+        return false;
+    int code = video->module->encoder_write(video->encoder, (const uint8_t *)scratch->data);
+    if (code >= 0 && ++video->written == sink->reels->count) {
+        code = video->module->encoder_finish(video->encoder);
+        video->module->encoder_close(video->encoder);
+        video->encoder = NULL;
+    }
+    return fxb_video_module_check(code, sink->output.path, "write the video", err);
+}
+
+bool fxb_video_commit(struct fxb_sink *sink, struct fxb_error *err)
+{
+    return fxb_stage_commit(sink->stage, sink->output.path, err);
+}
+
+static void close_video(struct fxb_sink *sink)
+{
+    struct video *video = sink->state;
+    if (video->encoder)
+        video->module->encoder_close(video->encoder);
+    free(video);
+}
+
+const struct fxb_sink_class fxb_video_sink = {
+    .open = open_video,
+    .prepare = prepare_frame,
+    .write = write_frame,
+    .finish = fxb_video_commit,
+    .close = close_video,
+};
