@@ -1,0 +1,138 @@
+#include "support/sheet.h"
+
+#include <sys/param.h>
+
+static struct fxb_reel *complete(const struct test_reel *reels, int count)
+{
+    struct fxb_reel *out = FXB_NEW(test_arena(), struct fxb_reel, count);
+    for (int i = 0; i < count; i++) {
+        struct fxb_reel *reel = &out[i];
+        *reel = reels[i].reel;
+        for (int k = 0; k < reel->count; k++) {
+            reel->width = MAX(reel->width, reels[i].frames[k].width);
+            reel->height = MAX(reel->height, reels[i].frames[k].height);
+        }
+        reel->total = MAX(reel->total, reel->first + reel->count);
+        reel->density = reel->density > 0 ? reel->density : 1;
+        reel->fps = reel->fps.num ? reel->fps : (struct fxb_rate){30, 1};
+        reel->has_normals = reels[i].normals != NULL;
+    }
+    return out;
+}
+
+static bool feed(struct fxb_sink *sink, const struct test_reel *reels, struct fxb_error *err)
+{
+    struct fxb_buffer scratch = {0};
+    bool ok = true;
+    for (int i = 0; i < sink->reel_count; i++)
+        for (int k = 0; ok && k < reels[i].reel.count; k++) {
+            const struct test_picture picture = reels[i].frames[k];
+            const struct fxb_frame frame = {
+                .reel = i,
+                .number = reels[i].reel.first + k,
+                .width = picture.width,
+                .height = picture.height,
+                .pixels = picture.pixels,
+                .normals =
+                    sink->wants_normals && reels[i].normals ? reels[i].normals[k].pixels : NULL,
+            };
+            ok = sink->class->prepare(sink, &frame, &scratch, err) &&
+                 sink->class->write(sink, &frame, &scratch, err);
+        }
+    fxb_buffer_free(&scratch);
+    return ok;
+}
+
+static bool bake(const char *output, const struct test_reel *reels, int count, bool *has_opened,
+                 struct fxb_error *err)
+{
+    struct fxb_load load = {.arena = test_arena()};
+    struct fxb_sink sink = {.reels = complete(reels, count), .reel_count = count, .load = &load};
+    const struct fxb_json *json = fxb_json_argument(test_arena(), "output", test_json(output));
+    uint64_t flags_used = 0;
+    check_ok(fxb_output_parse(test_arena(), json, NULL, false, &sink.output, &flags_used, err),
+             err);
+    sink.stage = fxb_stage_create();
+    sink.pool = fxb_pool_create(2);
+    *has_opened = fxb_sink_open(&sink, err);
+    const bool ok = *has_opened && feed(&sink, reels, err) && sink.class->finish(&sink, err) &&
+                    fxb_stage_publish(sink.stage, err);
+    fxb_sink_close(&sink);
+    fxb_pool_free(sink.pool);
+    fxb_stage_free(sink.stage);
+    return ok;
+}
+
+void test_sheet(const char *output, const struct test_reel *reels, int count)
+{
+    struct fxb_error err;
+    bool has_opened;
+    check_ok(bake(output, reels, count, &has_opened, &err), &err);
+}
+
+const char *test_sheet_error(const char *output, const struct test_reel *reels, int count,
+                             bool *is_early)
+{
+    struct fxb_error err;
+    bool has_opened;
+    check(!bake(output, reels, count, &has_opened, &err));
+    check(err.code == FXB_BAD_INPUT);
+    if (is_early)
+        *is_early = !has_opened;
+    return test_describe(&err);
+}
+
+struct test_picture test_box(int width, int height, struct fxb_box box, uint32_t color)
+{
+    uint8_t *pixels = FXB_NEW(test_arena(), uint8_t, 4 * width * height);
+    for (int y = box.y; y < box.y + box.height; y++)
+        for (int x = box.x; x < box.x + box.width; x++)
+            for (int c = 0; c < 4; c++)
+                pixels[4 * (y * width + x) + c] = (uint8_t)(color >> (24 - 8 * c));
+    return (struct test_picture){width, height, pixels};
+}
+
+const struct fxb_json *test_load_json(const char *path)
+{
+    struct fxb_load load = {.arena = test_arena()};
+    struct fxb_error err;
+    const struct fxb_json *json;
+    check_ok(fxb_json_load(&load, path, &json, &err), &err);
+    return json;
+}
+
+const struct fxb_json *test_member(const struct fxb_json *json, const char *route)
+{
+    char *rest = test_format("%s", route);
+    for (const char *step; (step = strsep(&rest, "/"));) {
+        const long index = strtol(step, NULL, 10);
+        if (json->type == FXB_JSON_ARRAY)
+            json = index < json->count ? json->items[index] : NULL;
+        else
+            json = fxb_json_get(json, step);
+        if (!json)
+            test_fail("no \"%s\" on the way to %s", step, route);
+    }
+    return json;
+}
+
+int test_int(const struct fxb_json *json, const char *route)
+{
+    json = test_member(json, route);
+    check(json->type == FXB_JSON_NUMBER);
+    return (int)json->number;
+}
+
+struct fxb_box test_json_box(const struct fxb_json *json, const char *route)
+{
+    json = test_member(json, route);
+    return (struct fxb_box){test_int(json, "x"), test_int(json, "y"), test_int(json, "w"),
+                            test_int(json, "h")};
+}
+
+const char *test_print(const struct fxb_json *json)
+{
+    struct fxb_buffer text = {0};
+    fxb_json_print(json, &text);
+    return fxb_buffer_finish(&text, test_arena());
+}
