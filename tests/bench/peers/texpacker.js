@@ -16,7 +16,7 @@ const files = await packer.packAsync(images, {
   textureName: "sheet",
   width: 4096,
   height: 4096,
-  padding: 2,
+  padding: 1, // on each side, so frames are 2 apart
   extrude: 1,
   allowRotation: false,
   removeFileExtension: true,
