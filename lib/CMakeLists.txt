@@ -12,5 +12,18 @@ target_include_directories(fxbake_core PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(fxbake_core PUBLIC
   PkgConfig::FXBAKE_DEPS GIF::GIF Threads::Threads ${CMAKE_DL_LIBS} m)
 target_link_options(fxbake_core INTERFACE LINKER:--as-needed)
+if(FXBAKE_SANITIZE)
+  target_sources(fxbake_core INTERFACE ${PROJECT_SOURCE_DIR}/tests/sanitize/keep_driver.c)
+endif()
+
+# The same code for other programs, which see only fxbake.h. Ours links it in, to start sooner.
+add_library(libfxbake SHARED $<TARGET_OBJECTS:fxbake_core>)
+add_library(fxbake::libfxbake ALIAS libfxbake)
+set_target_properties(libfxbake PROPERTIES PREFIX "" PUBLIC_HEADER fxbake.h
+  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
+  EXCLUDE_FROM_ALL $<NOT:$<BOOL:${PROJECT_IS_TOP_LEVEL}>>)
+target_link_libraries(libfxbake PRIVATE fxbake_core)
+target_include_directories(libfxbake INTERFACE
+  $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}> $<INSTALL_INTERFACE:include>)
 
 add_subdirectory(output/module)

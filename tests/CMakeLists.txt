@@ -16,3 +16,5 @@ foreach(source IN LISTS tests)
   target_link_libraries(${name} PRIVATE test_support)
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
+
+add_subdirectory(bench)

@@ -3,6 +3,9 @@
 
 install(TARGETS fxbake libfxbake EXPORT fxbake-targets
   RUNTIME DESTINATION bin LIBRARY DESTINATION lib PUBLIC_HEADER DESTINATION include)
+if(TARGET fxbake_video)
+  install(TARGETS fxbake_video LIBRARY DESTINATION lib/fxbake)
+endif()
 install(FILES ${PROJECT_SOURCE_DIR}/README.md DESTINATION share/doc/fxbake OPTIONAL)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION share/doc/fxbake)
 # The font that is compiled in asks that its notice go with every copy.

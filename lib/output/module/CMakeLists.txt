@@ -6,12 +6,10 @@ if(NOT FXBAKE_FFMPEG_FOUND)
 endif()
 
 add_library(fxbake_video MODULE decoder.c encoder.c module.c)
-set_target_properties(fxbake_video PROPERTIES
-  OUTPUT_NAME fxbake-video PREFIX "" C_VISIBILITY_PRESET hidden)
+set_target_properties(fxbake_video PROPERTIES OUTPUT_NAME fxbake-video PREFIX "")
 target_link_libraries(fxbake_video PRIVATE PkgConfig::FXBAKE_FFMPEG)
 target_link_options(fxbake_video PRIVATE LINKER:--as-needed)
 add_dependencies(fxbake_core fxbake_video)
-install(TARGETS fxbake_video LIBRARY DESTINATION lib/fxbake)
 
 # Test programs look beside themselves, as the real one does.
 if(FXBAKE_TESTS)
