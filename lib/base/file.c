@@ -1,9 +1,14 @@
 #include "base/file.h"
 
+#include "base/path.h"
+
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <poll.h>
+#include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 bool fxb_write_all(int fd, const void *bytes, size_t size)
@@ -47,4 +52,31 @@ bool fxb_file_holds(const char *path, size_t offset, const void *bytes, size_t s
     }
     close(fd);
     return done == size;
+}
+
+const char *fxb_folder_resolve(struct fxb_arena *arena, const char *folder)
+{
+    char real[PATH_MAX];
+    const char *resolved = realpath(folder[0] == '/' ? "/" : ".", real);
+    if (!resolved)
+        return NULL;
+    resolved = fxb_format(arena, "%s", real);
+    char *rest = fxb_format(arena, "%s", folder);
+    for (const char *name; (name = strsep(&rest, "/"));) {
+        if (strcmp(name, "..") == 0) {
+            resolved = fxb_path_folder(arena, resolved);
+        } else if (name[0] && strcmp(name, ".") != 0) {
+            resolved = fxb_path_join(arena, resolved, name);
+            struct stat status;
+            if (lstat(resolved, &status) != 0) {
+                if (errno != ENOENT)
+                    return NULL;
+            } else if (S_ISLNK(status.st_mode)) {
+                if (!realpath(resolved, real))
+                    return NULL;
+                resolved = fxb_format(arena, "%s", real);
+            }
+        }
+    }
+    return resolved;
 }
