@@ -15,6 +15,8 @@ struct fxb_image {
  * Any thread may call this. */
 bool fxb_image_decode(const char *name, const void *bytes, size_t size, struct fxb_image *out,
                       struct fxb_error *err);
+/* Refuses a size that a file claims, if it is empty or over the limit. */
+bool fxb_image_check_size(const char *name, uint32_t width, uint32_t height, struct fxb_error *err);
 /* The image lives as long as load->arena. Documents that use the same file share its pixels. */
 bool fxb_image_load(struct fxb_load *load, const char *path, const struct fxb_image **out,
                     struct fxb_error *err);

@@ -1,0 +1,205 @@
+#include "output/dds.h"
+
+#include "output/block.h"
+
+#include <endian.h>
+#include <stb_image_resize.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define FOUR_CC(a, b, c, d) ((a) | (b) << 8 | (c) << 16 | (d) << 24)
+
+/* The file's first 32 words, the magic among them. */
+enum { MAGIC, SIZE, FLAGS, HEIGHT, WIDTH, PITCH, LEVELS = 7, FORMAT = 19, CAPS = 27, WORDS = 32 };
+enum { FORMAT_WORDS = 8, HEADER_BYTES = 4 * WORDS };
+enum { HAS_BASICS = 0x1007, HAS_PITCH = 0x8, HAS_LEVELS = 0x20000, HAS_LINEAR_SIZE = 0x80000 };
+enum { IS_TEXTURE = 0x1000, IS_MIPMAPPED = 0x400008 };
+enum { BY_FOUR_CC = 0x4, BY_RGBA_MASKS = 0x41, BY_LUMINANCE_MASK = 0x20000 };
+
+/* A unit is a block, or a pixel. */
+static const struct format {
+    int unit_side, unit_bytes;
+    uint32_t words[FORMAT_WORDS]; /* DDS_PIXELFORMAT */
+} formats[] = {
+    [FXB_DDS_BC1] = {FXB_BLOCK_SIDE, 8, {32, BY_FOUR_CC, FOUR_CC('D', 'X', 'T', '1')}},
+    [FXB_DDS_BC2] = {FXB_BLOCK_SIDE, 16, {32, BY_FOUR_CC, FOUR_CC('D', 'X', 'T', '3')}},
+    [FXB_DDS_BC3] = {FXB_BLOCK_SIDE, 16, {32, BY_FOUR_CC, FOUR_CC('D', 'X', 'T', '5')}},
+    [FXB_DDS_GREY] = {1, 1, {32, BY_LUMINANCE_MASK, 0, 8, 0xFF}},
+    [FXB_DDS_RGBA] = {1, 4, {32, BY_RGBA_MASKS, 0, 32, 0xFF0000, 0xFF00, 0xFF, 0xFF000000}},
+};
+
+struct level {
+    struct fxb_picture picture;
+    const struct fxb_output *output;
+    uint8_t *bytes;
+};
+
+static int units_across(const struct format *format, int pixels)
+{
+    return (pixels + format->unit_side - 1) / format->unit_side;
+}
+
+static size_t row_bytes(const struct format *format, int width)
+{
+    return (size_t)units_across(format, width) * (size_t)format->unit_bytes;
+}
+
+static size_t level_bytes(const struct format *format, int width, int height)
+{
+    return row_bytes(format, width) * (size_t)units_across(format, height);
+}
+
+/* Past the picture's edge, the edge repeats. */
+static const uint8_t *pixel_at(const struct fxb_picture *picture, int x, int y)
+{
+    x = x < picture->width ? x : picture->width - 1;
+    y = y < picture->height ? y : picture->height - 1;
+    return picture->pixels + (size_t)y * picture->stride + 4 * (size_t)x;
+}
+
+/* BT.709 luma of the pixel over black. The weights add up to 256, so grey stays exact. */
+static uint8_t grey_of(const uint8_t *pixel, enum fxb_alpha form)
+{
+    const int luma = 54 * pixel[0] + 183 * pixel[1] + 19 * pixel[2];
+    const int alpha = form == FXB_ALPHA_STRAIGHT ? pixel[3] : 255;
+    return (uint8_t)((luma * alpha + 128 * 255) / (256 * 255));
+}
+
+static void swap_red_and_blue(uint8_t *to, const uint8_t *from)
+{
+    memcpy(to, (uint8_t[]){from[2], from[1], from[0], from[3]}, 4);
+}
+
+static void encode_row(void *context, int row)
+{
+    const struct level *level = context;
+    const enum fxb_dds_format kind = level->output->dds_format;
+    const struct format *format = &formats[kind];
+    const int y = row * format->unit_side;
+    uint8_t *to = level->bytes + (size_t)row * row_bytes(format, level->picture.width);
+    struct fxb_block block, previous;
+    for (int x = 0; x < level->picture.width; x += format->unit_side, to += format->unit_bytes) {
+        if (kind == FXB_DDS_GREY) {
+            *to = grey_of(pixel_at(&level->picture, x, y), level->output->alpha);
+        } else if (kind == FXB_DDS_RGBA) {
+            swap_red_and_blue(to, pixel_at(&level->picture, x, y));
+        } else {
+            for (int i = 0; i < FXB_BLOCK_PIXELS; i++)
+                memcpy(block.pixels[i],
+                       pixel_at(&level->picture, x + i % FXB_BLOCK_SIDE, y + i / FXB_BLOCK_SIDE), 4);
+            /* Much of a sheet is runs of clear blocks. */
+            if (x && memcmp(&block, &previous, sizeof block) == 0)
+                memcpy(to, to - format->unit_bytes, (size_t)format->unit_bytes);
+            else
+                fxb_block_encode(&block, kind, to);
+            previous = block;
+        }
+    }
+}
+
+/* Straight colour is weighted by alpha, so that clear pixels do not darken the smaller levels. */
+static struct fxb_picture halve(const struct fxb_picture *from, enum fxb_alpha form)
+{
+    const int width = from->width > 1 ? from->width / 2 : 1;
+    const int height = from->height > 1 ? from->height / 2 : 1;
+    uint8_t *pixels = fxb_alloc((size_t)width * (size_t)height, 4);
+    const int flags = form == FXB_ALPHA_PREMULTIPLIED ? STBIR_FLAG_ALPHA_PREMULTIPLIED : 0;
+    if (!stbir_resize_uint8_generic(from->pixels, from->width, from->height, (int)from->stride,
+                                    pixels, width, height, 0, 4, 3, flags, STBIR_EDGE_CLAMP,
+                                    STBIR_FILTER_BOX, STBIR_COLORSPACE_LINEAR, NULL))
+        fxb_fatal("out of memory");
+    return (struct fxb_picture){pixels, width, height, 4 * (size_t)width};
+}
+
+static void add_header(const struct format *format, int width, int height, int levels,
+                       struct fxb_buffer *file)
+{
+    const bool has_blocks = format->unit_side > 1;
+    uint32_t words[WORDS] = {
+        [MAGIC] = FOUR_CC('D', 'D', 'S', ' '),
+        [SIZE] = HEADER_BYTES - 4,
+        [FLAGS] = HAS_BASICS | (has_blocks ? HAS_LINEAR_SIZE : HAS_PITCH),
+        [HEIGHT] = (uint32_t)height,
+        [WIDTH] = (uint32_t)width,
+        [PITCH] = (uint32_t)level_bytes(format, width, has_blocks ? height : 1),
+        [LEVELS] = (uint32_t)levels,
+        [CAPS] = IS_TEXTURE,
+    };
+    if (levels > 1) {
+        words[FLAGS] |= HAS_LEVELS;
+        words[CAPS] |= IS_MIPMAPPED;
+    }
+    memcpy(words + FORMAT, format->words, sizeof format->words);
+    for (int i = 0; i < WORDS; i++)
+        words[i] = htole32(words[i]);
+    fxb_buffer_add(file, words, sizeof words);
+}
+
+void fxb_dds_encode(const struct fxb_picture *picture, const struct fxb_output *output,
+                    struct fxb_pool *pool, struct fxb_buffer *file)
+{
+    const struct format *format = &formats[output->dds_format];
+    int levels = 1;
+    while (output->mipmaps && (picture->width | picture->height) >> levels)
+        levels++;
+    add_header(format, picture->width, picture->height, levels, file);
+
+    struct level level = {*picture, output, NULL};
+    void *smaller = NULL;
+    for (int i = 0; i < levels; i++) {
+        if (i > 0) {
+            level.picture = halve(&level.picture, output->alpha);
+            free(smaller);
+            smaller = (void *)level.picture.pixels;
+        }
+        const size_t start = file->size;
+        const size_t size = level_bytes(format, level.picture.width, level.picture.height);
+        level.bytes = (uint8_t *)fxb_buffer_resize(file, start + size) + start;
+        fxb_pool_for(pool, units_across(format, level.picture.height), encode_row, &level);
+    }
+    free(smaller);
+}
+
+static uint8_t *decode_level(const uint8_t *from, enum fxb_dds_format kind, int width, int height)
+{
+    const int side = formats[kind].unit_side;
+    uint8_t *pixels = fxb_alloc((size_t)width * (size_t)height, 4);
+    for (int y = 0; y < height; y += side) {
+        for (int x = 0; x < width; x += side, from += formats[kind].unit_bytes) {
+            struct fxb_block unit;
+            if (kind == FXB_DDS_GREY)
+                memcpy(unit.pixels[0], (uint8_t[]){*from, *from, *from, 255}, 4);
+            else if (kind == FXB_DDS_RGBA)
+                swap_red_and_blue(unit.pixels[0], from);
+            else
+                fxb_block_decode(from, kind, &unit);
+            const size_t visible = (size_t)(width - x < side ? width - x : side);
+            for (int row = 0; row < side && y + row < height; row++)
+                memcpy(pixels + 4 * ((size_t)(y + row) * (size_t)width + (size_t)x),
+                       unit.pixels + (ptrdiff_t)row * side, 4 * visible);
+        }
+    }
+    return pixels;
+}
+
+bool fxb_dds_decode(const char *name, const uint8_t *bytes, size_t size, struct fxb_image *out,
+                    struct fxb_error *err)
+{
+    uint32_t words[WORDS] = {0};
+    memcpy(words, bytes, size < HEADER_BYTES ? size : HEADER_BYTES);
+    for (int i = 0; i < WORDS; i++)
+        words[i] = le32toh(words[i]);
+    for (enum fxb_dds_format kind = 0; kind < FXB_COUNT(formats); kind++) {
+        if (memcmp(words + FORMAT, formats[kind].words, sizeof formats[kind].words) != 0)
+            continue;
+        if (!fxb_image_check_size(name, words[WIDTH], words[HEIGHT], err))
+            return false;
+        const int width = (int)words[WIDTH], height = (int)words[HEIGHT];
+        if (size < HEADER_BYTES + level_bytes(&formats[kind], width, height))
+            return fxb_reject(err, name, "the DDS file is cut short");
+        *out = (struct fxb_image){width, height,
+                                  decode_level(bytes + HEADER_BYTES, kind, width, height), 0};
+        return true;
+    }
+    return fxb_reject(err, name, "the DDS file is not in a pixel format that fxbake writes");
+}
