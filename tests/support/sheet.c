@@ -1,6 +1,6 @@
 #include "support/sheet.h"
 
-#include <sys/param.h>
+#include "output/sheet_box.h"
 
 static struct fxb_reel *complete(const struct test_reel *reels, int count)
 {
@@ -135,4 +135,26 @@ const char *test_print(const struct fxb_json *json)
     struct fxb_buffer text = {0};
     fxb_json_print(json, &text);
     return fxb_buffer_finish(&text, test_arena());
+}
+
+void check_rebuilds(const struct fxb_json *entry, struct test_picture page,
+                    struct test_picture want, bool is_premultiplied)
+{
+    static const uint8_t clear[4];
+    const struct fxb_box at = test_json_box(entry, "frame");
+    const struct fxb_box trim = test_json_box(entry, "spriteSourceSize");
+    check(at.width == trim.width && at.height == trim.height && !fxb_box_is_empty(at));
+    check(test_int(entry, "sourceSize/w") == want.width);
+    check(test_int(entry, "sourceSize/h") == want.height);
+    check(trim.x + trim.width <= want.width && trim.y + trim.height <= want.height);
+    for (int y = 0; y < want.height; y++)
+        for (int x = 0; x < want.width; x++) {
+            const bool is_stored =
+                !fxb_box_is_empty(fxb_box_overlap(trim, (struct fxb_box){x, y, 1, 1}));
+            const uint8_t *got =
+                is_stored ? test_pixel(page, at.x + x - trim.x, at.y + y - trim.y) : clear;
+            const uint8_t *pixel = test_pixel(want, x, y);
+            check(got[3] == pixel[3]);
+            check(memcmp(got, pixel, 4) == 0 || (!is_premultiplied && pixel[3] == 0));
+        }
 }

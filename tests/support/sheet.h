@@ -31,5 +31,8 @@ struct fxb_box test_json_box(const struct fxb_json *json, const char *route);
 #define check_member(json, route, want)                                                            \
     assert_string_equal(test_print(test_member(json, route)), test_json(want))
 const char *test_print(const struct fxb_json *json);
+/* A frame's entry in X.sheet.json must give back every pixel of `want` that shows. */
+void check_rebuilds(const struct fxb_json *entry, struct test_picture page,
+                    struct test_picture want, bool is_premultiplied);
 
 #endif

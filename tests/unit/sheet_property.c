@@ -72,27 +72,8 @@ static struct trial bake_trial(uint64_t *seed, int number)
     return trial;
 }
 
-static void check_rebuilds(const struct trial *trial, const struct fxb_json *entry,
-                           struct test_picture page, struct test_picture want)
+static void check_extruded(const struct trial *trial, struct fxb_box at, struct test_picture page)
 {
-    static const uint8_t clear[4];
-    const struct fxb_box at = test_json_box(entry, "frame");
-    const struct fxb_box trim = test_json_box(entry, "spriteSourceSize");
-    check(at.width == trim.width && at.height == trim.height && !fxb_box_is_empty(at));
-    check(test_int(entry, "sourceSize/w") == want.width);
-    check(test_int(entry, "sourceSize/h") == want.height);
-    check(trim.x + trim.width <= want.width && trim.y + trim.height <= want.height);
-    for (int y = 0; y < want.height; y++)
-        for (int x = 0; x < want.width; x++) {
-            const bool is_stored =
-                !fxb_box_is_empty(fxb_box_overlap(trim, (struct fxb_box){x, y, 1, 1}));
-            const uint8_t *got =
-                is_stored ? test_pixel(page, at.x + x - trim.x, at.y + y - trim.y) : clear;
-            const uint8_t *pixel = test_pixel(want, x, y);
-            check(got[3] == pixel[3]);
-            check(memcmp(got, pixel, 4) == 0 || (!trial->is_premultiplied && pixel[3] == 0));
-        }
-
     const struct fxb_box outer = fxb_box_grown(at, trial->extrude);
     check(outer.x >= 0 && outer.x + outer.width <= page.width);
     check(outer.y >= 0 && outer.y + outer.height <= page.height);
@@ -135,9 +116,11 @@ static int check_page(const struct trial *trial, const struct fxb_json *json)
         for (int i = 0; i < reel->reel.count; i++) {
             const struct fxb_json *entry =
                 fxb_json_get(frames, test_format("%s_%04d", reel->reel.name, i));
-            if (entry)
-                check_rebuilds(trial, entry, page, reel->frames[i]);
-            found += entry != NULL;
+            if (!entry)
+                continue;
+            check_rebuilds(entry, page, reel->frames[i], trial->is_premultiplied);
+            check_extruded(trial, test_json_box(entry, "frame"), page);
+            found++;
         }
     check(found == frames->count);
     return found;

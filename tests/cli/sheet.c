@@ -1,0 +1,84 @@
+/* Sheets from real bakes. */
+#include "support/sheet.h"
+
+#define SOFT FXB_SOURCE_DIR "/tests/bench/shaders/soft.frag"
+
+static void test_packed_fireball_rebuilds_and_fills_its_page(void **state)
+{
+    (void)state;
+    check_shell("fxbake bake '%s' --size 256x256 --frames 120 --layout packed -o s.png -o f/",
+                SOFT);
+    const struct fxb_json *frames = test_member(test_load_json("s.sheet.json"), "frames");
+    const struct test_picture page = test_read_png("s.png");
+    check(frames->count == 120);
+    double used = 0;
+    for (int i = 0; i < frames->count; i++) {
+        const struct fxb_json *entry = frames->items[i];
+        check_rebuilds(entry, page, test_read_png(test_format("f/%s.png", entry->key)), false);
+        /* With its extrusion and padding. */
+        const struct fxb_box at = test_json_box(entry, "frame");
+        used += (at.width + 4) * (at.height + 4);
+    }
+    check(used / page.width / page.height >= 0.92);
+}
+
+static void test_documents_share_a_sheet(void **state)
+{
+    (void)state;
+    test_write_text("a.json", test_json("{'size': [8, 8], 'frames': 2, 'fps': 12, 'loop': true,"
+                                        " 'background': 'red'}"));
+    test_write_text("b.json", test_json("{'size': [6, 10], 'frames': 3, 'background': 'blue'}"));
+    check_shell("fxbake bake a.json b.json -o s.png");
+    const struct fxb_json *json = test_load_json("s.sheet.json");
+    check_member(json, "meta/clips/a",
+                 "{'fps': 12, 'loop': true, 'size': {'w': 8, 'h': 8}, "
+                 "'frames': ['a_0000', 'a_0001']}");
+    check_member(json, "meta/clips/b/fps", "30");
+    check_rebuilds(test_member(json, "frames/b_0002"), test_read_png("s.png"),
+                   test_box(6, 10, (struct fxb_box){0, 0, 6, 10}, 0x0000ffff), false);
+}
+
+static void test_one_document_gives_two_densities(void **state)
+{
+    (void)state;
+    test_write_text("a.json",
+                    test_json("{'size': [8, 6], 'frames': 1, 'outputs': [{'path': 'a.png'},"
+                              " {'path': 'a@2x.png', 'density': 2}]}"));
+    check_shell("fxbake bake a.json");
+    check_member(test_load_json("a.sheet.json"), "meta/size", "{'w': 8, 'h': 6}");
+    check_member(test_load_json("a@2x.sheet.json"), "meta/size", "{'w': 16, 'h': 12}");
+    check_member(test_load_json("a@2x.sheet.json"), "meta/scale", "2");
+}
+
+static void test_bytes_do_not_depend_on_threads(void **state)
+{
+    (void)state;
+    for (int threads = 1; threads <= 4; threads += 3)
+        check_shell("fxbake bake '%s' --size 64x64 --frames 60 --layout packed --max-size 160"
+                    " --normal-map alpha -j %d -o %d/s.png",
+                    SOFT, threads, threads);
+    check_shell("test -f 1/s.page1.normal.png && diff -r 1 4");
+}
+
+static void test_a_frame_too_large_writes_nothing(void **state)
+{
+    (void)state;
+    const struct test_run run = test_shell(
+        "fxbake bake '%s' --size 64x64 --frames 60 --layout packed --max-size 24 -o out/s.png",
+        SOFT);
+    check(run.status == 2);
+    check_contains(run.err, "raise max_size");
+    assert_string_equal(check_shell("ls -A").out, "");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        TEST(test_packed_fireball_rebuilds_and_fills_its_page),
+        TEST(test_documents_share_a_sheet),
+        TEST(test_one_document_gives_two_densities),
+        TEST(test_bytes_do_not_depend_on_threads),
+        TEST(test_a_frame_too_large_writes_nothing),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
