@@ -86,7 +86,8 @@ static void encode_row(void *context, int row)
         } else {
             for (int i = 0; i < FXB_BLOCK_PIXELS; i++)
                 memcpy(block.pixels[i],
-                       pixel_at(&level->picture, x + i % FXB_BLOCK_SIDE, y + i / FXB_BLOCK_SIDE), 4);
+                       pixel_at(&level->picture, x + i % FXB_BLOCK_SIDE, y + i / FXB_BLOCK_SIDE),
+                       4);
             /* Much of a sheet is runs of clear blocks. */
             if (x && memcmp(&block, &previous, sizeof block) == 0)
                 memcpy(to, to - format->unit_bytes, (size_t)format->unit_bytes);

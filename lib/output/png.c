@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "base/limits.h"
 #include "base/scratch.h"
+#include "base/simd.h"
 #include "output/deflate.h"
 
 #include <arpa/inet.h>
@@ -67,35 +68,22 @@ static unsigned char *hook_compress(const unsigned char *bytes, int size, int *s
 #define STBIW_MEMMOVE(to, from, size) hook_move(to, from, (size_t)(size))
 #define STBIW_ZLIB_COMPRESS(bytes, size, stream_size, level) hook_compress(bytes, size, stream_size)
 #define STBIW_CRC32(bytes, size) libdeflate_crc32(0, bytes, (size_t)(size))
-#define STBI_WRITE_NO_STDIO
 #define STB_IMAGE_WRITE_STATIC
+#define STBIWDEF static inline /* so that the writers we do not use raise no warning */
 #define STB_IMAGE_WRITE_IMPLEMENTATION
 #include <stb_image_write.h>
 
 /* Flattening shows stb's filter loop that a pixel is four bytes, so that it can be vectorised. */
-__attribute__((flatten)) static void write_rgba(const struct fxb_picture *picture)
+FXB_VECTORISED __attribute__((flatten)) static void write_rgba(const struct fxb_picture *picture)
 {
     int size;
     stbi_write_png_to_mem(picture->pixels, (int)picture->stride, picture->width, picture->height, 4,
                           &size);
 }
 
-#ifdef __x86_64__
-__attribute__((flatten, target("avx2"))) static void write_rgba_avx2(const struct fxb_picture *picture)
-{
-    write_rgba(picture);
-}
-#endif
-
-static void (*write_rgba_fastest)(const struct fxb_picture *picture) = write_rgba;
-
-static void set_up(void)
+static void choose_paeth(void)
 {
     stbi_write_force_png_filter = FXB_PNG_PAETH;
-#ifdef __x86_64__
-    if (__builtin_cpu_supports("avx2"))
-        write_rgba_fastest = write_rgba_avx2;
-#endif
 }
 
 void fxb_png_add_chunk(struct fxb_buffer *file, const char *type, const void *bytes, size_t size)
@@ -143,9 +131,9 @@ bool fxb_png_encode(const struct fxb_picture *picture, enum fxb_compression comp
         return true;
     }
     static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, set_up);
+    pthread_once(&once, choose_paeth);
     job = (struct job){.compression = compression, .pool = pool, .file = file};
-    write_rgba_fastest(picture);
+    write_rgba(picture);
     job = (struct job){0};
 
     struct fxb_buffer header = {0};
