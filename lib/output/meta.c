@@ -1,6 +1,7 @@
 #include "output/meta.h"
 
 #include "base/limits.h"
+#include "value/json.h"
 
 #include <string.h>
 
@@ -24,12 +25,31 @@ static const char *path_of(const struct fxb_sheet *sheet, const struct fxb_meta_
     return fxb_sheet_path(sheet, fxb_sheet_file(sheet, page, format->ending));
 }
 
+static bool check_name(const struct fxb_sheet *sheet, const struct fxb_meta_format *format,
+                       const char *name, struct fxb_error *err)
+{
+    const char *rule = NULL;
+    if (!fxb_is_utf8(name))
+        rule = "use one that is UTF-8";
+    else if (format->broken_name_rule)
+        rule = format->broken_name_rule(name);
+    return !rule ||
+           fxb_reject(err, path_of(sheet, format, 0), "cannot hold the name \"%s\"", name) ||
+           fxb_hint(err, "%s", rule);
+}
+
 bool fxb_meta_check(const struct fxb_sheet *sheet, struct fxb_error *err)
 {
     for (size_t i = 0; i < FXB_COUNT(formats); i++) {
         const struct fxb_meta_format *format = wanted(sheet, i, 0);
-        if (format && format->check && !format->check(sheet, err))
+        if (!format)
+            continue;
+        if ((format->check && !format->check(sheet, err)) ||
+            !check_name(sheet, format, fxb_sheet_image(sheet, 0), err))
             return false;
+        for (int reel = 0; reel < sheet->reel_count; reel++)
+            if (!check_name(sheet, format, sheet->reels[reel].name, err))
+                return false;
     }
     return true;
 }

@@ -10,6 +10,8 @@ struct fxb_meta_format {
     bool is_per_page;
     /* Optional. Refuses, before any rendering, a sheet that the format cannot describe. */
     bool (*check)(const struct fxb_sheet *sheet, struct fxb_error *err);
+    /* Optional. NULL if the format can hold the name, and otherwise what to use. */
+    const char *(*broken_name_rule)(const char *name);
     void (*print)(const struct fxb_sheet *sheet, int page, struct fxb_buffer *text);
     /* Appends a file's name just as `print` lists it, with the marks on both sides. */
     void (*quote)(const char *name, struct fxb_buffer *text);

@@ -4,23 +4,13 @@
 #include <string.h>
 
 /* The format has no escapes: a name is a trimmed line, and a line with a colon is a field. */
-static bool check_name(const struct fxb_sheet *sheet, const char *name, struct fxb_error *err)
+static const char *broken_name_rule(const char *name)
 {
     const size_t length = strlen(name);
     if (length && (unsigned char)name[0] > ' ' && (unsigned char)name[length - 1] > ' ' &&
         !strpbrk(name, ":\r\n"))
-        return true;
-    return fxb_reject(err, sheet->output->path, "a libgdx atlas cannot hold the name \"%s\"",
-                      name) ||
-           fxb_hint(err, "use one with no colon, no line break and no space at either end");
-}
-
-static bool check(const struct fxb_sheet *sheet, struct fxb_error *err)
-{
-    for (int i = 0; i < sheet->reel_count; i++)
-        if (!check_name(sheet, sheet->reels[i].name, err))
-            return false;
-    return check_name(sheet, fxb_sheet_image(sheet, 0), err);
+        return NULL;
+    return "use one with no colon, no line break and no space at either end";
 }
 
 /* A page's name follows a blank line. */
@@ -64,4 +54,4 @@ static void print(const struct fxb_sheet *sheet, int index, struct fxb_buffer *t
 }
 
 const struct fxb_meta_format fxb_meta_libgdx = {
-    .ending = ".atlas", .check = check, .print = print, .quote = quote};
+    .ending = ".atlas", .broken_name_rule = broken_name_rule, .print = print, .quote = quote};

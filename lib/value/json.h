@@ -57,6 +57,8 @@ const struct fxb_json *fxb_json_with(struct fxb_arena *arena, const struct fxb_j
                                      const char *key, const struct fxb_json *value);
 /* Appends compact JSON. */
 void fxb_json_print(const struct fxb_json *json, struct fxb_buffer *text);
+/* Whether JSON can hold the text. A file's name may be any bytes. */
+bool fxb_is_utf8(const char *text);
 /* Appends a quoted, escaped string. */
 void fxb_json_print_string(const char *string, struct fxb_buffer *text);
 

@@ -48,6 +48,16 @@ static int character_length(const char *at)
                : 0;
 }
 
+bool fxb_is_utf8(const char *text)
+{
+    for (int length; *text; text += length) {
+        length = character_length(text);
+        if (!length)
+            return false;
+    }
+    return true;
+}
+
 static bool skip_string(const struct parser *parser, char **cursor)
 {
     char *at = *cursor + 1;

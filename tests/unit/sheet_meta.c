@@ -120,6 +120,8 @@ static void test_what_a_format_cannot_hold_is_refused_at_once(void **state)
         check_contains(test_sheet_error(cases[i][0], &reel, 1, &is_early), cases[i][1]);
         check(is_early);
     }
+    const struct test_reel latin = example("caf\xe9", 1);
+    check_contains(test_sheet_error("{'path': 's.png'}", &latin, 1, NULL), "is UTF-8");
 }
 
 static void test_every_format_retires_the_pages_that_it_listed(void **state)
