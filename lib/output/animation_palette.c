@@ -144,7 +144,7 @@ static struct box make_box(struct bin *bins, int count)
         if (error > worst) {
             worst = error;
             box.axis = c;
-            box.mean = (int)(sum / pixels);
+            box.mean = (int)mean;
         }
     }
     return box;
@@ -169,6 +169,8 @@ static int split_boxes(struct box *boxes)
                 box->bins[low++] = bin;
             }
         }
+        if (low == 0 || low == box->count) /* rounding, in a clip of very many pixels */
+            break;
         boxes[count] = make_box(box->bins + low, box->count - low);
         *box = make_box(box->bins, low);
     }

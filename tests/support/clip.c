@@ -1,0 +1,132 @@
+#include "support/clip.h"
+
+#include "base/hash.h"
+#include "output/video_reader.h"
+
+#include <signal.h>
+#include <sys/resource.h>
+
+struct test_picture test_paint(test_painter *paint, int frame, int width, int height)
+{
+    uint8_t *pixels = FXB_NEW(test_arena(), uint8_t, width * height * 4), *pixel = pixels;
+    for (int y = 0; y < height; y++)
+        for (int x = 0; x < width; x++, pixel += 4)
+            paint(frame, x, y, pixel);
+    return (struct test_picture){width, height, pixels};
+}
+
+void test_paint_noise(int frame, int x, int y, uint8_t pixel[4])
+{
+    const uint64_t bits = fxb_hash((int[3]){frame, x, y}, 3 * sizeof(int), 0);
+    memcpy(pixel, &bits, 3);
+    pixel[3] = 255;
+}
+
+static bool send_frames(struct fxb_sink *sink, struct test_clip clip, struct fxb_error *err)
+{
+    const struct fxb_reel *reel = sink->reels;
+    struct fxb_buffer scratch = {0};
+    bool ok = true;
+    for (int i = 0; ok && i < reel->count; i++) {
+        const struct test_picture picture = test_paint(clip.paint, i, reel->width - i * clip.shrink,
+                                                       reel->height - i * clip.shrink);
+        const struct fxb_frame frame = {
+            0, reel->first + i, picture.width, picture.height, picture.pixels, NULL};
+        ok = sink->class->prepare(sink, &frame, &scratch, err) &&
+             sink->class->write(sink, &frame, &scratch, err);
+    }
+    fxb_buffer_free(&scratch);
+    return ok && sink->class->finish(sink, err) && fxb_stage_publish(sink->stage, err);
+}
+
+struct test_bake test_try_clip(struct test_clip clip)
+{
+    struct test_bake bake = {.notices = ""};
+    struct fxb_load load = {.arena = test_arena()};
+    /* As under --range, numbers do not start at 0. */
+    const struct fxb_reel reel = {
+        .name = "clip",
+        .width = clip.width ? clip.width : 64,
+        .height = clip.height ? clip.height : 48,
+        .first = 7,
+        .count = clip.count ? clip.count : 10,
+        .fps = clip.fps.num ? clip.fps : (struct fxb_rate){30, 1},
+        .loop = clip.loop,
+    };
+    struct fxb_sink sink = {
+        .reels = &reel,
+        .reel_count = 1,
+        .stage = fxb_stage_create(),
+        .pool = clip.threads ? fxb_pool_create(clip.threads) : NULL,
+        .load = &load,
+    };
+    const char *text =
+        test_json(test_format("{'path': '%s', %s}", clip.path, clip.keys ? clip.keys : ""));
+    const struct fxb_json *json;
+    uint64_t flags_used = 0;
+    bake.opened =
+        fxb_json_parse(load.arena, fxb_source_from_text(load.arena, "output", ".", text), &json,
+                       &bake.err) &&
+        fxb_output_parse(load.arena, json, NULL, false, &sink.output, &flags_used, &bake.err) &&
+        fxb_sink_open(&sink, &bake.err);
+    bake.alpha = sink.alpha;
+    bake.ok = bake.opened && send_frames(&sink, clip, &bake.err);
+    fxb_sink_close(&sink);
+    fxb_stage_free(sink.stage);
+    fxb_pool_free(sink.pool);
+    for (int i = 0; i < load.notice_count; i++)
+        bake.notices = test_format("%s%s\n", bake.notices, load.notices[i]);
+    return bake;
+}
+
+struct test_bake test_bake_clip(struct test_clip clip)
+{
+    const struct test_bake bake = test_try_clip(clip);
+    check_ok(bake.ok, &bake.err);
+    return bake;
+}
+
+struct test_frames test_frames_from(struct test_run run, int width, int height)
+{
+    const size_t size = (size_t)width * (size_t)height * 4;
+    assert_int_equal(run.out_size % size, 0);
+    struct test_frames frames = {.count = (int)(run.out_size / size)};
+    frames.at = FXB_NEW(test_arena(), struct test_picture, frames.count);
+    for (int i = 0; i < frames.count; i++)
+        frames.at[i] =
+            (struct test_picture){width, height, (const uint8_t *)run.out + (size_t)i * size};
+    return frames;
+}
+
+void check_reader(const char *path, struct test_frames want, double fps, bool loop, int tolerance)
+{
+    struct fxb_error err;
+    struct fxb_video_reader *reader;
+    struct fxb_video_info info;
+    check_ok(fxb_video_reader_open(path, path, &reader, &info, &err), &err);
+    assert_int_equal(info.count, want.count);
+    assert_int_equal(info.loop, loop);
+    check_near(info.fps, fps, fps / 100);
+    struct test_picture got = {info.width, info.height, NULL};
+    for (int i = 0; i < want.count; i++) {
+        check_ok(fxb_video_reader_next(reader, &got.pixels, &err), &err);
+        check_near(test_compare(got, want.at[i]).largest, 0, tolerance);
+    }
+    check(!fxb_video_reader_next(reader, &got.pixels, &err));
+    fxb_video_reader_close(reader);
+}
+
+void check_failed_write(const char *path, const char *keys)
+{
+    struct rlimit old;
+    check(getrlimit(RLIMIT_FSIZE, &old) == 0);
+    signal(SIGXFSZ, SIG_IGN);
+    check(setrlimit(RLIMIT_FSIZE, &(struct rlimit){2000, old.rlim_max}) == 0);
+    const struct test_bake bake =
+        test_try_clip((struct test_clip){.path = path, .keys = keys, .paint = test_paint_noise});
+    check(setrlimit(RLIMIT_FSIZE, &old) == 0);
+    check(!bake.ok);
+    assert_int_equal(bake.err.code, FXB_FAILED);
+    check_contains(bake.err.message, "File too large");
+    assert_string_equal(check_shell("ls -A").out, "");
+}
