@@ -6,23 +6,29 @@
 #include "output/sheet_tile.h"
 
 #include <inttypes.h>
+#include <malloc.h>
 #include <stdlib.h>
 #include <string.h>
+
+/* Tiles are let go of after this many bytes of them are painted. */
+enum { BAND_BYTES = 4 << 20 };
 
 struct tile {
     uint8_t *pixels;
     size_t size;
-    int index, last_frame;
+    int index;
+    int users; /* frames that are yet to be painted */
 };
 
 struct kept_frame {
     struct tile *tile;
     struct fxb_box box;
+    const struct fxb_sheet_frame *frame;
 };
 
 struct sheet_state {
     struct fxb_sheet sheet;
-    struct kept_frame *kept; /* beside sheet.frames */
+    struct kept_frame *kept; /* a page's are in the same run as its frames */
     int kept_count;
     struct fxb_map tiles;   /* by their hash and width */
     struct fxb_box content; /* what any frame so far uses */
@@ -30,8 +36,8 @@ struct sheet_state {
 };
 
 struct painting {
-    const struct sheet_state *state;
-    const struct fxb_sheet_page *page;
+    const struct fxb_sheet *sheet;
+    const struct kept_frame *band;
     bool is_normals;
     uint8_t *pixels;
 };
@@ -180,11 +186,11 @@ static bool sheet_write(struct fxb_sink *sink, const struct fxb_frame *frame,
     struct sheet_state *state = sink->state;
     const struct fxb_cut *cut = (const void *)scratch->data;
     struct tile *tile = keep_tile(state, cut);
-    tile->last_frame = state->kept_count++;
-    state->kept[tile->last_frame] = (struct kept_frame){tile, cut->place.box};
+    struct fxb_sheet_frame *entry = &state->sheet.frames[state->kept_count];
+    tile->users++;
+    state->kept[state->kept_count++] = (struct kept_frame){tile, cut->place.box, entry};
     state->content = fxb_box_union(state->content, cut->place.content);
 
-    struct fxb_sheet_frame *entry = &state->sheet.frames[tile->last_frame];
     entry->tile = tile->index;
     entry->width = frame->width;
     entry->height = frame->height;
@@ -199,24 +205,44 @@ static bool sheet_write(struct fxb_sink *sink, const struct fxb_frame *frame,
 static void paint_frame(void *context, int index)
 {
     const struct painting *painting = context;
-    const struct fxb_sheet *sheet = &painting->state->sheet;
-    const int at = painting->page->first + index;
-    const struct kept_frame *kept = &painting->state->kept[at];
-    if (sheet->frames[at].original == at)
+    const struct fxb_sheet *sheet = painting->sheet;
+    const struct kept_frame *kept = &painting->band[index];
+    if (kept->frame == &sheet->frames[kept->frame->original])
         fxb_tile_paint(kept->tile->pixels + (painting->is_normals ? kept->tile->size / 2 : 0),
-                       kept->box, &sheet->frames[at], sheet->output->extrude, painting->pixels,
-                       painting->page->width);
+                       kept->box, kept->frame, sheet->output->extrude, painting->pixels,
+                       sheet->pages[kept->frame->page].width);
 }
 
-/* Frees the tiles that no frame from `end` on uses. */
-static void release_tiles(struct sheet_state *state, int first, int end)
+static void release_tiles(struct kept_frame *kept, int count)
 {
-    for (int i = first; i < end; i++) {
-        struct tile *tile = state->kept[i].tile;
-        if (tile->last_frame == i) {
-            free(tile->pixels);
-            tile->pixels = NULL;
-        }
+    for (int i = 0; i < count; i++) {
+        if (kept[i].tile && --kept[i].tile->users == 0)
+            free(kept[i].tile->pixels);
+        kept[i].tile = NULL;
+    }
+}
+
+static int highest_first(const void *left, const void *right)
+{
+    const struct kept_frame *a = left, *b = right;
+    return a->frame->y - b->frame->y;
+}
+
+/* From the top down, so that the page takes up its memory as the tiles give theirs back. */
+static void paint_page(struct painting *painting, struct kept_frame *kept, int count,
+                       struct fxb_pool *pool)
+{
+    qsort(kept, (size_t)count, sizeof *kept, highest_first);
+    for (int first = 0, end = 0; first < count; first = end) {
+        size_t bytes = 0;
+        while (end < count && bytes < BAND_BYTES)
+            bytes += kept[end++].tile->size;
+        painting->band = kept + first;
+        fxb_pool_for(pool, end - first, paint_frame, painting);
+        if (!painting->is_normals)
+            release_tiles(kept + first, end - first);
+        if (bytes >= BAND_BYTES)
+            malloc_trim(0);
     }
 }
 
@@ -226,16 +252,14 @@ static bool write_image(struct fxb_sink *sink, int index, bool is_normals, struc
     const struct fxb_sheet *sheet = &state->sheet;
     const struct fxb_sheet_page *page = &sheet->pages[index];
     const size_t count = (size_t)page->width * (size_t)page->height;
-    struct painting painting = {state, page, is_normals, fxb_alloc(count, 4)};
+    struct painting painting = {sheet, NULL, is_normals, fxb_alloc(count, 4)};
     struct fxb_output format = sink->output;
     if (is_normals) {
         fxb_normals_flat(painting.pixels, count);
         format.alpha = FXB_ALPHA_STRAIGHT;
         format.dds_format = format.dds_format == FXB_DDS_GREY ? FXB_DDS_RGBA : format.dds_format;
     }
-    fxb_pool_for(sink->pool, page->count, paint_frame, &painting);
-    if (!is_normals)
-        release_tiles(state, page->first, page->first + page->count);
+    paint_page(&painting, state->kept + page->first, page->count, sink->pool);
 
     const struct fxb_picture picture = {painting.pixels, page->width, page->height,
                                         4 * (size_t)page->width};
@@ -281,7 +305,7 @@ static void sheet_close(struct fxb_sink *sink)
     struct sheet_state *state = sink->state;
     if (!state)
         return;
-    release_tiles(state, 0, state->kept_count);
+    release_tiles(state->kept, state->kept_count);
     fxb_arena_free(state->sheet.arena);
     sink->state = NULL;
 }

@@ -95,14 +95,14 @@ static void test_a_name_stays_text(void **state)
 {
     (void)state;
     const struct test_reel reel = example("a\"<b>&", 2);
-    test_sheet(test_format("{'path': 'x y#.png', 'meta': [%s, 'css']}", ALL_PACKED), &reel, 1);
-    check(test_member(test_load_json("x y#.sheet.json"), "animations/a\"<b>&")->count == 2);
-    check_file("x y#.xml", "name='a&#34;&#60;b&#62;&#38;_0000'");
-    check_file("x y#.css", ".a\\000022 \\00003c b\\00003e \\000026  {");
-    check_file("x y#.css", "url('x%20y%23.png')");
-    check_file("x y#.tres", "'name': &'a\\'<b>&',");
-    check_file("x y#.h", "{'a\\'<b>&', 0, 2,");
-    check_file("x y#.h", "X_Y__ANIM_A__B__,");
+    test_sheet(test_format("{'path': 'x y?.png', 'meta': [%s, 'css']}", ALL_PACKED), &reel, 1);
+    check(test_member(test_load_json("x y?.sheet.json"), "animations/a\"<b>&")->count == 2);
+    check_file("x y?.xml", "name='a&#34;&#60;b&#62;&#38;_0000'");
+    check_file("x y?.css", ".a\\000022 \\00003c b\\00003e \\000026  {");
+    check_file("x y?.css", "url('x%20y%3F.png')");
+    check_file("x y?.tres", "'name': &'a\\'<b>&',");
+    check_file("x y?.h", "{'a\\'<b>&', 0, 2,");
+    check_file("x y?.h", "X_Y__ANIM_A__B__,");
 }
 
 static void test_what_a_format_cannot_hold_is_refused_at_once(void **state)
