@@ -78,6 +78,8 @@ static void print_class(const struct fxb_sheet *sheet, const struct fxb_sheet_fr
                       (reel->width - trim.x - trim.width) / density,
                       (reel->height - trim.y - trim.height) / density, trim.x / density);
     print_background(sheet, frames, true, text);
+    if (reel->is_pixel_art)
+        fxb_buffer_text(text, "\n  image-rendering: pixelated;");
     if (sheet->output->has_pivot)
         fxb_buffer_printf(text, "\n  transform-origin: %.10g%% %.10g%%;",
                           100 * sheet->output->pivot[0], 100 * sheet->output->pivot[1]);

@@ -40,12 +40,15 @@ static void print_frame(const struct fxb_output *output, const struct fxb_sheet_
 
 static void print(const struct fxb_sheet *sheet, int index, struct fxb_buffer *text)
 {
+    bool is_pixel_art = true;
+    for (int i = 0; i < sheet->reel_count; i++)
+        is_pixel_art = is_pixel_art && sheet->reels[i].is_pixel_art;
     for (index = 0; index < sheet->page_count; index++) {
         const struct fxb_sheet_page *page = &sheet->pages[index];
         quote(fxb_sheet_image(sheet, index), text);
-        fxb_buffer_printf(text,
-                          "size: %d, %d\nformat: RGBA8888\nfilter: Linear, Linear\nrepeat: none\n",
-                          page->width, page->height);
+        fxb_buffer_printf(text, "size: %d, %d\nformat: RGBA8888\nfilter: %s\nrepeat: none\n",
+                          page->width, page->height,
+                          is_pixel_art ? "Nearest, Nearest" : "Linear, Linear");
         if (sheet->output->alpha == FXB_ALPHA_PREMULTIPLIED)
             fxb_buffer_text(text, "pma: true\n");
         for (int i = 0; i < page->count; i++)

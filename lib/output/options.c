@@ -51,7 +51,7 @@ const struct fxb_field fxb_output_fields[] = {
     {FIELD(max_size, FXB_OUTPUT_SHEET), .def = "4096", .min = 1, .max = FXB_MAX_SIDE,
      .doc = "The longest side of a page, in pixels. Frames that do not fit go on further pages."},
     {FIELD(power_of_two, FXB_OUTPUT_SHEET), .def = "false",
-     .doc = "Round each side of a page up to a power of two."},
+     .doc = "Round each side of a page up to a power of two; a grid's cells grow to match."},
     {FIELD(crop, FXB_OUTPUT_GRID), .def = "false",
      .doc = "Cut all cells to the box that any frame uses."},
     {FIELD(padding, FXB_OUTPUT_SHEET), .def_doc = "2 when packed, else 0", .min = 0, .max = 256,

@@ -16,6 +16,7 @@ struct fxb_reel {
     int total;          /* of a full bake */
     struct fxb_rate fps;
     bool loop;
+    bool is_pixel_art; /* engines should not smooth it */
     bool is_swept;
     double swept;
     bool has_normals; /* its frames can carry true normals */

@@ -91,6 +91,16 @@ static void test_each_clip_keeps_its_rate_and_durations_do_not_drift(void **stat
                  "{'name': 'slow', 'from': 30, 'to': 31, 'direction': 'forward', 'repeat': '1'}");
 }
 
+static void test_pixel_art_is_not_smoothed(void **state)
+{
+    (void)state;
+    struct test_reel reel = example("a", 1);
+    reel.reel.is_pixel_art = true;
+    test_sheet("{'path': 's.png', 'meta': ['css', 'libgdx']}", &reel, 1);
+    check_file("s.css", "image-rendering: pixelated;");
+    check_file("s.atlas", "filter: Nearest, Nearest");
+}
+
 static void test_a_name_stays_text(void **state)
 {
     (void)state;
@@ -180,6 +190,7 @@ int main(void)
         TEST(test_each_format_states_the_trim_its_own_way),
         TEST(test_pivot_and_nine_slice),
         TEST(test_each_clip_keeps_its_rate_and_durations_do_not_drift),
+        TEST(test_pixel_art_is_not_smoothed),
         TEST(test_a_name_stays_text),
         TEST(test_what_a_format_cannot_hold_is_refused_at_once),
         TEST(test_every_format_retires_the_pages_that_it_listed),
