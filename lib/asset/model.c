@@ -1,0 +1,225 @@
+#include "asset/model_import.h"
+#include "asset/model_pose.h"
+#include "base/limits.h"
+#include "base/suggest.h"
+
+#include <assimp/cimport.h>
+#include <assimp/commonMetaData.h>
+#include <stdlib.h>
+#include <string.h>
+
+void fxb_model_matrix(const struct aiMatrix4x4 *from, mat4 to)
+{
+    memcpy(to, from, sizeof(mat4));
+    glm_mat4_transpose(to);
+}
+
+int fxb_model_joint(const struct fxb_model_import *import, const char *name)
+{
+    const struct fxb_node *node = fxb_map_get(&import->joints, name);
+    return node ? (int)(node - import->model->nodes) : -1;
+}
+
+static const void *metadata(const struct aiScene *scene, const char *key, enum aiMetadataType type)
+{
+    const struct aiMetadata *all = scene->mMetaData;
+    for (unsigned i = 0; all && i < all->mNumProperties; i++)
+        if (strcmp(all->mKeys[i].data, key) == 0 && all->mValues[i].mType == type)
+            return all->mValues[i].mData;
+    return NULL;
+}
+
+static void stand_upright(const struct fxb_model_import *import, mat4 matrix)
+{
+    const int32_t *axis = metadata(import->scene, "UpAxis", AI_INT32);
+    const int32_t *sign = metadata(import->scene, "UpAxisSign", AI_INT32);
+    vec3 up = {0, 1, 0};
+    if (import->options.is_z_up)
+        glm_vec3_copy(GLM_ZUP, up);
+    else if (axis && sign && *axis >= 0 && *axis < 3)
+        glm_vec3_scale(GLM_MAT3_IDENTITY[*axis], *sign < 0 ? -1 : 1, up);
+    versor turn;
+    glm_quat_from_vecs(up, GLM_YUP, turn);
+    glm_quat_mat4(turn, matrix);
+}
+
+static struct fxb_node *add_node(struct fxb_model_import *import, const char *name, int parent)
+{
+    struct fxb_model *model = import->model;
+    struct fxb_node *node = FXB_APPEND(import->load->arena, model->nodes, model->node_count);
+    node->name = fxb_format(import->load->arena, "%s", name);
+    node->parent = parent;
+    glm_mat4_identity(node->local);
+    return node;
+}
+
+static void read_nodes(struct fxb_model_import *import)
+{
+    struct fxb_model *model = import->model;
+    struct pending {
+        const struct aiNode *node;
+        int parent;
+    } *queue = NULL;
+    int queued = 0;
+    stand_upright(import, add_node(import, "", -1)->local);
+    *FXB_PUSH(queue, queued) = (struct pending){import->scene->mRootNode, 0};
+    for (int next = 0; next < queued; next++) {
+        const struct aiNode *from = queue[next].node;
+        const int index = model->node_count;
+        struct fxb_node *node = add_node(import, from->mName.data, queue[next].parent);
+        fxb_model_matrix(&from->mTransformation, node->local);
+        node->holds_only_meshes = from->mNumMeshes && !from->mNumChildren;
+        for (unsigned i = 0; i < from->mNumMeshes; i++) {
+            const struct aiMesh *mesh = import->scene->mMeshes[from->mMeshes[i]];
+            if (!(mesh->mPrimitiveTypes & aiPrimitiveType_TRIANGLE))
+                continue;
+            node = add_node(import, mesh->mName.data, index);
+            node->mesh = &model->meshes[from->mMeshes[i]];
+            node->first_weight = model->weight_count;
+            model->weight_count += (int)mesh->mNumAnimMeshes;
+        }
+        for (unsigned i = 0; i < from->mNumChildren; i++)
+            *FXB_PUSH(queue, queued) = (struct pending){from->mChildren[i], index};
+    }
+    free(queue);
+    for (int i = 1; i < model->node_count; i++)
+        if (!model->nodes[i].mesh && !fxb_map_get(&import->joints, model->nodes[i].name))
+            fxb_map_put(&import->joints, import->load->arena, model->nodes[i].name,
+                        &model->nodes[i]);
+}
+
+/* Only what is drawn is read, so a texture that nothing uses may be missing. */
+static bool read_meshes(const struct fxb_model_import *import, struct fxb_error *err)
+{
+    struct fxb_model *model = import->model;
+    const struct aiScene *scene = import->scene;
+    struct fxb_material **materials =
+        FXB_NEW(import->load->arena, struct fxb_material *, scene->mNumMaterials);
+    bool has_triangles = false;
+    for (int i = 0; i < model->node_count; i++) {
+        if (!model->nodes[i].mesh || model->nodes[i].mesh->material)
+            continue;
+        const ptrdiff_t index = model->nodes[i].mesh - model->meshes;
+        const struct aiMesh *from = scene->mMeshes[index];
+        struct fxb_material **material = &materials[from->mMaterialIndex];
+        if (!*material) {
+            *material = FXB_NEW(import->load->arena, struct fxb_material, 1);
+            if (!fxb_model_import_material(import, scene->mMaterials[from->mMaterialIndex],
+                                           *material, err))
+                return false;
+        }
+        model->meshes[index].material = *material;
+        fxb_model_import_mesh(import, from, &model->meshes[index]);
+        has_triangles = true;
+    }
+    return has_triangles || fxb_reject(err, model->path, "the model has no triangles to draw");
+}
+
+static void record_rest_pose(struct fxb_model *model)
+{
+    struct fxb_arena *scratch = fxb_arena_create();
+    struct fxb_pose *pose = fxb_pose_create(scratch, model);
+    fxb_pose_begin(pose, NULL, 0);
+    fxb_pose_finish(pose);
+    for (int i = 0; i < model->node_count; i++)
+        glm_mat4_copy(pose->globals[i], model->nodes[i].rest);
+    fxb_arena_free(scratch);
+}
+
+static bool convert(struct fxb_model_import *import, struct fxb_error *err)
+{
+    struct fxb_model *model = import->model;
+    const struct aiString *format = metadata(import->scene, AI_METADATA_SOURCE_FORMAT, AI_AISTRING);
+    import->is_gltf2 = format && strstr(format->data, "glTF2");
+    model->path = import->source->path;
+    model->mesh_count = (int)import->scene->mNumMeshes;
+    model->meshes = FXB_NEW(import->load->arena, struct fxb_mesh, model->mesh_count);
+    read_nodes(import);
+    if (!read_meshes(import, err))
+        return false;
+    record_rest_pose(model);
+    fxb_model_import_animations(import);
+    return fxb_model_measure(model) ||
+           fxb_reject(err, model->path, "the model has a vertex that is infinite or not a number");
+}
+
+bool fxb_model_load(struct fxb_load *load, const char *path, struct fxb_model_options options,
+                    const struct fxb_model **out, struct fxb_error *err)
+{
+    const char *key =
+        fxb_format(load->arena, "model %d %d %s", options.is_z_up, options.skips_textures, path);
+    if ((*out = fxb_map_get(&load->made, key)))
+        return true;
+    struct fxb_model_import import = {
+        .load = load, .options = options, .model = FXB_NEW(load->arena, struct fxb_model, 1)};
+    if (!fxb_load_file(load, path, FXB_MAX_ASSET_BYTES, &import.source, err) ||
+        !fxb_model_read_scene(load, import.source, &import.scene, err))
+        return false;
+    const bool ok = convert(&import, err);
+    aiReleaseImport(import.scene);
+    if (ok) {
+        fxb_map_put(&load->made, load->arena, key, import.model);
+        *out = import.model;
+    }
+    return ok;
+}
+
+/* Users cannot see the names inside a model, so they get the list even after a near miss. */
+static bool reject_name(const struct fxb_model *model, const char *kind,
+                        struct fxb_suggestion *names, struct fxb_error *err)
+{
+    fxb_error_set(err, FXB_BAD_INPUT, model->path, 0, "the model has no %s \"%s\"", kind,
+                  names->typed);
+    names->best[0] = '\0';
+    return fxb_suggestion_hint(names, err);
+}
+
+bool fxb_model_find_animation(const struct fxb_model *model, const char *name,
+                              const struct fxb_animation **out, struct fxb_error *err)
+{
+    struct fxb_suggestion names = {.typed = name};
+    *out = NULL;
+    for (int i = 0; i < model->animation_count; i++) {
+        const struct fxb_animation *animation = &model->animations[i];
+        /* Blender exports the action Walk as Armature|Walk. */
+        const char *bar = strrchr(animation->name, '|');
+        if (strcmp(animation->name, name) == 0 || (!*out && bar && strcmp(bar + 1, name) == 0))
+            *out = animation;
+        fxb_suggestion_offer(&names, animation->name);
+    }
+    return *out || reject_name(model, "animation", &names, err);
+}
+
+static bool reject_part(struct fxb_arena *arena, const struct fxb_model *model, const char *name,
+                        struct fxb_error *err)
+{
+    struct fxb_suggestion names = {.typed = name};
+    struct fxb_map offered = {0};
+    for (int i = 0; i < model->node_count; i++) {
+        const char *known = model->nodes[i].name;
+        /* assimp marks the nodes that it makes up with a $. */
+        if (!*known || strchr(known, '$') || fxb_map_get(&offered, known))
+            continue;
+        fxb_map_put(&offered, arena, known, &names);
+        fxb_suggestion_offer(&names, known);
+    }
+    return reject_name(model, "part", &names, err);
+}
+
+bool fxb_model_find_part(struct fxb_arena *arena, const struct fxb_model *model, const char *name,
+                         struct fxb_part *out, struct fxb_error *err)
+{
+    *out = (struct fxb_part){0};
+    bool *is_carried = fxb_alloc((size_t)model->node_count, sizeof *is_carried);
+    for (int i = 1; i < model->node_count; i++) {
+        const struct fxb_node *node = &model->nodes[i], *parent = &model->nodes[node->parent];
+        /* A skinned mesh does not follow its node, so a node of meshes alone stands for them. */
+        const bool is_named = node->mesh ? !strcmp(node->name, name) || !strcmp(parent->name, name)
+                                         : !strcmp(node->name, name) && !node->holds_only_meshes;
+        is_carried[i] = is_named || is_carried[node->parent];
+        if (is_named && !is_carried[node->parent])
+            *FXB_APPEND(arena, out->nodes, out->node_count) = i;
+    }
+    free(is_carried);
+    return out->node_count || reject_part(arena, model, name, err);
+}

@@ -1,0 +1,203 @@
+/* Serves assimp its files through fxb_load_file, so that side files count as inputs. */
+#include "asset/model_import.h"
+#include "base/limits.h"
+#include "base/path.h"
+
+#include <assimp/cfileio.h>
+#include <assimp/cimport.h>
+#include <assimp/config.h>
+#include <assimp/postprocess.h>
+#include <ctype.h>
+#include <glob.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Where a file has no normals, faces that meet at a smaller angle are shaded as one surface. */
+static const float CREASE_DEGREES = 35;
+
+static char *percent_decoded(struct fxb_arena *arena, const char *text)
+{
+    char *decoded = fxb_format(arena, "%s", text), *to = decoded;
+    for (; *text; text++) {
+        if (*text == '%' && isxdigit((unsigned char)text[1]) && isxdigit((unsigned char)text[2])) {
+            *to++ = (char)strtol((char[]){text[1], text[2], '\0'}, NULL, 16);
+            text += 2;
+        } else {
+            *to++ = *text;
+        }
+    }
+    *to = '\0';
+    return decoded;
+}
+
+static void add_pattern(struct fxb_buffer *pattern, const char *text, bool any_case)
+{
+    for (const unsigned char *c = (const unsigned char *)text; *c; c++) {
+        if (any_case && isalpha(*c))
+            fxb_buffer_printf(pattern, "[%c%c]", tolower(*c), toupper(*c));
+        else
+            fxb_buffer_printf(pattern, "%s%c", strchr("*?[\\", *c) ? "\\" : "", *c);
+    }
+}
+
+static const char *find_any_case(struct fxb_arena *arena, const char *folder, const char *name)
+{
+    const char *path = fxb_path_join(arena, folder, name);
+    if (fxb_file_exists(path))
+        return path;
+    if (fxb_path_is_builtin(path))
+        return NULL;
+    struct fxb_buffer pattern = {0};
+    add_pattern(&pattern, fxb_arena_copy(arena, path, strlen(path) - strlen(name)), false);
+    add_pattern(&pattern, name, true);
+    glob_t matches = {0};
+    path = glob(pattern.data, 0, NULL, &matches) == 0 ? fxb_format(arena, "%s", matches.gl_pathv[0])
+                                                      : NULL;
+    globfree(&matches);
+    fxb_buffer_free(&pattern);
+    return path;
+}
+
+static const char *find_any_tail(struct fxb_arena *arena, const char *folder, const char *name)
+{
+    const char *path = NULL;
+    for (const char *tail = name; *tail && !path; tail += strspn(tail, "/")) {
+        if (strncmp(tail, "./", 2) != 0)
+            path = find_any_case(arena, folder, tail);
+        tail += strcspn(tail, "/");
+    }
+    return path ? path
+                : find_any_case(arena, folder,
+                                fxb_format(arena, "textures/%s", fxb_path_name(name)));
+}
+
+const char *fxb_model_find_file(struct fxb_arena *arena, const char *folder, const char *written)
+{
+    char *name = fxb_format(arena, "%s", written);
+    for (char *slash = name; (slash = strchr(slash, '\\'));)
+        *slash = '/';
+    const char *path = find_any_tail(arena, folder, name);
+    return path || !strchr(name, '%') ? path
+                                      : find_any_tail(arena, folder, percent_decoded(arena, name));
+}
+
+struct files {
+    struct aiFileIO io; /* first, so that assimp's pointer to it leads here */
+    struct fxb_load *load;
+    const struct fxb_source *model;
+    const char *missing; /* the first file that assimp asked for in vain */
+    bool has_failed;
+    struct fxb_error *err;
+};
+
+struct stream {
+    struct aiFile file; /* first, as above */
+    const struct fxb_source *source;
+    size_t position;
+};
+
+static size_t stream_read(struct aiFile *file, char *into, size_t size, size_t count)
+{
+    struct stream *stream = (struct stream *)file;
+    const size_t left = size ? (stream->source->size - stream->position) / size : 0;
+    if (count > left)
+        count = left;
+    if (count)
+        memcpy(into, stream->source->bytes + stream->position, size * count);
+    stream->position += size * count;
+    return count;
+}
+
+static size_t stream_tell(struct aiFile *file)
+{
+    return ((struct stream *)file)->position;
+}
+
+static size_t stream_size(struct aiFile *file)
+{
+    return ((struct stream *)file)->source->size;
+}
+
+static enum aiReturn stream_seek(struct aiFile *file, size_t offset, enum aiOrigin origin)
+{
+    struct stream *stream = (struct stream *)file;
+    /* A step backwards arrives as a huge offset, and wraps round. */
+    const size_t position = offset + (origin == aiOrigin_CUR   ? stream->position
+                                      : origin == aiOrigin_END ? stream->source->size
+                                                               : 0);
+    if (position > stream->source->size)
+        return aiReturn_FAILURE;
+    stream->position = position;
+    return aiReturn_SUCCESS;
+}
+
+static const struct fxb_source *side_file(struct files *files, const char *name)
+{
+    struct fxb_arena *arena = files->load->arena;
+    const char *path = fxb_model_find_file(arena, files->model->folder, name);
+    const struct fxb_source *source = NULL;
+    if (!path && !files->missing)
+        files->missing = fxb_format(arena, "%s", name);
+    if (path && !fxb_load_file(files->load, path, FXB_MAX_ASSET_BYTES, &source, files->err))
+        files->has_failed = true;
+    return source;
+}
+
+static struct aiFile *open_stream(struct aiFileIO *io, const char *name, const char *mode)
+{
+    (void)mode;
+    struct files *files = (struct files *)io;
+    const struct fxb_source *source = strcmp(name, fxb_path_name(files->model->path)) == 0
+                                          ? files->model
+                                          : side_file(files, name);
+    if (!source)
+        return NULL;
+    struct stream *stream = FXB_NEW(files->load->arena, struct stream, 1);
+    stream->source = source;
+    stream->file = (struct aiFile){.ReadProc = stream_read,
+                                   .TellProc = stream_tell,
+                                   .FileSizeProc = stream_size,
+                                   .SeekProc = stream_seek};
+    return &stream->file;
+}
+
+/* The arena owns the stream. */
+static void close_stream(struct aiFileIO *io, struct aiFile *file)
+{
+    (void)io;
+    (void)file;
+}
+
+bool fxb_model_read_scene(struct fxb_load *load, const struct fxb_source *source,
+                          const struct aiScene **out, struct fxb_error *err)
+{
+    struct files files = {{open_stream, close_stream, NULL}, load, source, .err = err};
+    struct aiPropertyStore *properties = aiCreatePropertyStore();
+    aiSetImportPropertyFloat(properties, AI_CONFIG_PP_GSN_MAX_SMOOTHING_ANGLE, CREASE_DEGREES);
+    aiSetImportPropertyInteger(properties, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, 1);
+    /* Some releases stand an FBX file upright and some do not; we do it for all. */
+    aiSetImportPropertyInteger(properties, "AI_CONFIG_IMPORT_FBX_IGNORE_UP_DIRECTION", 1);
+    /* Given only the file's name, assimp asks for side files just as the model wrote them. */
+    const struct aiScene *scene = aiImportFileExWithProperties(
+        fxb_path_name(source->path),
+        aiProcess_ValidateDataStructure | aiProcess_Triangulate | aiProcess_GenSmoothNormals,
+        &files.io, properties);
+    aiReleasePropertyStore(properties);
+    if (files.has_failed) {
+        aiReleaseImport(scene);
+        return false;
+    }
+    if (!scene && files.missing)
+        return fxb_reject(err, source->path, "the model needs \"%s\", which is missing",
+                          files.missing);
+    if (!scene) {
+        const char *reason = aiGetErrorString();
+        return fxb_reject(err, source->path, "cannot read the model: %.*s",
+                          (int)strcspn(reason, "\r\n"), reason);
+    }
+    if (files.missing)
+        fxb_load_notice(load, "%s: going on without \"%s\", which is missing", source->path,
+                        files.missing);
+    *out = scene;
+    return true;
+}

@@ -1,0 +1,19 @@
+/* Small models whose every vertex is known. */
+#ifndef FXB_TESTS_MODELS_H
+#define FXB_TESTS_MODELS_H
+
+#include "support/test.h"
+
+#define TEST_MODELS "/usr/share/assimp/models/"
+
+/* Writes rig.gltf and rig.bin: the white mesh "bar", from x = -0.5 to 0.5 and y = 0 to 4. The bone
+ * "root" holds its foot, "elbow", at y = 2, holds its top, and they share its middle. Animations:
+ *   bend   the elbow turns about z by 90 degrees in a second
+ *   hop    the root jumps to x = 1 at 1 s and to x = 2 at 2 s, with no way between
+ *   bulge  a morph target moves the middle right vertex by 3 along z in a second */
+void test_write_rig(void);
+/* Appends a rectangle that faces +z, as a named object with its own colour, to an OBJ's text. */
+void test_add_card(struct fxb_buffer *obj, const char *name, const char *color, double left,
+                   double bottom, double right, double top, double z);
+
+#endif
