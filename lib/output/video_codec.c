@@ -20,7 +20,7 @@ static const struct fxb_video_codec h264 = {
     .layout = FXB_YUV_420,
     .min_side = 1,
     .max_side = FXB_MAX_SIDE,
-    .default_crf = 20,
+    .default_crf = 19,
     .max_crf = 51,
     .preset_option = "preset",
     .default_preset = "veryfast",
@@ -69,6 +69,7 @@ static const struct fxb_video_codec vp8 = {
     .default_preset = "good",
     .presets = vpx_presets,
 };
+/* prores_aw is faster, but refuses odd widths and loses the transfer tag. */
 static const struct fxb_video_codec prores = {
     .name = "prores",
     .encoder = "prores_ks",
