@@ -3,6 +3,12 @@
 #include "output/video_yuv.h"
 #include "support/clip.h"
 
+/* x265 3.5 never frees a copy of its parameters. */
+const char *__lsan_default_suppressions(void) // NOLINT(bugprone-reserved-identifier)
+{
+    return "leak:libx265.so";
+}
+
 static const uint8_t patches[4][4] = {
     {128, 128, 128, 255}, {0, 255, 0, 255}, {204, 102, 51, 128}, {0, 0, 0, 0}};
 
