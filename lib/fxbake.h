@@ -3,6 +3,14 @@
 #define FXBAKE_H
 
 #include <stdbool.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+#pragma GCC visibility push(default)
+
+const char *fxb_version(void);
 
 /* The values are the program's exit statuses. */
 enum fxb_code {
@@ -21,5 +29,79 @@ struct fxb_error {
     char message[2048];
     char hint[1024];
 };
+
+/* `file:line:column: error: path: message; hint`. Release it with free(). */
+char *fxb_error_text(const struct fxb_error *err);
+
+/* One call's sources and options, as a command line gives them. A job runs once. */
+struct fxb_job;
+
+/* What a job is for, which decides the options that it takes. */
+enum fxb_task {
+    FXB_TASK_BAKE = 1,
+    FXB_TASK_PACK = 2,
+    FXB_TASK_VALIDATE = 4,
+    FXB_TASK_LIST = 8,
+    FXB_TASK_SHOW = 16,
+};
+
+struct fxb_option {
+    const char *name;  /* "max-size" */
+    char letter;       /* its short form, or 0 */
+    const char *value; /* a word for its value, such as "SECONDS"; NULL if it only takes choices */
+    const char *const *choices; /* NULL, or ends with NULL */
+    bool is_switch;             /* alone it means "true", and no-NAME means "false" */
+    const char *def;            /* the default, or NULL */
+    const char *group, *help;
+};
+
+struct fxb_job *fxb_job_create(enum fxb_task task);
+void fxb_job_free(struct fxb_job *job);
+/* Ends with a NULL name. */
+const struct fxb_option *fxb_job_options(const struct fxb_job *job);
+/* An unknown name is an error that suggests a known one. */
+bool fxb_job_find_option(const struct fxb_job *job, const char *name, const struct fxb_option **out,
+                         struct fxb_error *err);
+/* "output", "set" and "clip" add to a list; any other option keeps its last value. */
+bool fxb_job_set(struct fxb_job *job, const char *name, const char *value, struct fxb_error *err);
+/* Whether one of the command's own switches, such as "quiet", is on. */
+bool fxb_job_is_on(const struct fxb_job *job, const char *name);
+/* A SOURCE, an image or folder to pack, or a name to list or show. */
+void fxb_job_add(struct fxb_job *job, const char *operand);
+
+/* Called on the thread that runs the job. Any member may be NULL. */
+struct fxb_listener {
+    void (*error)(void *context, const struct fxb_error *err);
+    void (*notice)(void *context, const char *source, const char *text);
+    /* What belongs on standard output: a list, a description or the "json" report. */
+    void (*data)(void *context, const char *text);
+    void *context;
+};
+
+/* Goes on past a source that fails, and returns the gravest result. */
+enum fxb_code fxb_job_run(struct fxb_job *job, const struct fxb_listener *listener);
+
+struct fxb_status {
+    int done, skipped, failed; /* sources; a skipped one was up to date */
+    int64_t frames, total_frames;
+    int64_t files, bytes;
+    double seconds;
+    char device[256]; /* empty until one is opened */
+};
+
+/* Any thread may call these two while the job runs. */
+struct fxb_status fxb_job_status(struct fxb_job *job);
+/* Fails once a frame has taken longer than "timeout". Nothing can interrupt a shader, so the
+ * caller must then call fxb_abandon and end the process. */
+bool fxb_job_check_timeout(struct fxb_job *job, struct fxb_error *err);
+
+/* Removes every job's unpublished files, for a process that is about to end. Any thread may call
+ * it, but not a signal handler. */
+void fxb_abandon(void);
+
+#pragma GCC visibility pop
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -1,0 +1,20 @@
+#include "command.h"
+
+static enum fxb_code run(struct fxb_job *job)
+{
+    const enum fxb_code code = run_job(job);
+    print_summary(job, fxb_job_is_on(job, "check") ? "checked" : "baked");
+    return code;
+}
+
+const struct command bake_command = {
+    .name = "bake",
+    .operands = "SOURCE... [-o PATH]... [OPTION]...",
+    .summary = "Render documents, shaders, presets or effects to sequences, sheets and videos.",
+    .details =
+        "Renders each SOURCE: a document, - for one on standard input, a shader file, or the name\n"
+        "of a preset or an effect. With no -o, it writes the document's own outputs. A key given\n"
+        "as a flag wins over the document's; --no-KEY turns a switch off.",
+    .task = FXB_TASK_BAKE,
+    .run = run,
+};

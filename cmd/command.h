@@ -1,0 +1,36 @@
+/* A subcommand. A new one is a file that defines its struct, and a row in main.c. */
+#ifndef FXB_CMD_COMMAND_H
+#define FXB_CMD_COMMAND_H
+
+#include "fxbake.h"
+
+struct command {
+    const char *name, *operands, *summary;
+    const char *details; /* for its own --help */
+    enum fxb_task task;
+    /* The job has its operands and options. Returns the exit status. */
+    enum fxb_code (*run)(struct fxb_job *job);
+};
+
+extern const struct command bake_command, validate_command, list_command, show_command;
+
+/* Gives the job the words that follow the subcommand's name. `words` ends with NULL. */
+bool parse_arguments(struct fxb_job *job, char **words, struct fxb_error *err);
+
+/* `commands` ends with NULL. */
+void print_overview(const struct command *const *commands);
+void print_help(const struct command *command, const struct fxb_job *job);
+
+/* Runs the job under a thread that answers signals, enforces the timeout and shows progress. */
+enum fxb_code run_job(struct fxb_job *job);
+/* Prints one line such as "baked 60 frames to 2 files", unless the job is quiet. */
+void print_summary(struct fxb_job *job, const char *verb);
+
+/* Standard error. Any thread may call these. */
+void print_error(const struct fxb_error *err);
+void print_notice(const char *source, const char *text);
+/* Only on a terminal. Other messages replace it. */
+void show_progress(const struct fxb_status *status);
+void clear_progress(void);
+
+#endif

@@ -1,0 +1,91 @@
+#include "command.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+static const struct command *const commands[] = {&bake_command, &validate_command, &list_command,
+                                                 &show_command, NULL};
+
+/* A closed standard stream would be taken by the next file opened, and then be written into. Its
+ * stand-in is opened the wrong way round, so that using it still fails. */
+static void occupy_standard_streams(void)
+{
+    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+        if (fcntl(fd, F_GETFD) < 0)
+            open("/dev/null", fd == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+}
+
+static enum fxb_code run_command(const struct command *command, char **words)
+{
+    struct fxb_job *job = fxb_job_create(command->task);
+    struct fxb_error err;
+    enum fxb_code code = FXB_OK;
+    if (!parse_arguments(job, words, &err)) {
+        print_error(&err);
+        code = err.code;
+    } else if (fxb_job_is_on(job, "help")) {
+        print_help(command, job);
+    } else {
+        code = command->run(job);
+    }
+    fxb_job_free(job);
+    return code;
+}
+
+static enum fxb_code refuse(const char *word)
+{
+    struct fxb_error err = {.code = FXB_BAD_INPUT, .hint = "use one of:"};
+    if (word)
+        snprintf(err.message, sizeof err.message, "there is no command \"%s\"", word);
+    else
+        snprintf(err.message, sizeof err.message, "a command is missing");
+    for (const struct command *const *command = commands; *command; command++) {
+        const size_t used = strlen(err.hint);
+        snprintf(err.hint + used, sizeof err.hint - used, " %s,%s", (*command)->name,
+                 command[1] ? "" : " --help");
+    }
+    print_error(&err);
+    return err.code;
+}
+
+static enum fxb_code dispatch(char **words)
+{
+    if (!words[0])
+        return refuse(NULL);
+    if (strcmp(words[0], "--version") == 0) {
+        printf("fxbake %s\n", fxb_version());
+        return FXB_OK;
+    }
+    if (strcmp(words[0], "--help") == 0 || strcmp(words[0], "-h") == 0 ||
+        strcmp(words[0], "help") == 0) {
+        if (words[1])
+            return dispatch((char *[]){words[1], "--help", NULL});
+        print_overview(commands);
+        return FXB_OK;
+    }
+    for (const struct command *const *command = commands; *command; command++)
+        if (strcmp(words[0], (*command)->name) == 0)
+            return run_command(*command, words + 1);
+    return refuse(words[0]);
+}
+
+int main(int argc, char **argv)
+{
+    occupy_standard_streams();
+    /* The write then fails with its cause, and the usual clean-up follows. */
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+
+    const enum fxb_code code = dispatch(argv + (argc > 0));
+    if (fflush(stdout) == 0 && !ferror(stdout))
+        return (int)code;
+    struct fxb_error err = {.code = FXB_FAILED};
+    snprintf(err.message, sizeof err.message, "cannot write to standard output: %s",
+             strerror(errno));
+    print_error(&err);
+    return FXB_FAILED;
+}

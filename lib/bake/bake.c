@@ -1,0 +1,152 @@
+/* `bake` and `validate`: one group after another is drawn, while the pool completes earlier ones.
+ */
+#include "bake/delivery.h"
+#include "bake/studio.h"
+#include "bake/survey.h"
+
+struct bakery {
+    struct fxb_job *job;
+    struct fxb_survey survey;
+    struct fxb_ledger *ledger;
+    struct fxb_pool *pool;
+    struct fxb_conveyor *conveyor;
+    struct fxb_studio *studio; /* opened on first need */
+    bool has_no_device;
+    struct fxb_delivery *oldest, *newest; /* not yet closed */
+    int in_flight;
+};
+
+/* A member's clip, ready to be drawn. */
+struct shoot {
+    struct fxb_take take;
+    const struct fxb_entry *entry;
+};
+
+struct schedule {
+    struct shoot *shoots;
+    int count;
+};
+
+static bool schedule_entry(struct bakery *bakery, struct fxb_delivery *delivery,
+                           const struct fxb_entry *entry, struct schedule *schedule,
+                           struct fxb_error *err)
+{
+    const struct fxb_plan *plan = entry->plan;
+    const struct fxb_leg *leg = plan->legs;
+    for (int i = 0; i < plan->clip_count && plan->count; i++) {
+        struct fxb_route *routes = FXB_NEW(delivery->arena, struct fxb_route, plan->orders.count);
+        for (int j = 0; j < plan->orders.count; j++, leg++)
+            if (!fxb_delivery_route(delivery, entry, leg,
+                                    fxb_survey_path(&bakery->survey, &leg->target), &routes[j],
+                                    err))
+                return false;
+        *FXB_APPEND(delivery->arena, schedule->shoots, schedule->count) =
+            (struct shoot){{.source = entry->source,
+                            .clip = plan->clips[i],
+                            .first = plan->first,
+                            .count = bakery->job->task == FXB_TASK_VALIDATE ? 0 : plan->count,
+                            .offset = plan->offset,
+                            .routes = routes,
+                            .route_count = plan->orders.count},
+                           entry};
+    }
+    return true;
+}
+
+/* All that can be refused is refused here, and the device comes last. */
+static bool prepare(struct bakery *bakery, struct fxb_delivery *delivery, struct schedule *schedule,
+                    struct fxb_error *err)
+{
+    for (struct fxb_entry *member = delivery->leader; member; member = member->next_member) {
+        if (!fxb_survey_load(bakery->job, &bakery->survey, member, err) ||
+            !schedule_entry(bakery, delivery, member, schedule, err)) {
+            delivery->culprit = member;
+            return false;
+        }
+    }
+    if (!fxb_delivery_open(delivery, err))
+        return false;
+    if (!bakery->studio && schedule->count)
+        bakery->has_no_device =
+            !fxb_studio_open(bakery->job, bakery->conveyor, &bakery->studio, err);
+    return !bakery->has_no_device;
+}
+
+static void bake_group(struct bakery *bakery, struct fxb_entry *leader)
+{
+    struct fxb_delivery *delivery =
+        fxb_delivery_create(bakery->job, bakery->pool, bakery->ledger, leader);
+    *(bakery->oldest ? &bakery->newest->next : &bakery->oldest) = delivery;
+    bakery->newest = delivery;
+    bakery->in_flight++;
+
+    struct fxb_shipment *shipment = &delivery->shipment;
+    struct schedule schedule = {0};
+    struct fxb_error err;
+    if (!prepare(bakery, delivery, &schedule, &err))
+        fxb_shipment_fail(shipment, &err);
+    for (int i = 0; i < schedule.count && !shipment->has_failed; i++) {
+        delivery->culprit = schedule.shoots[i].entry;
+        fxb_studio_shoot(bakery->studio, &schedule.shoots[i].take, shipment);
+    }
+    fxb_conveyor_seal(bakery->conveyor, shipment);
+}
+
+static void unload(struct fxb_entry *entry)
+{
+    fxb_plan_free(entry->plan);
+    entry->plan = NULL;
+}
+
+/* Closes the deliveries that are over, in order, and waits until at most `limit` are left. */
+static void close_deliveries(struct bakery *bakery, int limit)
+{
+    while (bakery->oldest && fxb_conveyor_is_over(bakery->conveyor, &bakery->oldest->shipment,
+                                                  bakery->in_flight > limit)) {
+        struct fxb_delivery *delivery = bakery->oldest;
+        struct fxb_entry *member = delivery->leader;
+        bakery->oldest = delivery->next;
+        bakery->in_flight--;
+        fxb_delivery_close(delivery);
+        for (; member; member = member->next_member)
+            unload(member);
+    }
+}
+
+static void bake_pending(struct bakery *bakery)
+{
+    const struct fxb_survey *survey = &bakery->survey;
+    for (int i = 0; i < survey->count && !bakery->has_no_device; i++) {
+        struct fxb_entry *entry = &survey->entries[i];
+        if (entry->leader != entry || entry->result != FXB_RESULT_PENDING)
+            continue;
+        if (!bakery->ledger && survey->count > 1)
+            bakery->ledger = fxb_ledger_create(bakery->job, survey->entries, survey->count);
+        bake_group(bakery, entry);
+        close_deliveries(bakery, fxb_pool_threads(bakery->pool));
+    }
+    close_deliveries(bakery, 0);
+}
+
+bool fxb_run_bake(struct fxb_job *job, struct fxb_error *err)
+{
+    struct bakery bakery = {.job = job};
+    struct fxb_survey *survey = &bakery.survey;
+    if (!fxb_survey_start(job, survey, err))
+        return false;
+    bakery.pool = fxb_pool_create(fxb_job_threads(job));
+    bakery.conveyor = fxb_conveyor_create(bakery.pool);
+    if (fxb_survey_run(job, survey, err))
+        bake_pending(&bakery);
+    else
+        fxb_job_report(job, NULL, err);
+
+    fxb_pool_free(bakery.pool);
+    fxb_conveyor_free(bakery.conveyor);
+    fxb_studio_close(bakery.studio);
+    for (int i = 0; i < survey->count; i++)
+        unload(&survey->entries[i]);
+    if (job->request.json)
+        fxb_print_report(job, survey->entries, survey->count);
+    return true;
+}

@@ -1,0 +1,153 @@
+#include "bake/delivery.h"
+
+#include <string.h>
+
+static bool conclude(struct fxb_shipment *shipment, struct fxb_error *err)
+{
+    struct fxb_delivery *delivery = (struct fxb_delivery *)shipment;
+    if (delivery->job->task == FXB_TASK_VALIDATE)
+        return true;
+    return fxb_ledger_publish(delivery->ledger, delivery->stage, err);
+}
+
+struct fxb_delivery *fxb_delivery_create(struct fxb_job *job, struct fxb_pool *pool,
+                                         struct fxb_ledger *ledger, struct fxb_entry *leader)
+{
+    struct fxb_arena *arena = fxb_arena_create();
+    struct fxb_delivery *delivery = FXB_NEW(arena, struct fxb_delivery, 1);
+    *delivery = (struct fxb_delivery){.shipment = {.conclude = conclude},
+                                      .job = job,
+                                      .pool = pool,
+                                      .ledger = ledger,
+                                      .arena = arena,
+                                      .stage = fxb_stage_create(),
+                                      .leader = leader,
+                                      .culprit = leader,
+                                      .started = fxb_now()};
+    return delivery;
+}
+
+static struct fxb_outlet *add_outlet(struct fxb_delivery *delivery, const struct fxb_order *order,
+                                     const char *path)
+{
+    const char *out_dir = delivery->job->request.out_dir;
+    struct fxb_outlet *outlet = FXB_NEW(delivery->arena, struct fxb_outlet, 1);
+    outlet->load.arena = fxb_arena_create();
+    outlet->order = order;
+    outlet->lane.sink = (struct fxb_sink){.output = order->output,
+                                          .within = !order->is_own ? NULL
+                                                    : out_dir      ? out_dir
+                                                                   : ".",
+                                          .stage = delivery->stage,
+                                          .pool = delivery->pool,
+                                          .load = &outlet->load};
+    outlet->lane.sink.output.path = path;
+    *FXB_APPEND(delivery->arena, delivery->outlets, delivery->outlet_count) = outlet;
+    fxb_map_put(&delivery->outlets_by_path, delivery->arena, path, outlet);
+    return outlet;
+}
+
+static bool check_shareable(const struct fxb_outlet *outlet, const struct fxb_entry *entry,
+                            const struct fxb_target *target, struct fxb_error *err)
+{
+    const struct fxb_order *order = target->order;
+    const char *path = outlet->lane.sink.output.path;
+    if (target->sharing != FXB_SHARING_JOIN ||
+        (outlet->last_user == entry && outlet->order != order))
+        return fxb_json_reject(err, order->place, "two outputs go to \"%s\"", path) ||
+               fxb_hint(err, "give each a path of its own");
+    if (outlet->order->keys_hash != order->keys_hash)
+        return fxb_json_reject(err, order->place, "%s writes \"%s\" too, with other keys",
+                               outlet->last_user->source, path) ||
+               fxb_hint(err, "give both outputs the same keys, or each a path of its own");
+    return true;
+}
+
+bool fxb_delivery_route(struct fxb_delivery *delivery, const struct fxb_entry *entry,
+                        const struct fxb_leg *leg, const char *path, struct fxb_route *out,
+                        struct fxb_error *err)
+{
+    struct fxb_outlet *outlet = fxb_map_get(&delivery->outlets_by_path, path);
+    if (outlet && !check_shareable(outlet, entry, &leg->target, err))
+        return false;
+    if (!outlet)
+        outlet = add_outlet(delivery, leg->target.order, path);
+    struct fxb_sink *sink = &outlet->lane.sink;
+    *out = (struct fxb_route){&outlet->lane, sink->reel_count};
+    *FXB_APPEND(delivery->arena, outlet->reels, sink->reel_count) = leg->reel;
+    sink->reels = outlet->reels;
+    outlet->lane.remaining += leg->reel.count;
+    outlet->order = leg->target.order;
+    outlet->last_user = entry;
+    return true;
+}
+
+bool fxb_delivery_open(struct fxb_delivery *delivery, struct fxb_error *err)
+{
+    for (const struct fxb_entry *member = delivery->leader; member; member = member->next_member)
+        for (int i = 0; i < member->inputs.count; i++)
+            fxb_stage_protect(delivery->stage, member->inputs.items[i].path);
+    for (int i = 0; i < delivery->outlet_count; i++) {
+        struct fxb_outlet *outlet = delivery->outlets[i];
+        outlet->lane.is_open = true;
+        if (!fxb_sink_open(&outlet->lane.sink, err)) {
+            delivery->culprit = outlet->last_user;
+            return outlet->order->is_own && fxb_json_blame(err, outlet->order->place);
+        }
+    }
+    return true;
+}
+
+static void note_outputs(struct fxb_delivery *delivery)
+{
+    struct fxb_job *job = delivery->job;
+    const struct fxb_staged_file *files;
+    struct fxb_status step = {.files = fxb_stage_files(delivery->stage, &files)};
+    for (int i = 0; i < step.files; i++)
+        step.bytes += (int64_t)files[i].size;
+    fxb_job_count(job, &step);
+    if (!job->request.json && !job->request.stamp && !job->request.depfile)
+        return;
+    struct fxb_files *outputs = &delivery->leader->outputs;
+    *outputs =
+        (struct fxb_files){FXB_NEW(job->arena, struct fxb_file, step.files), (int)step.files};
+    for (int i = 0; i < outputs->count; i++)
+        outputs->items[i] =
+            (struct fxb_file){fxb_arena_copy(job->arena, files[i].path, strlen(files[i].path)),
+                              files[i].size, files[i].hash};
+}
+
+static void mark_members(struct fxb_delivery *delivery)
+{
+    const struct fxb_shipment *shipment = &delivery->shipment;
+    for (struct fxb_entry *member = delivery->leader; member; member = member->next_member) {
+        member->seconds = fxb_now() - delivery->started;
+        if (member->plan)
+            fxb_job_notices(delivery->job, member->source, &member->plan->load);
+        if (!shipment->has_failed) {
+            member->result = FXB_RESULT_DONE;
+            fxb_job_count(delivery->job, &(struct fxb_status){.done = 1});
+        } else if (member == delivery->culprit) {
+            fxb_entry_fail(delivery->job, member, &shipment->error);
+        } else {
+            fxb_entry_fail_with(delivery->job, member, delivery->culprit, shipment->error.code);
+        }
+    }
+}
+
+void fxb_delivery_close(struct fxb_delivery *delivery)
+{
+    for (int i = 0; i < delivery->outlet_count; i++) {
+        struct fxb_outlet *outlet = delivery->outlets[i];
+        if (outlet->lane.is_open)
+            fxb_sink_close(&outlet->lane.sink);
+        if (!delivery->shipment.has_failed)
+            fxb_job_notices(delivery->job, NULL, &outlet->load);
+        fxb_arena_free(outlet->load.arena);
+    }
+    if (!delivery->shipment.has_failed)
+        note_outputs(delivery);
+    mark_members(delivery);
+    fxb_stage_free(delivery->stage);
+    fxb_arena_free(delivery->arena);
+}

@@ -1,0 +1,45 @@
+/* The outputs of one group of sources: opened together, and published together or not at all. */
+#ifndef FXB_BAKE_DELIVERY_H
+#define FXB_BAKE_DELIVERY_H
+
+#include "bake/conveyor.h"
+#include "bake/ledger.h"
+
+struct fxb_outlet {
+    struct fxb_lane lane;
+    struct fxb_load load; /* its own, since sinks finish on any thread */
+    const struct fxb_order *order;
+    const struct fxb_entry *last_user;
+    struct fxb_reel *reels;
+};
+
+struct fxb_delivery {
+    struct fxb_shipment shipment;
+    struct fxb_job *job;
+    struct fxb_pool *pool;
+    struct fxb_ledger *ledger;
+    struct fxb_arena *arena; /* owns the delivery */
+    struct fxb_stage *stage;
+    struct fxb_outlet **outlets;
+    int outlet_count;
+    struct fxb_map outlets_by_path;
+
+    struct fxb_entry *leader;
+    const struct fxb_entry *culprit; /* the member that the shipment's error is about */
+    double started;
+    struct fxb_delivery *next;
+};
+
+/* `ledger` may be NULL. */
+struct fxb_delivery *fxb_delivery_create(struct fxb_job *job, struct fxb_pool *pool,
+                                         struct fxb_ledger *ledger, struct fxb_entry *leader);
+/* Adds a reel of `entry` to the output at `path`. */
+bool fxb_delivery_route(struct fxb_delivery *delivery, const struct fxb_entry *entry,
+                        const struct fxb_leg *leg, const char *path, struct fxb_route *out,
+                        struct fxb_error *err);
+/* Opens the sinks, once all reels are added. No output may replace a member's input. */
+bool fxb_delivery_open(struct fxb_delivery *delivery, struct fxb_error *err);
+/* Once the shipment is over: reports how it went, marks the members, and frees the delivery. */
+void fxb_delivery_close(struct fxb_delivery *delivery);
+
+#endif

@@ -1,0 +1,55 @@
+/* What a job remembers of each source: little, so that it can hold thousands. */
+#ifndef FXB_BAKE_ENTRY_H
+#define FXB_BAKE_ENTRY_H
+
+#include "bake/plan.h"
+
+struct fxb_file {
+    const char *path;
+    uint64_t size, hash;
+};
+
+struct fxb_files {
+    struct fxb_file *items;
+    int count;
+};
+
+/* The key of one or more of the source's targets. */
+struct fxb_place {
+    const char *key;
+    enum fxb_sharing sharing;
+};
+
+enum fxb_result {
+    FXB_RESULT_PENDING,
+    FXB_RESULT_DONE,
+    FXB_RESULT_FRESH, /* the stamp vouches for it */
+    FXB_RESULT_FAILED,
+};
+
+/* Sources that share a file form a group, which is baked and published as one. */
+struct fxb_entry {
+    const char *source;
+    enum fxb_result result;
+    const char *error;
+    struct fxb_files inputs;
+    struct fxb_files outputs; /* the whole group's, at its leader, and only if they are asked for */
+    struct fxb_place *places;
+    int place_count;
+    uint64_t company; /* stands for how the other sources bear on its outputs */
+    int64_t frames;
+    double seconds;
+
+    struct fxb_plan *plan; /* while it is loaded */
+    struct fxb_entry *leader, *next_member;
+};
+
+/* Reports the error, and marks the entry. */
+void fxb_entry_fail(struct fxb_job *job, struct fxb_entry *entry, const struct fxb_error *err);
+/* For a member of a group in which another has failed. */
+void fxb_entry_fail_with(struct fxb_job *job, struct fxb_entry *entry,
+                         const struct fxb_entry *culprit, enum fxb_code code);
+/* Prints the "json" report. */
+void fxb_print_report(struct fxb_job *job, const struct fxb_entry *entries, int count);
+
+#endif

@@ -1,0 +1,31 @@
+/* One source, loaded and checked: which frames of which clips go where. */
+#ifndef FXB_BAKE_PLAN_H
+#define FXB_BAKE_PLAN_H
+
+#include "bake/target.h"
+#include "output/sink.h"
+
+/* One clip's way to one output, and the frames that take it. */
+struct fxb_leg {
+    struct fxb_target target;
+    struct fxb_reel reel;
+};
+
+struct fxb_plan {
+    struct fxb_load load; /* its arena owns the plan */
+    const char *source;
+    const struct fxb_document *document;
+    const struct fxb_clip **clips;
+    int clip_count;
+    int first, count; /* frame numbers; a shard may have none */
+    double offset;    /* from a frame's number to the frame that is drawn */
+    struct fxb_orders orders;
+    struct fxb_leg *legs; /* for each clip, one for each order */
+};
+
+/* `given` holds the job's -o. *out is set after a failure too, for the inputs that were read. */
+bool fxb_plan_make(const struct fxb_job *job, const struct fxb_orders *given, const char *source,
+                   struct fxb_plan **out, struct fxb_error *err);
+void fxb_plan_free(struct fxb_plan *plan);
+
+#endif

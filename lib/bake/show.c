@@ -1,0 +1,82 @@
+/* `show`: a preset's JSON, or the parameters of an effect or a shader. */
+#include "bake/job.h"
+
+#include "base/path.h"
+#include "base/suggest.h"
+#include "effect/effect.h"
+
+static void print_params(const struct fxb_signature *signature, int indent, struct fxb_buffer *text)
+{
+    for (int i = 0; i < signature->param_count; i++) {
+        const struct fxb_param *param = &signature->params[i];
+        fxb_buffer_printf(text, "%*s%s  %s", indent, "", param->name,
+                          fxb_param_type_names[param->type]);
+        if (param->type == FXB_PARAM_VECTOR)
+            fxb_buffer_printf(text, " of %d", param->size);
+        for (int j = 0; param->choices && param->choices[j]; j++)
+            fxb_buffer_printf(text, "%s%s", j ? "|" : " ", param->choices[j]);
+        if (param->unit && param->unit[0])
+            fxb_buffer_printf(text, " in %s", param->unit);
+        if (param->min != param->max)
+            fxb_buffer_printf(text, ", %.10g to %.10g", param->min, param->max);
+        if (param->def) {
+            fxb_buffer_text(text, ", default ");
+            fxb_json_print(param->def, text);
+        }
+        fxb_buffer_printf(text, "%s%s\n", param->required ? ", required" : "",
+                          param->beneath ? ", default what lies beneath" : "");
+        if (param->help && param->help[0])
+            fxb_buffer_printf(text, "%*s%s\n", indent + 4, "", param->help);
+        if (param->record)
+            print_params(param->record, indent + 4, text);
+    }
+}
+
+static void print_effect(const struct fxb_effect *effect, struct fxb_buffer *text)
+{
+    fxb_buffer_printf(text, "%s (%s)%s%s\n\n%s\n", effect->name,
+                      effect->is_filter ? "filter" : "generator", effect->description ? ": " : "",
+                      effect->description ? effect->description : "",
+                      effect->signature.param_count ? "Parameters:" : "It has no parameters.");
+    print_params(&effect->signature, 2, text);
+}
+
+static bool check_is_effect(struct fxb_arena *arena, const char *name, struct fxb_error *err)
+{
+    struct fxb_suggestion suggestion = {.typed = name};
+    for (const char *const *known = fxb_effect_names(arena); *known; known++)
+        fxb_suggestion_offer(&suggestion, *known);
+    if (suggestion.best[0] && suggestion.distance == 0)
+        return true;
+    for (const char *const *known = fxb_preset_names(arena); *known; known++)
+        fxb_suggestion_offer(&suggestion, *known);
+    fxb_error_set(err, FXB_BAD_INPUT, NULL, 0, "there is no preset or effect \"%s\"", name);
+    return suggestion.best[0] ? fxb_suggestion_hint(&suggestion, err)
+                              : fxb_hint(err, "`fxbake list` names them");
+}
+
+bool fxb_run_show(struct fxb_job *job, struct fxb_error *err)
+{
+    if (job->operands.count != 1)
+        return fxb_reject(err, NULL, "show takes one NAME") ||
+               fxb_hint(err, "for example: fxbake show liquid");
+    const char *name = job->operands.items[0];
+    const char *preset = fxb_is_path(name) ? NULL : fxb_preset_path(job->arena, name);
+    struct fxb_load load = {.arena = job->arena};
+    struct fxb_buffer text = {0};
+    if (preset) {
+        const struct fxb_source *source;
+        if (!fxb_load_text(&load, preset, &source, err))
+            return false;
+        fxb_buffer_add(&text, source->bytes, source->size);
+    } else {
+        const struct fxb_effect *effect;
+        if ((!fxb_is_path(name) && !check_is_effect(job->arena, name, err)) ||
+            !fxb_effect_load(&load, name, &effect, err))
+            return false;
+        print_effect(effect, &text);
+    }
+    fxb_job_notices(job, name, &load);
+    fxb_job_print(job, &text);
+    return true;
+}

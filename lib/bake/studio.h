@@ -1,0 +1,30 @@
+/* The frame loop: draws clips into a ring of read-backs, and sends them down the conveyor. */
+#ifndef FXB_BAKE_STUDIO_H
+#define FXB_BAKE_STUDIO_H
+
+#include "bake/conveyor.h"
+#include "bake/job.h"
+
+struct fxb_studio;
+
+/* One clip's frames, and where they go. */
+struct fxb_take {
+    const char *source;
+    const struct fxb_clip *clip;
+    int first, count; /* frame numbers */
+    double offset;    /* from a frame's number to the frame that is drawn */
+    struct fxb_route *routes;
+    int route_count;
+};
+
+/* Opens the job's device. */
+bool fxb_studio_open(struct fxb_job *job, struct fxb_conveyor *conveyor, struct fxb_studio **out,
+                     struct fxb_error *err);
+/* Every shipment must be over. */
+void fxb_studio_close(struct fxb_studio *studio);
+/* Draws the frames once for each density among the routes, which it reorders. It stops early if
+ * the shipment fails. With no frames or no routes it only compiles the clip's shaders. */
+void fxb_studio_shoot(struct fxb_studio *studio, struct fxb_take *take,
+                      struct fxb_shipment *shipment);
+
+#endif

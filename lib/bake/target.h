@@ -1,0 +1,53 @@
+/* From outputs as the user wrote them to the path that each clip goes to. */
+#ifndef FXB_BAKE_TARGET_H
+#define FXB_BAKE_TARGET_H
+
+#include "bake/job.h"
+#include "output/options.h"
+
+/* An output whose path is not yet expanded. */
+struct fxb_order {
+    struct fxb_output output;
+    const struct fxb_json *place; /* its path, for errors */
+    bool is_own;                  /* the document's, and not from -o */
+    uint64_t keys_hash;           /* of all its keys but the path */
+};
+
+struct fxb_orders {
+    struct fxb_order *items;
+    int count;
+    uint64_t flags_used; /* a bit for each of the job's output_keys */
+};
+
+/* What happens when several sources name one path. */
+enum fxb_sharing {
+    FXB_SHARING_NONE,   /* an error */
+    FXB_SHARING_JOIN,   /* they share the file */
+    FXB_SHARING_RENAME, /* each adds its animation's name */
+};
+
+/* What stands for {name}, {clip} and {dir}. */
+struct fxb_names {
+    const char *name, *clip, *dir;
+    const char *animation;
+    bool is_one_of_many; /* the document's other clips go to the same output */
+};
+
+/* One clip's way to one output. */
+struct fxb_target {
+    const struct fxb_order *order;
+    const char *path;
+    const char *key; /* equal for sources that name one path */
+    enum fxb_sharing sharing;
+    const char *renamed; /* the path if FXB_SHARING_RENAME comes into play */
+};
+
+/* Reads a document's `outputs`, or with NULL the job's -o. */
+bool fxb_orders_read(const struct fxb_job *job, struct fxb_arena *arena,
+                     const struct fxb_json *outputs, struct fxb_orders *out, struct fxb_error *err);
+/* A flag that fits no output is an error. */
+bool fxb_check_flags_used(const struct fxb_job *job, uint64_t flags_used, struct fxb_error *err);
+struct fxb_target fxb_target_make(const struct fxb_job *job, struct fxb_arena *arena,
+                                  const struct fxb_order *order, const struct fxb_names *names);
+
+#endif
