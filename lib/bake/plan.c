@@ -122,6 +122,7 @@ static bool make_leg(const struct fxb_job *job, struct fxb_plan *plan, const str
         .total = isnan(job->request.at) ? settings->frames : 1,
         .fps = settings->fps,
         .loop = settings->loop != FXB_LOOP_OFF,
+        .is_pixel_art = settings->pixel_art,
         .is_swept = clip->is_swept,
         .swept = clip->swept,
         .has_normals = fxb_clip_has_normals(clip),
