@@ -62,6 +62,26 @@ static unsigned char *hook_compress(const unsigned char *bytes, int size, int *s
            STREAM_START;
 }
 
+/* PNG's Paeth predictor, in a form that never leaves 8 bits, so that a vector holds four times as
+ * many as with stb's. The corner wins only in the middle third between the other two. */
+static uint8_t paeth(uint8_t left, uint8_t above, uint8_t corner)
+{
+    const uint8_t low = left < above ? left : above, high = left < above ? above : left;
+    const uint8_t rise = (uint8_t)((high > corner ? high : corner) - corner);
+    const uint8_t fall = (uint8_t)(corner - (low < corner ? low : corner));
+    const uint8_t unless_high = rise <= (uint8_t)(fall >> 1) ? low : corner;
+    return fall <= (uint8_t)(rise >> 1) ? high : unless_high;
+}
+
+/* stb has no hook for the predictor. The first token of the arguments tells its definition, which
+ * is set aside, from its calls, which come here. Any other form fails to compile. */
+// NOLINTBEGIN(bugprone-macro-parentheses, bugprone-reserved-identifier)
+#define stbiw__paeth(left, above, corner) PAETH_##left, above, corner)
+#define PAETH_int __attribute__((unused)) stb_paeth(int
+#define PAETH_0 paeth(0
+#define PAETH_z paeth(z
+// NOLINTEND(bugprone-macro-parentheses, bugprone-reserved-identifier)
+
 #define STBIW_MALLOC(size) hook_allocate((size_t)(size))
 #define STBIW_REALLOC(memory, size) NULL /* only stb's own compressor grows memory */
 #define STBIW_FREE(memory) hook_free(memory)
