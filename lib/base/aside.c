@@ -117,6 +117,16 @@ static bool lock_own_folder(struct fxb_aside *aside)
     return aside->lock != NULL;
 }
 
+/* In a sticky folder such as /tmp, another user could have made ours, to swap the files in it.
+ * Elsewhere the owner means little: network and FAT file systems report any. */
+static bool is_planted(DIR *parent)
+{
+    struct stat own, above;
+    return fstat(dirfd(parent), &own) == 0 && own.st_uid != geteuid() &&
+           fstatat(dirfd(parent), "..", &above, 0) == 0 && above.st_mode & S_ISVTX &&
+           own.st_uid != above.st_uid;
+}
+
 static bool try_create(struct fxb_aside *aside)
 {
     aside->path[aside->parent_length] = '\0';
@@ -124,8 +134,14 @@ static bool try_create(struct fxb_aside *aside)
         make_folders(aside, aside->parent_length) ? open_folder(AT_FDCWD, aside->path) : NULL;
     if (!parent)
         return false;
-    clear_dead(parent);
+    const bool is_ours = !is_planted(parent);
+    if (is_ours)
+        clear_dead(parent);
     closedir(parent);
+    if (!is_ours) {
+        errno = EACCES;
+        return false;
+    }
     memcpy(aside->path + aside->parent_length, "/XXXXXX", sizeof "/XXXXXX");
     return mkdtemp(aside->path) && lock_own_folder(aside);
 }

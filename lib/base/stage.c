@@ -26,6 +26,7 @@ struct folder {
 
 struct file {
     const char *path;
+    const char *staged_path; /* NULL until a caller asks for it */
     struct folder *folder;
     uint64_t size, hash;
     int64_t equal_at; /* with is_equal: the destination's modification time when it was compared */
@@ -294,14 +295,25 @@ bool fxb_stage_write(struct fxb_stage *stage, const char *path, const void *byte
     return true;
 }
 
+static const char *lasting_staged_path(struct fxb_stage *stage, struct file *file)
+{
+    char staged[PATH_MAX + 1];
+    if (!file->staged_path) {
+        aside_path_of(file, "new", staged);
+        file->staged_path = fxb_arena_copy(stage->arena, staged, strlen(staged));
+    }
+    return file->staged_path;
+}
+
 bool fxb_stage_begin(struct fxb_stage *stage, const char *path, const char **staged_path,
                      struct fxb_error *err)
 {
     char staged[PATH_MAX + 1];
-    if (!begin(stage, path, staged, err))
+    struct file *file = begin(stage, path, staged, err);
+    if (!file)
         return false;
     pthread_mutex_lock(&stage->lock);
-    *staged_path = fxb_format(stage->arena, "%s", staged);
+    *staged_path = lasting_staged_path(stage, file);
     pthread_mutex_unlock(&stage->lock);
     return true;
 }
@@ -336,17 +348,14 @@ void fxb_stage_retire(struct fxb_stage *stage, const char *path)
 int fxb_stage_files(struct fxb_stage *stage, const struct fxb_staged_file **files)
 {
     int count = 0;
-    char staged[PATH_MAX + 1];
     pthread_mutex_lock(&stage->lock);
     *files = stage->listed =
         fxb_realloc(stage->listed, (size_t)stage->file_count, sizeof *stage->listed);
     for (int i = 0; i < stage->file_count; i++) {
-        const struct file *file = stage->files[i];
-        if (!file->is_staged)
-            continue;
-        const size_t length = strlen(aside_path_of(file, "new", staged));
-        stage->listed[count++] = (struct fxb_staged_file){
-            file->path, fxb_arena_copy(stage->arena, staged, length), file->size, file->hash};
+        struct file *file = stage->files[i];
+        if (file->is_staged)
+            stage->listed[count++] = (struct fxb_staged_file){
+                file->path, lasting_staged_path(stage, file), file->size, file->hash};
     }
     pthread_mutex_unlock(&stage->lock);
     return count;
