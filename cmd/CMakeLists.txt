@@ -1,5 +1,9 @@
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_executable(fxbake ${sources})
+add_executable(fxbake::fxbake ALIAS fxbake)
 target_link_libraries(fxbake PRIVATE fxbake_core)
-# A stamp knows the program's build by this id.
-target_link_options(fxbake PRIVATE LINKER:--build-id)
+
+include(package/fxbake-bake.cmake)
+if(PROJECT_IS_TOP_LEVEL)
+  add_subdirectory(package)
+endif()

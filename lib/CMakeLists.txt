@@ -11,7 +11,8 @@ add_library(fxbake_core STATIC ${sources} ${embedded_source})
 target_include_directories(fxbake_core PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(fxbake_core PUBLIC
   PkgConfig::FXBAKE_DEPS GIF::GIF Threads::Threads ${CMAKE_DL_LIBS} m)
-target_link_options(fxbake_core INTERFACE LINKER:--as-needed)
+# A stamp knows the build by its id.
+target_link_options(fxbake_core INTERFACE LINKER:--as-needed,--build-id)
 if(FXBAKE_SANITIZE)
   target_sources(fxbake_core INTERFACE ${PROJECT_SOURCE_DIR}/tests/sanitize/keep_driver.c)
 endif()

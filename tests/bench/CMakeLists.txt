@@ -6,4 +6,4 @@ add_executable(bench_compare compare.c)
 target_link_libraries(bench_compare PRIVATE fxbake_core PkgConfig::TEST_DEPS)
 
 add_custom_target(bench)
-add_dependencies(bench bench_plain bench_compare)
+add_dependencies(bench fxbake bench_plain bench_compare)

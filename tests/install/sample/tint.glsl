@@ -1,0 +1,1 @@
+#define TINT vec3(1.0, 0.0, 0.0)
