@@ -155,8 +155,9 @@ static bool decode_jpeg(const char *name, const uint8_t *bytes, size_t size, str
 /* TGA has no signature, only fields with few valid values. */
 static bool is_tga(const uint8_t *bytes, size_t size)
 {
-    return size >= TGA_HEADER_BYTES && bytes[1] <= 1 && memchr("\1\2\3\11\12\13", bytes[2], 6) &&
-           memchr("\10\17\20\30\40", bytes[16], 5);
+    static const uint8_t types[] = {1, 2, 3, 9, 10, 11}, depths[] = {8, 15, 16, 24, 32};
+    return size >= TGA_HEADER_BYTES && bytes[1] <= 1 && memchr(types, bytes[2], sizeof types) &&
+           memchr(depths, bytes[16], sizeof depths);
 }
 
 static uint32_t little_16(const uint8_t *bytes)

@@ -82,6 +82,11 @@ static uint8_t paeth(uint8_t left, uint8_t above, uint8_t corner)
 #define PAETH_z paeth(z
 // NOLINTEND(bugprone-macro-parentheses, bugprone-reserved-identifier)
 
+/* Inlined, stb's filter loop is built for each instruction set that write_rgba is built for. */
+#define STBIWDEF __attribute__((always_inline)) static inline
+STBIWDEF void stbiw__encode_png_line(unsigned char *pixels, int stride_bytes, int width, int height,
+                                     int y, int n, int filter_type, signed char *line_buffer);
+
 #define STBIW_MALLOC(size) hook_allocate((size_t)(size))
 #define STBIW_REALLOC(memory, size) NULL /* only stb's own compressor grows memory */
 #define STBIW_FREE(memory) hook_free(memory)
@@ -89,12 +94,10 @@ static uint8_t paeth(uint8_t left, uint8_t above, uint8_t corner)
 #define STBIW_ZLIB_COMPRESS(bytes, size, stream_size, level) hook_compress(bytes, size, stream_size)
 #define STBIW_CRC32(bytes, size) libdeflate_crc32(0, bytes, (size_t)(size))
 #define STB_IMAGE_WRITE_STATIC
-#define STBIWDEF static inline /* so that the writers we do not use raise no warning */
 #define STB_IMAGE_WRITE_IMPLEMENTATION
 #include <stb_image_write.h>
 
-/* Flattening shows stb's filter loop that a pixel is four bytes, so that it can be vectorised. */
-FXB_VECTORISED __attribute__((flatten)) static void write_rgba(const struct fxb_picture *picture)
+FXB_VECTORISED static void write_rgba(const struct fxb_picture *picture)
 {
     int size;
     stbi_write_png_to_mem(picture->pixels, (int)picture->stride, picture->width, picture->height, 4,
