@@ -159,6 +159,18 @@ static void large_pictures_do_not_depend_on_the_pool(void **state)
     fxb_pool_free(pool);
 }
 
+static void png_bytes_do_not_depend_on_the_frame_before(void **state)
+{
+    (void)state;
+    for (int side = 1; side < 400; side = 2 * side + 1) {
+        const struct fxb_picture picture = view(draw(SOFT_DOT, side, side));
+        save(view(draw(NOISE, 300, 200)), (struct fxb_output){.path = "before.png"}, NULL);
+        save(picture, (struct fxb_output){.path = "after_noise.png"}, NULL);
+        save(picture, (struct fxb_output){.path = "after_itself.png"}, NULL);
+        check_shell("cmp after_noise.png after_itself.png");
+    }
+}
+
 static void lossless_formats_keep_every_byte_of_a_part(void **state)
 {
     (void)state;
@@ -290,6 +302,7 @@ int main(void)
         TEST(each_setting_gives_a_smaller_file),
         TEST(small_png_takes_the_narrowest_format),
         TEST(large_pictures_do_not_depend_on_the_pool),
+        TEST(png_bytes_do_not_depend_on_the_frame_before),
         TEST(lossless_formats_keep_every_byte_of_a_part),
         TEST(block_formats_stay_near_the_picture),
         TEST(grey_dds_is_the_picture_over_black),
