@@ -64,6 +64,9 @@ static const char *find_any_tail(struct fxb_arena *arena, const char *folder, co
     for (const char *tail = name; *tail && !path; tail += strspn(tail, "/")) {
         if (strncmp(tail, "./", 2) != 0)
             path = find_any_case(arena, folder, tail);
+        /* A project often keeps its textures in a folder beside that of its models. */
+        if (!path && tail != name && strchr(tail, '/'))
+            path = find_any_case(arena, folder, fxb_format(arena, "../%s", tail));
         tail += strcspn(tail, "/");
     }
     return path ? path
