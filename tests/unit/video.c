@@ -4,7 +4,8 @@
 #include "support/clip.h"
 
 /* x265 3.5 never frees a copy of its parameters. */
-const char *__lsan_default_suppressions(void) // NOLINT(bugprone-reserved-identifier)
+// NOLINTNEXTLINE(bugprone-reserved-identifier)
+__attribute__((visibility("default"))) const char *__lsan_default_suppressions(void)
 {
     return "leak:libx265.so";
 }
