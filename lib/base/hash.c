@@ -1,6 +1,11 @@
 #include "base/hash.h"
 
+#include "base/error.h"
+
+#include <fcntl.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 #include <xxhash.h>
 
 struct fxb_map_entry {
@@ -16,6 +21,30 @@ uint64_t fxb_hash(const void *bytes, size_t size, uint64_t seed)
 uint64_t fxb_hash_text(const char *text, uint64_t seed)
 {
     return fxb_hash(text, strlen(text), seed);
+}
+
+bool fxb_file_has_hash(const char *path, uint64_t size, uint64_t hash)
+{
+    const int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+    if (fd < 0)
+        return false;
+    XXH3_state_t *state = XXH3_createState();
+    if (!state)
+        fxb_fatal("out of memory");
+    XXH3_64bits_reset(state);
+    struct stat status;
+    bool ok =
+        fstat(fd, &status) == 0 && S_ISREG(status.st_mode) && (uint64_t)status.st_size == size;
+    char chunk[65536];
+    for (uint64_t done = 0; ok && done < size;) {
+        const ssize_t got = TEMP_FAILURE_RETRY(read(fd, chunk, sizeof chunk));
+        ok = got > 0 && XXH3_64bits_update(state, chunk, (size_t)got) == XXH_OK;
+        done += (uint64_t)got;
+    }
+    ok = ok && XXH3_64bits_digest(state) == hash;
+    XXH3_freeState(state);
+    close(fd);
+    return ok;
 }
 
 static struct fxb_map_entry *slot_of(const struct fxb_map *map, const char *key)
