@@ -1,5 +1,6 @@
 #include "base/builtin.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 const struct fxb_builtin *fxb_builtin_find(const char *path)
@@ -8,4 +9,28 @@ const struct fxb_builtin *fxb_builtin_find(const char *path)
         if (strcmp(file->path, path) == 0)
             return file;
     return NULL;
+}
+
+static int by_name(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+const char *const *fxb_builtin_names(struct fxb_arena *arena, const char *folder,
+                                     const char *ending)
+{
+    const char **names = NULL;
+    size_t count = 0;
+    for (const struct fxb_builtin *file = fxb_builtins; file->path; file++) {
+        const char *name = file->path + strlen(FXB_BUILTIN);
+        if (strncmp(name, folder, strlen(folder)) != 0)
+            continue;
+        name += strlen(folder);
+        const size_t length = strcspn(name, "./");
+        if (strcmp(name + length, ending) == 0)
+            *FXB_APPEND(arena, names, count) = fxb_arena_copy(arena, name, length);
+    }
+    *FXB_APPEND(arena, names, count) = NULL;
+    qsort(names, count - 1, sizeof *names, by_name);
+    return names;
 }

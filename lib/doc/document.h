@@ -4,6 +4,8 @@
 
 #include "value/fields.h"
 
+enum { FXB_DOCUMENT_VERSION = 1 };
+
 enum fxb_loop { FXB_LOOP_OFF, FXB_LOOP_ON, FXB_LOOP_CROSSFADE };
 enum fxb_color_space { FXB_SPACE_SRGB, FXB_SPACE_LINEAR };
 
@@ -59,6 +61,8 @@ bool fxb_document_load(struct fxb_load *load, const char *source,
 /* The size of a frame at `density` times the document's own, checked against the limit. */
 bool fxb_document_pixels(const struct fxb_settings *settings, double density, int size[2],
                          struct fxb_error *err);
+/* Works out every animated value at every frame, to find what would fail while rendering. */
+bool fxb_document_rehearse(const struct fxb_document *document, struct fxb_error *err);
 /* The names of the presets, sorted; ends with NULL. */
 const char *const *fxb_preset_names(struct fxb_arena *arena);
 /* Its built-in path, or NULL when there is no such preset. */

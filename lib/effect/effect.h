@@ -56,6 +56,7 @@ struct fxb_param {
     enum fxb_encoding encoding; /* of a colour or image */
     struct fxb_sampling sampling;
     bool flip;    /* the image's bottom row comes first */
+    bool placed;  /* a layer given as the image is drawn where it lies over the rect */
     bool beneath; /* if unset, the image is what lies beneath, and the layer is a filter */
 
     const struct fxb_signature *record; /* a list's fields */
@@ -111,6 +112,7 @@ enum fxb_blend {
     FXB_BLEND_REPLACE,
     FXB_BLEND_SUM, /* all four channels add */
     FXB_BLEND_MAX,
+    FXB_BLEND_UNDER, /* for the background */
 };
 
 enum fxb_geometry {
@@ -145,9 +147,10 @@ struct fxb_pass {
 struct fxb_effect {
     const char *name, *description;
     bool is_filter;
-    bool draws_edges;         /* it antialiases the rect's border itself */
-    bool has_normals;         /* under FX_NORMALS it draws its normals */
-    enum fxb_encoding result; /* what the passes into the layer's own picture give */
+    bool is_builtin, is_imported; /* fxb_effect_load sets these */
+    bool draws_edges;             /* it antialiases the rect's border itself */
+    bool has_normals;             /* under FX_NORMALS it draws its normals */
+    enum fxb_encoding result;     /* what the passes into the layer's own picture give */
     struct fxb_signature signature;
     struct fxb_target *targets;
     int target_count;
@@ -171,5 +174,9 @@ bool fxb_json_is_effect(const struct fxb_json *json);
 const char *const *fxb_effect_names(struct fxb_arena *arena);
 /* NULL when there is none. */
 const struct fxb_param *fxb_param_find(const struct fxb_signature *signature, const char *name);
+/* -1 when there is none. */
+int fxb_target_index(const struct fxb_effect *effect, const char *name);
+/* Whether the text of any pass holds `word`. */
+bool fxb_effect_mentions(const struct fxb_effect *effect, const char *word);
 
 #endif

@@ -11,8 +11,9 @@ enum { FXB_LINES_PER_FILE = 1000000 };
 /* Appends a #line directive: what follows is `line` of `file`, or, for NULL, generated. */
 void fxb_glsl_mark(struct fxb_arena *arena, struct fxb_effect *effect, const char *file, int line,
                    struct fxb_buffer *glsl);
-/* Appends the source, marked, with each #include expanded once. An include is looked for beside
- * the file that names it; "common/..." falls back on the built-in effects/common. */
+/* An included file lies in `folder`, but "common/..." falls back on the built-in effects/common. */
+const char *fxb_effect_file(struct fxb_arena *arena, const char *folder, const char *name);
+/* Appends the source, marked, with each #include expanded once. */
 bool fxb_glsl_append(struct fxb_load *load, struct fxb_effect *effect,
                      const struct fxb_source *source, struct fxb_buffer *glsl,
                      struct fxb_error *err);

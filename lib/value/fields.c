@@ -218,3 +218,13 @@ const struct fxb_json *fxb_field_argument(struct fxb_arena *arena, const struct 
         fxb_json_add(arena, list, NULL, json);
     return list;
 }
+
+bool fxb_check_version(const struct fxb_json *object, int newest, struct fxb_error *err)
+{
+    const struct fxb_json *version = fxb_json_get(object, "version");
+    if (!fxb_json_is(version, FXB_JSON_NUMBER) || version->number <= newest)
+        return true;
+    fxb_json_error(err, version, false, "this is format version %g, and fxbake %s reads up to %d",
+                   version->number, FXB_VERSION, newest);
+    return fxb_hint(err, "upgrade fxbake");
+}

@@ -67,5 +67,7 @@ const struct fxb_json *fxb_field_argument(struct fxb_arena *arena, const struct 
 /* The index of a string, bool or number among `choices`, whatever its letter case. */
 bool fxb_choice_parse(const char *const *choices, const struct fxb_json *json, int *out,
                       struct fxb_error *err);
+/* Refuses a newer "version" by name, before its unknown keys can confuse the message. */
+bool fxb_check_version(const struct fxb_json *object, int newest, struct fxb_error *err);
 
 #endif

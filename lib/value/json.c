@@ -90,6 +90,23 @@ const struct fxb_json *fxb_json_with(struct fxb_arena *arena, const struct fxb_j
     return copy;
 }
 
+const struct fxb_json *fxb_json_replace(struct fxb_arena *arena, const struct fxb_json *tree,
+                                        const struct fxb_json *old, const struct fxb_json *fresh)
+{
+    if (tree == old)
+        return fresh;
+    for (int i = 0; i < tree->count; i++) {
+        const struct fxb_json *changed = fxb_json_replace(arena, tree->items[i], old, fresh);
+        if (changed == tree->items[i])
+            continue;
+        struct fxb_json *copy = fxb_json_new(arena, tree->type, tree);
+        for (int j = 0; j < tree->count; j++)
+            fxb_json_add(arena, copy, tree->items[j]->key, j == i ? changed : tree->items[j]);
+        return copy;
+    }
+    return tree;
+}
+
 static void print_scalar(cJSON *scalar, struct fxb_buffer *text)
 {
     char *printed = cJSON_PrintUnformatted(scalar);

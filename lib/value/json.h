@@ -55,6 +55,9 @@ void fxb_json_add(struct fxb_arena *arena, struct fxb_json *container, const cha
 /* A copy of `object` (NULL is empty) with one key replaced or added, or, for NULL, removed. */
 const struct fxb_json *fxb_json_with(struct fxb_arena *arena, const struct fxb_json *object,
                                      const char *key, const struct fxb_json *value);
+/* A copy of `tree` in which the node `old` is `fresh`. Branches without it are shared. */
+const struct fxb_json *fxb_json_replace(struct fxb_arena *arena, const struct fxb_json *tree,
+                                        const struct fxb_json *old, const struct fxb_json *fresh);
 /* Appends compact JSON. */
 void fxb_json_print(const struct fxb_json *json, struct fxb_buffer *text);
 /* Whether JSON can hold the text. A file's name may be any bytes. */

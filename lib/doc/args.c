@@ -1,0 +1,199 @@
+/* A layer's parameters, read by their types. */
+#include "doc/build.h"
+
+enum { MOST_RECORDS = 4096 };
+
+bool fxb_read_value(const struct fxb_reading *reading, const struct fxb_json *json,
+                    struct fxb_shape shape, struct fxb_value **out, struct fxb_error *err)
+{
+    if (!fxb_value_parse(reading->scope, json, shape, out, err))
+        return false;
+    fxb_layer_watch(reading->scope->arena, reading->layer, *out);
+    return true;
+}
+
+static struct fxb_shape shape_of(const struct fxb_param *param)
+{
+    if (param->type == FXB_PARAM_COLOR)
+        return FXB_COLOR;
+    if (param->type == FXB_PARAM_BOOL)
+        return (struct fxb_shape){.size = 1, .max = 1};
+    return (struct fxb_shape){.size = param->type == FXB_PARAM_VECTOR ? param->size : 1,
+                              .min = param->min,
+                              .max = param->max};
+}
+
+static bool parse_numbers(const struct fxb_reading *reading, const struct fxb_json *json,
+                          struct fxb_arg *arg, struct fxb_error *err)
+{
+    return fxb_read_value(reading, json, shape_of(arg->param), &arg->value, err);
+}
+
+static bool parse_whole(const struct fxb_reading *reading, const struct fxb_json *json,
+                        struct fxb_arg *arg, struct fxb_error *err)
+{
+    if (!parse_numbers(reading, json, arg, err))
+        return false;
+    const struct fxb_value *written = arg->value;
+    arg->value = fxb_value_round(reading->scope->arena, arg->value);
+    return !written->literal || written->last[0] == arg->value->last[0] ||
+           fxb_json_reject(err, written->literal, "expected a whole number");
+}
+
+static bool parse_choice(const struct fxb_reading *reading, const struct fxb_json *json,
+                         struct fxb_arg *arg, struct fxb_error *err)
+{
+    int index;
+    if (!fxb_choice_parse(arg->param->choices, json, &index, err))
+        return false;
+    arg->value = fxb_value_number(reading->scope->arena, index);
+    return true;
+}
+
+static bool parse_image(const struct fxb_reading *reading, const struct fxb_json *json,
+                        struct fxb_arg *arg, struct fxb_error *err)
+{
+    struct fxb_layer *layer = reading->layer;
+    *FXB_APPEND(reading->scope->arena, layer->links, layer->link_count) = &arg->link;
+    return fxb_link_parse(reading->build, layer, json, arg->param->placed, &arg->link, err);
+}
+
+static bool parse_list(const struct fxb_reading *reading, const struct fxb_json *json,
+                       struct fxb_arg *arg, struct fxb_error *err)
+{
+    const struct fxb_param *param = arg->param;
+    const double most = param->max > 0 && param->max < MOST_RECORDS ? param->max : MOST_RECORDS;
+    if (!fxb_json_expect(json, FXB_JSON_ARRAY, err))
+        return false;
+    if (json->count < param->min || json->count > most)
+        return fxb_json_reject(err, json, "%d records are outside the limit of %g to %g",
+                               json->count, param->min > 0 ? param->min : 0, most);
+    arg->count = json->count;
+    arg->records = FXB_NEW(reading->scope->arena, struct fxb_args, json->count);
+    arg->value = fxb_value_number(reading->scope->arena, json->count);
+    struct fxb_reading within = *reading;
+    within.written = reading->scope;
+    within.scope = reading->manifest;
+    for (int i = 0; i < json->count; i++) {
+        const struct fxb_json *record = json->items[i];
+        if (!fxb_scope_resolve(reading->scope, &record, err) ||
+            !fxb_args_parse(&within, param->record, record, true, &arg->records[i], err))
+            return false;
+    }
+    return true;
+}
+
+static const struct {
+    bool (*parse)(const struct fxb_reading *reading, const struct fxb_json *json,
+                  struct fxb_arg *arg, struct fxb_error *err);
+    bool reads_vars; /* by itself, so that an animated var keeps the document's clock */
+} types[FXB_PARAM_TYPE_COUNT] = {
+    [FXB_PARAM_NUMBER] = {parse_numbers, true},
+    [FXB_PARAM_INTEGER] = {parse_whole, true},
+    [FXB_PARAM_VECTOR] = {parse_numbers, true},
+    [FXB_PARAM_BOOL] = {parse_whole, true},
+    [FXB_PARAM_COLOR] = {parse_numbers, true},
+    [FXB_PARAM_CHOICE] = {parse_choice, false},
+    [FXB_PARAM_GRADIENT] = {fxb_gradient_parse, false},
+    [FXB_PARAM_CURVE] = {fxb_curve_parse, false},
+    [FXB_PARAM_IMAGE] = {parse_image, false},
+    [FXB_PARAM_LIST] = {parse_list, false},
+};
+
+static bool parse_arg(const struct fxb_reading *reading, const struct fxb_json *given,
+                      struct fxb_arg *arg, struct fxb_error *err)
+{
+    const struct fxb_param *param = arg->param;
+    const struct fxb_json *json = fxb_json_get(given, param->name);
+    struct fxb_reading within = *reading;
+    /* A var that is null leaves the parameter as if it were not written. */
+    const struct fxb_json *resolved = json;
+    if (json && !fxb_scope_resolve(reading->written, &resolved, err) &&
+        !types[param->type].reads_vars)
+        return false;
+    arg->is_default = !json || resolved->type == FXB_JSON_NULL;
+    if (arg->is_default && param->required)
+        return fxb_json_reject(err, given ? given : reading->layer->json,
+                               "\"%s\" needs the parameter \"%s\"", reading->layer->effect->name,
+                               param->name);
+    if (arg->is_default) {
+        json = param->def;
+    } else {
+        within.scope = reading->written;
+        json = types[param->type].reads_vars ? json : resolved;
+    }
+    arg->is_set = json != NULL;
+    if (json && !types[param->type].parse(&within, json, arg, err))
+        return false;
+    if (!arg->value) {
+        const double numbers[FXB_VALUE_MAX] = {arg->is_set};
+        arg->value = fxb_value_constant(reading->scope->arena, numbers, shape_of(param).size);
+    }
+    return true;
+}
+
+static bool check_names(const struct fxb_reading *reading, const struct fxb_signature *signature,
+                        const struct fxb_json *given, struct fxb_error *err)
+{
+    if (given && !fxb_json_expect(given, FXB_JSON_OBJECT, err))
+        return false;
+    for (int i = 0; given && i < given->count; i++) {
+        const struct fxb_json *item = given->items[i];
+        if (fxb_param_find(signature, item->key))
+            continue;
+        struct fxb_suggestion suggestion = {.typed = item->key};
+        for (int j = 0; j < signature->param_count; j++)
+            fxb_suggestion_offer(&suggestion, signature->params[j].name);
+        fxb_json_error(err, item, true, "\"%s\" has no such parameter",
+                       reading->layer->effect->name);
+        if (fxb_field_find(fxb_layer_fields, item->key))
+            return fxb_hint(err, "it is a key of the layer, outside \"params\"");
+        return fxb_suggestion_hint(&suggestion, err);
+    }
+    return true;
+}
+
+bool fxb_args_parse(const struct fxb_reading *reading, const struct fxb_signature *signature,
+                    const struct fxb_json *given, bool is_record, struct fxb_args *args,
+                    struct fxb_error *err)
+{
+    struct fxb_arena *arena = reading->scope->arena;
+    if (!check_names(reading, signature, given, err))
+        return false;
+    struct fxb_scope *scope = FXB_NEW(arena, struct fxb_scope, 1);
+    *scope = *reading->scope;
+    scope->names = FXB_NEW(arena, struct fxb_names, 1);
+    scope->names->outer = reading->scope->names;
+    struct fxb_reading within = *reading;
+    within.scope = within.manifest = scope;
+    *args = (struct fxb_args){
+        .args = FXB_NEW(arena, struct fxb_arg, signature->param_count),
+        .arg_count = signature->param_count,
+        .uniforms = FXB_NEW(arena, struct fxb_uniform, signature->derived_count),
+        .uniform_count = signature->derived_count,
+        .scope = scope,
+    };
+    for (int i = 0; i < args->arg_count; i++) {
+        struct fxb_arg *arg = &args->args[i];
+        const struct fxb_param *param = arg->param = &signature->params[i];
+        arg->stem = fxb_format(arena, "%c_%s", is_record ? 'r' : 'p', param->name);
+        arg->uniform = param->uniform ? param->uniform : arg->stem;
+        if (!parse_arg(&within, given, arg, err))
+            return false;
+        /* An imported shader's parameters may not hide the names that its importer relies on. */
+        if (!reading->layer->effect->is_imported ||
+            !(fxb_name_is_reserved(param->name) || fxb_scope_find(scope, param->name)))
+            fxb_scope_define(scope, param->name, NULL, arg->value);
+    }
+    for (int i = 0; i < args->uniform_count; i++) {
+        struct fxb_uniform *uniform = &args->uniforms[i];
+        const struct fxb_derived *derived = uniform->derived = &signature->derived[i];
+        uniform->name = derived->uniform
+                            ? derived->uniform
+                            : fxb_format(arena, "%c_%s", is_record ? 'r' : 'd', derived->name);
+        if (!fxb_derived_parse(&within, uniform, err))
+            return false;
+        fxb_scope_define(scope, derived->name, NULL, uniform->value);
+    }
+    return true;
+}

@@ -1,0 +1,106 @@
+/* Turning a document's JSON into a scene: what the files of doc/ share. */
+#ifndef FXB_DOC_BUILD_H
+#define FXB_DOC_BUILD_H
+
+#include "doc/scene.h"
+#include "value/parse.h"
+
+/* One clip, with all the documents that it uses. */
+struct fxb_clip_build {
+    struct fxb_load *load;
+    int layer_count, slot_count, depth;
+};
+
+/* One document. */
+struct fxb_build {
+    struct fxb_clip_build *clip;
+    const struct fxb_build *user; /* the document that uses this one */
+    const struct fxb_json *json;
+    struct fxb_load *load;
+    struct fxb_arena *arena;
+    struct fxb_scene *scene;
+    const struct fxb_scope *scope;
+    struct fxb_map effect_counts;
+};
+
+/* source.c: a preset's name or a path, with `extends` followed. A shader or an effect becomes a
+ * document of one layer. */
+bool fxb_source_read(struct fxb_load *load, const char *source, const struct fxb_json **out,
+                     struct fxb_error *err);
+/* The same for a string in a document. */
+bool fxb_source_follow(struct fxb_load *load, const struct fxb_json *reference,
+                       const struct fxb_json **out, struct fxb_error *err);
+/* A string in a document as a built-in's name, or as a path from its file. */
+const char *fxb_reference_of(struct fxb_arena *arena, const struct fxb_json *json);
+
+/* merge.c: `document` laid over `base`, by the rules of `extends`. */
+const struct fxb_json *fxb_document_merge(struct fxb_arena *arena, const struct fxb_json *base,
+                                          const struct fxb_json *document);
+bool fxb_json_is_layer(const struct fxb_json *json);
+
+/* set.c: applies NAME=VALUE. *target gets a text that is equal for sets of the same thing; it is
+ * the bare name for a var. `place` is where errors about the name point. */
+bool fxb_set_apply(struct fxb_load *load, const struct fxb_json **document, const char *name,
+                   const struct fxb_json *value, const struct fxb_json *place, const char **target,
+                   struct fxb_error *err);
+
+/* settings.c: reads the document's keys, and makes the scope of its vars. */
+bool fxb_settings_parse(struct fxb_build *build, struct fxb_error *err);
+/* fxb_fields_parse, where plain keys may be "$var" and numbers constant expressions. */
+bool fxb_fields_parse_in(const struct fxb_scope *scope, const struct fxb_field *fields,
+                         const struct fxb_json *object, void *out, struct fxb_error *err);
+
+/* scene.c: needs build->clip and build->json, and build->user for a used document. */
+bool fxb_scene_build(struct fxb_build *build, struct fxb_error *err);
+
+/* layer.c. `parent` may be NULL. */
+bool fxb_layer_parse(struct fxb_build *build, const struct fxb_json *json,
+                     const struct fxb_layer *parent, bool has_beneath, struct fxb_layer **out,
+                     struct fxb_error *err);
+bool fxb_layers_parse(struct fxb_build *build, const struct fxb_json *array,
+                      const struct fxb_layer *parent, struct fxb_layer ***layers, int *count,
+                      struct fxb_error *err);
+struct fxb_layer *fxb_layer_background(struct fxb_build *build, const struct fxb_json *json,
+                                       struct fxb_value *color);
+/* Records a value that the layer's content depends on. */
+void fxb_layer_watch(struct fxb_arena *arena, struct fxb_layer *layer, struct fxb_value *value);
+/* A path, a layer object or "@name". */
+bool fxb_link_parse(struct fxb_build *build, struct fxb_layer *reader, const struct fxb_json *json,
+                    bool is_placed, struct fxb_link *link, struct fxb_error *err);
+
+/* args.c: what reading one argument or derived uniform needs. */
+struct fxb_reading {
+    struct fxb_build *build;
+    struct fxb_layer *layer;
+    const struct fxb_scope *written;  /* the document's names, on the layer's clock */
+    const struct fxb_scope *manifest; /* the rect's size and the parameters so far */
+    const struct fxb_scope *scope;    /* whichever of the two the JSON in hand belongs to */
+};
+/* Reads `given` (NULL is empty) against the signature. reading->scope is the manifest's. */
+bool fxb_args_parse(const struct fxb_reading *reading, const struct fxb_signature *signature,
+                    const struct fxb_json *given, bool is_record, struct fxb_args *args,
+                    struct fxb_error *err);
+/* fxb_value_parse in reading->scope, and fxb_layer_watch. */
+bool fxb_read_value(const struct fxb_reading *reading, const struct fxb_json *json,
+                    struct fxb_shape shape, struct fxb_value **out, struct fxb_error *err);
+
+/* ramps.c */
+bool fxb_gradient_parse(const struct fxb_reading *reading, const struct fxb_json *json,
+                        struct fxb_arg *arg, struct fxb_error *err);
+bool fxb_curve_parse(const struct fxb_reading *reading, const struct fxb_json *json,
+                     struct fxb_arg *arg, struct fxb_error *err);
+
+/* derived.c: fills in the uniform, whose `derived` and `name` are set. */
+bool fxb_derived_parse(const struct fxb_reading *reading, struct fxb_uniform *uniform,
+                       struct fxb_error *err);
+
+/* instance.c: the layer's effect, with its arguments, steps and target sizes. */
+bool fxb_instance_parse(const struct fxb_reading *reading, const struct fxb_json *effect,
+                        const struct fxb_json *params, bool has_beneath, struct fxb_error *err);
+
+/* analysis.c: resolves "@name", refuses cycles, and finds what never changes. */
+bool fxb_scene_analyse(struct fxb_build *build, struct fxb_error *err);
+/* An unnamed layer answers to this: its effect's or used document's name. NULL for a group. */
+const char *fxb_layer_alias(struct fxb_arena *arena, const struct fxb_json *layer);
+
+#endif

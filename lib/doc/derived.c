@@ -1,0 +1,61 @@
+/* Uniforms that a manifest works out from its parameters. */
+#include "doc/build.h"
+
+#include "value/calculus.h"
+
+/* An array gives its count, and a vector's name that vector's size. */
+static int size_of(const struct fxb_scope *scope, const struct fxb_json *json)
+{
+    const struct fxb_var *var = json->string ? fxb_scope_find(scope, json->string) : NULL;
+    return json->type == FXB_JSON_ARRAY ? json->count : var ? var->value->size : 1;
+}
+
+static bool integrate(const struct fxb_reading *reading, struct fxb_value *rate,
+                      struct fxb_uniform *uniform, struct fxb_error *err)
+{
+    const struct fxb_scope *scope = reading->scope;
+    const struct fxb_derived *derived = uniform->derived;
+    double cycles[FXB_VALUE_MAX] = {0}, per_period[FXB_VALUE_MAX] = {0};
+    struct fxb_value *cycle, *parts[FXB_VALUE_MAX] = {0};
+    if (derived->cycle && scope->clock->period > 0 &&
+        (!fxb_value_parse(scope, derived->cycle, (struct fxb_shape){.size = rate->size}, &cycle,
+                          err) ||
+         !fxb_value_at(cycle, scope->clock->first, cycles, err)))
+        return false;
+    for (int i = 0; i < rate->size; i++)
+        if (!fxb_value_integral(scope, fxb_value_component(scope->arena, rate, i), cycles[i],
+                                reading->layer->json, &parts[i], &per_period[i], err))
+            return false;
+    uniform->value = fxb_value_join(scope->arena, parts, rate->size);
+    uniform->per_period = fxb_value_constant(scope->arena, per_period, rate->size);
+    fxb_scope_define(scope, fxb_format(scope->arena, "%s_period", derived->name), NULL,
+                     uniform->per_period);
+    return true;
+}
+
+static struct fxb_value *differentiate(const struct fxb_scope *scope, struct fxb_value *of)
+{
+    struct fxb_value *parts[FXB_VALUE_MAX] = {0};
+    for (int i = 0; i < of->size; i++)
+        parts[i] = fxb_value_rate(scope, fxb_value_component(scope->arena, of, i));
+    return fxb_value_join(scope->arena, parts, of->size);
+}
+
+bool fxb_derived_parse(const struct fxb_reading *reading, struct fxb_uniform *uniform,
+                       struct fxb_error *err)
+{
+    const struct fxb_derived *derived = uniform->derived;
+    const int size = size_of(reading->scope, derived->of);
+    const int most = derived->uniform ? FXB_VALUE_MAX : 4;
+    if (size < 1 || size > most)
+        return fxb_json_reject(err, derived->of, "expected 1 to %d expressions", most);
+    if (!fxb_value_parse(reading->scope, derived->of, (struct fxb_shape){.size = size},
+                         &uniform->value, err))
+        return false;
+    if (derived->kind == FXB_DERIVED_RATE)
+        uniform->value = differentiate(reading->scope, uniform->value);
+    if (derived->kind == FXB_DERIVED_INTEGRAL && !integrate(reading, uniform->value, uniform, err))
+        return false;
+    fxb_layer_watch(reading->scope->arena, reading->layer, uniform->value);
+    return true;
+}

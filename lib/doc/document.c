@@ -1,0 +1,251 @@
+/* A document and its clips. */
+#include "doc/build.h"
+
+#include "base/limits.h"
+#include "base/path.h"
+
+#include <string.h>
+
+/* Every clip is built before any is drawn, so that bad input is found at once. */
+enum { MOST_CLIPS = 4096, MOST_LAYERS_IN_ALL = 16 * FXB_MAX_LAYERS };
+
+struct sweep {
+    const struct fxb_json *set;
+    double from, to;
+    int steps;
+};
+
+const struct fxb_field fxb_sweep_fields[] = {
+    {FXB_FIELD(struct sweep, set), .required = true, .doc = "What to set, named as for --set."},
+    {FXB_FIELD(struct sweep, from), .def = "0", .doc = "The first clip's value."},
+    {FXB_FIELD(struct sweep, to), .def = "1", .doc = "The last clip's value."},
+    {FXB_FIELD(struct sweep, steps), .required = true, .min = 1, .max = MOST_CLIPS,
+     .doc = "How many clips."},
+    {0},
+};
+
+/* A --set or a sweep, which must change something in at least one clip. */
+struct change {
+    const struct fxb_json *place;
+    const char *target;
+    bool is_overridden, has_effect;
+};
+
+struct loader {
+    struct fxb_load *load;
+    struct fxb_document *document;
+    struct fxb_build plain;
+    struct sweep sweep;
+    struct change *changes;
+    int change_count, layer_count;
+};
+
+static bool apply_flag(struct loader *loader, const char *text, struct fxb_error *err)
+{
+    struct fxb_arena *arena = loader->load->arena;
+    const char *equals = strchr(text, '=');
+    if (!equals || equals == text)
+        return fxb_reject(err, "--set", "expected NAME=VALUE, not \"%s\"", text);
+    const char *name = fxb_arena_copy(arena, text, (size_t)(equals - text));
+    struct change *change = FXB_APPEND(arena, loader->changes, loader->change_count);
+    change->place = fxb_json_argument(arena, fxb_format(arena, "--set %s", name), equals + 1);
+    return fxb_set_apply(loader->load, &loader->plain.json, name, change->place, change->place,
+                         &change->target, err);
+}
+
+static bool apply_in_clip(struct loader *loader, const struct fxb_json **json, const char *name,
+                          const struct fxb_json *value, const char **target, struct fxb_error *err)
+{
+    if (!fxb_set_apply(loader->load, json, name, value, value, target, err))
+        return false;
+    for (int i = 0; i < loader->change_count; i++)
+        if (loader->changes[i].target && strcmp(loader->changes[i].target, *target) == 0)
+            loader->changes[i].is_overridden = true;
+    return true;
+}
+
+static bool apply_sweep(struct loader *loader, int step, const struct fxb_json **json,
+                        struct fxb_clip *clip, struct fxb_error *err)
+{
+    const struct sweep *sweep = &loader->sweep;
+    struct fxb_json *value = fxb_json_new(loader->load->arena, FXB_JSON_NUMBER, sweep->set);
+    value->key_offset = 0;
+    value->number = step && step == sweep->steps - 1 ? sweep->to
+                    : step ? sweep->from + (sweep->to - sweep->from) * step / (sweep->steps - 1)
+                           : sweep->from;
+    clip->is_swept = true;
+    clip->swept = value->number;
+    struct change *own = &loader->changes[loader->change_count - 1];
+    const bool ok = apply_in_clip(loader, json, sweep->set->string, value, &own->target, err);
+    own->is_overridden = false;
+    return ok;
+}
+
+static void credit_changes(struct loader *loader, const struct fxb_build *build)
+{
+    for (int i = 0; i < loader->change_count; i++) {
+        struct change *change = &loader->changes[i];
+        const struct fxb_var *var = fxb_scope_find(build->scope, change->target);
+        /* The outputs and the sweep read their vars in the plain document. */
+        const bool is_read =
+            !var || var->is_used || fxb_scope_find(loader->plain.scope, change->target)->is_used;
+        change->has_effect |= !change->is_overridden && is_read;
+    }
+}
+
+static bool check_changes(const struct loader *loader, struct fxb_error *err)
+{
+    for (int i = 0; i < loader->change_count; i++) {
+        const struct change *change = &loader->changes[i];
+        if (!change->has_effect)
+            return fxb_json_reject(err, change->place, "this has no effect, since %s",
+                                   change->is_overridden
+                                       ? "the document's variants or sweep set the same thing"
+                                       : "nothing reads the var");
+    }
+    return true;
+}
+
+static bool same_canvas(const struct fxb_settings *a, const struct fxb_settings *b)
+{
+    return a->size[0] == b->size[0] && a->size[1] == b->size[1] && a->density == b->density &&
+           a->frames == b->frames && a->fps.num == b->fps.num && a->fps.den == b->fps.den &&
+           a->start == b->start && a->loop == b->loop;
+}
+
+static void name_clip(const struct loader *loader, const struct fxb_json *variant, int step,
+                      struct fxb_clip *clip)
+{
+    struct fxb_arena *arena = loader->load->arena;
+    const char *prefix = loader->document->settings.name;
+    const int digits = loader->sweep.steps > 1000 ? 4 : loader->sweep.steps > 100 ? 3 : 2;
+    const char *number = loader->sweep.set ? fxb_format(arena, "%0*d", digits, step) : "";
+    clip->name = fxb_format(arena, "%s%s%s", variant ? variant->key : "",
+                            variant && *number ? "_" : "", number);
+    clip->animation = fxb_format(arena, "%s_%s", prefix, clip->name);
+    if (!loader->document->has_clips) {
+        clip->name = "default";
+        clip->animation = prefix;
+    }
+}
+
+static bool add_clip(struct loader *loader, const struct fxb_json *variant, int step,
+                     struct fxb_error *err)
+{
+    struct fxb_document *document = loader->document;
+    struct fxb_clip *clip = FXB_APPEND(loader->load->arena, document->clips, document->clip_count);
+    struct fxb_clip_build whole = {.load = loader->load};
+    struct fxb_build build = {.clip = &whole, .json = loader->plain.json};
+    name_clip(loader, variant, step, clip);
+    for (int i = 0; i < loader->change_count; i++)
+        loader->changes[i].is_overridden = false;
+    if (variant && !fxb_json_expect(variant, FXB_JSON_OBJECT, err))
+        return false;
+    if (variant && !variant->key[0])
+        return fxb_json_reject_key(err, variant, "a variant needs a name");
+    const char *target;
+    for (int i = 0; variant && i < variant->count; i++)
+        if (!apply_in_clip(loader, &build.json, variant->items[i]->key, variant->items[i], &target,
+                           err))
+            return false;
+    if ((loader->sweep.set && !apply_sweep(loader, step, &build.json, clip, err)) ||
+        !fxb_scene_build(&build, err))
+        return false;
+
+    const struct fxb_json *cause = variant ? variant : document->settings.sweep;
+    if (!same_canvas(&build.scene->settings, &document->settings))
+        return fxb_json_reject(err, cause, "clips cannot differ in size or timing");
+    loader->layer_count += whole.layer_count;
+    if (loader->layer_count > MOST_LAYERS_IN_ALL)
+        return fxb_json_reject(err, cause, "clips x layers pass the limit of %d",
+                               MOST_LAYERS_IN_ALL);
+    clip->scene = build.scene;
+    credit_changes(loader, &build);
+    return true;
+}
+
+static bool add_clips(struct loader *loader, struct fxb_error *err)
+{
+    const struct fxb_settings *settings = &loader->document->settings;
+    const struct fxb_json *variants = settings->variants;
+    if ((variants && !fxb_json_expect(variants, FXB_JSON_OBJECT, err)) ||
+        (settings->sweep && (!fxb_fields_parse_in(loader->plain.scope, fxb_sweep_fields,
+                                                  settings->sweep, &loader->sweep, err) ||
+                             !fxb_json_expect(loader->sweep.set, FXB_JSON_STRING, err))))
+        return false;
+    if (settings->sweep)
+        FXB_APPEND(loader->load->arena, loader->changes, loader->change_count)->place =
+            loader->sweep.set;
+    if (variants && variants->count == 0)
+        variants = NULL;
+    loader->document->has_clips = variants || settings->sweep;
+
+    const int variant_count = variants ? variants->count : 1;
+    const int steps = settings->sweep ? loader->sweep.steps : 1;
+    const double clips = (double)variant_count * steps;
+    if (clips > MOST_CLIPS || clips * settings->frames > FXB_MAX_FRAMES)
+        return fxb_json_reject(err, variants ? variants : settings->sweep,
+                               "%.0f clips of %d frames pass the limit of %d clips or %d frames",
+                               clips, settings->frames, MOST_CLIPS, FXB_MAX_FRAMES);
+    for (int i = 0; i < variant_count; i++)
+        for (int step = 0; step < steps; step++)
+            if (!add_clip(loader, variants ? variants->items[i] : NULL, step, err))
+                return false;
+    return true;
+}
+
+/* output/ knows nothing of vars, so they are put in here. */
+static bool resolve_outputs(const struct fxb_scope *scope, const struct fxb_json **json, int depth,
+                            struct fxb_error *err)
+{
+    if (!fxb_scope_resolve(scope, json, err))
+        return false;
+    const struct fxb_json *written = *json;
+    if (!written->count || depth == 0)
+        return true;
+    struct fxb_json *resolved = fxb_json_new(scope->arena, written->type, written);
+    *json = resolved;
+    for (int i = 0; i < written->count; i++) {
+        const struct fxb_json *item = written->items[i];
+        if (!resolve_outputs(scope, &item, depth - 1, err))
+            return false;
+        fxb_json_add(scope->arena, resolved, written->items[i]->key, item);
+    }
+    return true;
+}
+
+bool fxb_document_load(struct fxb_load *load, const char *source,
+                       const struct fxb_overrides *overrides, const struct fxb_document **out,
+                       struct fxb_error *err)
+{
+    struct fxb_arena *arena = load->arena;
+    struct fxb_document *document = FXB_NEW(arena, struct fxb_document, 1);
+    struct loader loader = {
+        .load = load,
+        .document = document,
+        .plain = {.load = load, .arena = arena, .scene = FXB_NEW(arena, struct fxb_scene, 1)},
+    };
+    if (!fxb_source_read(load, source, &loader.plain.json, err))
+        return false;
+    if (overrides && overrides->keys) {
+        /* The flags go into the document, so that errors about the whole still name its file. */
+        struct fxb_json *keys = fxb_json_new(arena, FXB_JSON_OBJECT, loader.plain.json);
+        keys->items = overrides->keys->items;
+        keys->count = overrides->keys->count;
+        loader.plain.json = fxb_document_merge(arena, loader.plain.json, keys);
+    }
+    for (int i = 0; overrides && i < overrides->set_count; i++)
+        if (!apply_flag(&loader, overrides->sets[i], err))
+            return false;
+    if (!fxb_settings_parse(&loader.plain, err))
+        return false;
+    struct fxb_settings *settings = &document->settings;
+    *settings = loader.plain.scene->settings;
+    document->folder = fxb_path_folder(arena, source);
+    if ((settings->outputs && (!resolve_outputs(loader.plain.scope, &settings->outputs, 2, err) ||
+                               !fxb_json_expect(settings->outputs, FXB_JSON_ARRAY, err))) ||
+        !add_clips(&loader, err))
+        return false;
+    *out = document;
+    return check_changes(&loader, err);
+}

@@ -1,0 +1,119 @@
+/* An effect as one layer uses it. */
+#include "doc/build.h"
+
+#include "base/limits.h"
+
+/* In a manifest, `width` and `height` are the rect's. */
+static const struct fxb_scope *manifest_scope(const struct fxb_reading *reading)
+{
+    struct fxb_arena *arena = reading->build->arena;
+    const struct fxb_layer *layer = reading->layer;
+    struct fxb_scope *scope = FXB_NEW(arena, struct fxb_scope, 1);
+    *scope = (struct fxb_scope){.arena = arena,
+                                .names = FXB_NEW(arena, struct fxb_names, 1),
+                                .clock = &layer->clock,
+                                .seed = layer->seed};
+    for (int axis = 0; axis < 2; axis++)
+        fxb_scope_define(
+            scope, axis ? "height" : "width", NULL,
+            fxb_value_clamp(arena, fxb_value_component(arena, layer->rect, 2 + axis), 0, 1e9));
+    fxb_scope_define(scope, "period", NULL, fxb_value_number(arena, layer->clock.period));
+    return scope;
+}
+
+static bool add_step(const struct fxb_reading *reading, const struct fxb_pass *pass,
+                     const struct fxb_args *record, struct fxb_error *err)
+{
+    struct fxb_layer *layer = reading->layer;
+    struct fxb_step step = {.pass = pass,
+                            .record = record,
+                            .target =
+                                pass->target ? fxb_target_index(layer->effect, pass->target) : -1};
+    struct fxb_reading within = *reading;
+    within.scope = record ? record->scope : layer->args.scope;
+    if (pass->when && !fxb_read_value(&within, pass->when, FXB_SCALAR, &step.when, err))
+        return false;
+    if (step.when && step.when->is_constant && step.when->last[0] == 0)
+        return true;
+    if (pass->count && !fxb_read_value(&within, pass->count, FXB_SCALAR, &step.count, err))
+        return false;
+    if (step.count && step.count->is_constant && step.count->last[0] > FXB_MAX_INSTANCES)
+        return fxb_json_reject(err, layer->json, "%.0f particles or vertices pass the limit of %d",
+                               step.count->last[0], FXB_MAX_INSTANCES);
+    *FXB_APPEND(reading->build->arena, layer->steps, layer->step_count) = step;
+    return true;
+}
+
+static bool add_steps(const struct fxb_reading *reading, struct fxb_error *err)
+{
+    const struct fxb_layer *layer = reading->layer;
+    const struct fxb_signature *signature = &layer->effect->signature;
+    for (int i = 0; i < layer->effect->pass_count; i++) {
+        const struct fxb_pass *pass = &layer->effect->passes[i];
+        const struct fxb_arg *list =
+            pass->each
+                ? &layer->args.args[fxb_param_find(signature, pass->each) - signature->params]
+                : NULL;
+        for (int j = 0; j < (list ? list->count : 1); j++)
+            if (!add_step(reading, pass, list ? &list->records[j] : NULL, err))
+                return false;
+    }
+    return true;
+}
+
+static bool size_targets(const struct fxb_reading *reading, struct fxb_error *err)
+{
+    struct fxb_layer *layer = reading->layer;
+    const struct fxb_shape scale = {.size = 1, .min = 0, .max = 16};
+    const struct fxb_shape size = {.size = 2, .min = 0, .max = FXB_MAX_SIDE};
+    layer->target_sizes =
+        FXB_NEW(reading->build->arena, struct fxb_target_size, layer->effect->target_count);
+    for (int i = 0; i < layer->effect->target_count; i++) {
+        const struct fxb_target *target = &layer->effect->targets[i];
+        struct fxb_target_size *out = &layer->target_sizes[i];
+        if ((target->scale && !fxb_read_value(reading, target->scale, scale, &out->scale, err)) ||
+            (target->size && !fxb_read_value(reading, target->size, size, &out->size, err)))
+            return false;
+    }
+    return true;
+}
+
+static void settle_unset_images(const struct fxb_reading *reading, bool has_beneath)
+{
+    struct fxb_layer *layer = reading->layer;
+    layer->is_filter = layer->effect->is_filter;
+    for (int i = 0; i < layer->args.arg_count; i++) {
+        struct fxb_arg *arg = &layer->args.args[i];
+        if (arg->param->type != FXB_PARAM_IMAGE || arg->is_set)
+            continue;
+        arg->reads_beneath = arg->param->beneath && has_beneath;
+        layer->is_filter |= arg->reads_beneath;
+        if (layer->effect->is_imported && !arg->reads_beneath)
+            fxb_load_notice(reading->build->load,
+                            "%s: the image \"%s\" is not set, so it reads white",
+                            layer->effect->name, arg->param->name);
+    }
+}
+
+bool fxb_instance_parse(const struct fxb_reading *reading, const struct fxb_json *effect,
+                        const struct fxb_json *params, bool has_beneath, struct fxb_error *err)
+{
+    struct fxb_layer *layer = reading->layer;
+    if (!fxb_scope_resolve(reading->scope, &effect, err) ||
+        !fxb_json_expect(effect, FXB_JSON_STRING, err) ||
+        (params && !fxb_scope_resolve(reading->scope, &params, err)))
+        return false;
+    const char *reference = fxb_reference_of(reading->build->arena, effect);
+    if (!fxb_effect_load(reading->build->load, reference, &layer->effect, err)) {
+        if (fxb_preset_path(reading->build->arena, reference))
+            fxb_error_hint(err, "that is a preset: write \"use\" in place of \"effect\"");
+        return fxb_json_blame(err, effect);
+    }
+    struct fxb_reading within = *reading;
+    within.scope = manifest_scope(reading);
+    if (!fxb_args_parse(&within, &layer->effect->signature, params, false, &layer->args, err))
+        return false;
+    within.scope = layer->args.scope;
+    settle_unset_images(reading, has_beneath);
+    return add_steps(&within, err) && size_targets(&within, err);
+}

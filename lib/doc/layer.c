@@ -1,0 +1,306 @@
+/* A layer's own keys. */
+#include "doc/build.h"
+
+#include "base/limits.h"
+
+#include <math.h>
+#include <string.h>
+
+#define FARTHEST 1e6
+
+static const char *const blend_names[] = {"normal", "add", "multiply", "screen", "erase", NULL};
+
+struct written {
+    const char *name, *description;
+    const struct fxb_json *effect, *params, *layers, *use, *set, *seed;
+    const struct fxb_json *rect, *offset, *rotation, *scale, *pivot, *opacity, *mask, *visible;
+    enum fxb_blend blend;
+    double begin, end;
+};
+
+#define KEY(m) FXB_FIELD(struct written, m)
+const struct fxb_field fxb_layer_fields[] = {
+    {KEY(name), .doc = "Unique in the document; for --set, extends and \"@name\"."},
+    {KEY(description), .doc = "A note for the document's readers."},
+    {KEY(effect), .doc = "A built-in effect's name, or the path of a manifest or shader."},
+    {KEY(params), .doc = "The effect's parameters."},
+    {KEY(layers), .doc = "Makes it a group, drawn off screen; these are placed from its corner."},
+    {KEY(use), .doc = "A preset or the path of a document, whose canvas is fitted to the rect."},
+    {KEY(set), .doc = "Changes to the used document: NAME: VALUE, as for --set."},
+    {KEY(seed), .def_doc = "from the layer's name",
+     .doc = "The used document's seed. For an effect, which of the document's random patterns "
+            "it takes."},
+    {KEY(rect), .def_doc = "the canvas or group", .doc = "[x, y, width, height], in pixels."},
+    {KEY(offset), .def = "[0, 0]", .doc = "Moves the layer, in pixels."},
+    {KEY(rotation), .def = "0", .doc = "Degrees clockwise about the pivot."},
+    {KEY(scale), .def = "1", .doc = "About the pivot: one number, or [x, y]. Negative flips."},
+    {KEY(pivot), .def_doc = "the middle", .doc = "Pixels from the rect's top left."},
+    {KEY(opacity), .def = "1", .doc = "From 0 to 1."},
+    {FXB_CHOICE_FIELD(struct written, blend, blend_names), .def = "\"normal\"",
+     .doc = "How it combines with what lies beneath. add is light: it leaves alpha as it is."},
+    {KEY(mask), .doc = "An image whose alpha multiplies the layer."},
+    {KEY(visible), .def = "true", .doc = "An invisible layer can still be read as \"@name\"."},
+    {KEY(begin), .min = -FARTHEST, .max = FARTHEST,
+     .doc = "When it appears and its own clock starts, in seconds."},
+    {KEY(end), .min = -FARTHEST, .max = FARTHEST, .doc = "When it is gone, in seconds."},
+    {0},
+};
+
+bool fxb_layer_is_on(const struct fxb_layer *layer, double time)
+{
+    return time + FXB_TIME_SLACK >= layer->begin && time + FXB_TIME_SLACK < layer->end;
+}
+
+void fxb_layer_watch(struct fxb_arena *arena, struct fxb_layer *layer, struct fxb_value *value)
+{
+    if (!value->is_constant)
+        *FXB_APPEND(arena, layer->animated, layer->animated_count) = value;
+}
+
+static struct fxb_layer *add_layer(struct fxb_build *build, const struct fxb_json *json,
+                                   const struct fxb_layer *parent)
+{
+    struct fxb_layer *layer = FXB_NEW(build->arena, struct fxb_layer, 1);
+    *layer = (struct fxb_layer){.json = json,
+                                .parent = parent,
+                                .scene = build->scene,
+                                .slot = build->clip->slot_count++,
+                                .clock = parent ? parent->clock : build->scene->clock,
+                                .begin = -HUGE_VAL,
+                                .end = HUGE_VAL};
+    *FXB_APPEND(build->arena, build->scene->all_layers, build->scene->all_count) = layer;
+    return layer;
+}
+
+static struct fxb_value *whole_rect(const struct fxb_build *build, const struct fxb_layer *parent)
+{
+    struct fxb_arena *arena = build->arena;
+    struct fxb_value *parts[4] = {0};
+    for (int axis = 0; axis < 2; axis++) {
+        parts[axis] = fxb_value_number(arena, 0);
+        parts[2 + axis] = parent ? fxb_value_component(arena, parent->rect, 2 + axis)
+                                 : fxb_value_number(arena, build->scene->settings.size[axis]);
+    }
+    return fxb_value_join(arena, parts, 4);
+}
+
+struct fxb_layer *fxb_layer_background(struct fxb_build *build, const struct fxb_json *json,
+                                       struct fxb_value *color)
+{
+    struct fxb_layer *layer = add_layer(build, json, NULL);
+    layer->kind = FXB_LAYER_BACKGROUND;
+    layer->color = color;
+    fxb_layer_watch(build->arena, layer, color);
+    layer->rect = whole_rect(build, NULL);
+    layer->offset = fxb_value_constant(build->arena, (double[]){0, 0}, 2);
+    layer->scale = fxb_value_constant(build->arena, (double[]){1, 1}, 2);
+    layer->rotation = fxb_value_number(build->arena, 0);
+    layer->opacity = layer->visible = fxb_value_number(build->arena, 1);
+    return layer;
+}
+
+/* `begin` and `end` are on the parent's clock. */
+static bool set_window(struct fxb_layer *layer, const struct written *written,
+                       struct fxb_error *err)
+{
+    struct fxb_clock *clock = &layer->clock;
+    const struct fxb_clock outer = *clock;
+    const double outer_end = outer.first + outer.duration;
+    layer->begin = outer.origin + written->begin;
+    layer->end = outer.origin + written->end;
+    if (layer->end <= layer->begin)
+        return fxb_json_reject(err, fxb_json_get(layer->json, "end"),
+                               "the layer ends before it begins");
+    if (isfinite(layer->begin))
+        clock->origin = clock->first = layer->begin;
+    if (isfinite(layer->begin) || isfinite(layer->end))
+        clock->duration =
+            fmax((isfinite(layer->end) ? layer->end : outer_end) - clock->first, 1 / clock->fps);
+    /* A layer that comes and goes plays once each time round, even in a loop. */
+    if (layer->begin > outer.first + FXB_TIME_SLACK || layer->end < outer_end - FXB_TIME_SLACK) {
+        clock->period = 0;
+        clock->repeats = false;
+    }
+    return true;
+}
+
+static bool parse_placement(const struct fxb_reading *reading, const struct written *written,
+                            struct fxb_error *err)
+{
+    const struct fxb_scope *scope = reading->scope;
+    struct fxb_layer *layer = reading->layer;
+    const struct fxb_json *mask = written->mask;
+    const struct fxb_shape rect = {.size = 4, .min = -FARTHEST, .max = FARTHEST};
+    const struct fxb_shape pair = {.size = 2, .min = -FARTHEST, .max = FARTHEST};
+    const struct fxb_shape share = {.size = 1, .max = 1};
+    if (!written->rect)
+        layer->rect = whole_rect(reading->build, layer->parent);
+    else if (!fxb_value_parse(scope, written->rect, rect, &layer->rect, err))
+        return false;
+    for (int axis = 0; axis < 2; axis++) {
+        struct fxb_value *side = fxb_value_component(scope->arena, layer->rect, 2 + axis);
+        if (side->literal && side->last[0] < 0)
+            return fxb_json_reject(err, side->literal, "a rect's size cannot be negative");
+        fxb_layer_watch(scope->arena, layer, side);
+    }
+    return fxb_value_parse(scope, written->offset, pair, &layer->offset, err) &&
+           fxb_value_parse(scope, written->rotation, FXB_SCALAR, &layer->rotation, err) &&
+           fxb_value_parse(scope, written->scale, pair, &layer->scale, err) &&
+           (!written->pivot || fxb_value_parse(scope, written->pivot, pair, &layer->pivot, err)) &&
+           fxb_value_parse(scope, written->opacity, share, &layer->opacity, err) &&
+           fxb_value_parse(scope, written->visible, share, &layer->visible, err) &&
+           (!mask || (fxb_scope_resolve(scope, &mask, err) &&
+                      fxb_link_parse(reading->build, layer, mask, true, &layer->mask, err)));
+}
+
+/* From its name, or its turn among its effect's layers, so that adding others changes nothing. */
+static bool pick_seed(struct fxb_build *build, const struct written *written,
+                      struct fxb_layer *layer, struct fxb_error *err)
+{
+    const char *alias = fxb_layer_alias(build->arena, layer->json);
+    double number = 0;
+    uint64_t hash = (uint32_t)build->scene->settings.seed;
+    if (written->seed) {
+        if (!fxb_constant_parse(build->scope, written->seed, &number, err))
+            return false;
+    } else if (layer->name) {
+        hash = fxb_hash_text(layer->name, hash);
+    } else if (alias) {
+        double *turn = fxb_map_get(&build->effect_counts, alias);
+        if (!turn) {
+            turn = FXB_NEW(build->arena, double, 1);
+            fxb_map_put(&build->effect_counts, build->arena, alias, turn);
+        }
+        number = (*turn)++;
+    }
+    layer->seed = (uint32_t)fxb_hash(&number, sizeof number, hash);
+    return true;
+}
+
+static bool apply_sets(const struct fxb_reading *reading, const struct fxb_json *sets,
+                       const struct fxb_json **document, struct fxb_error *err)
+{
+    if (!fxb_json_expect(sets, FXB_JSON_OBJECT, err))
+        return false;
+    for (int i = 0; i < sets->count; i++) {
+        const struct fxb_json *set = sets->items[i], *value = set;
+        const char *target;
+        struct fxb_var *var;
+        /* "$name" is this document's var. Anything else is read in the used one. */
+        if (!fxb_scope_reference(reading->scope, set, &var, err) ||
+            (var && !fxb_scope_resolve(reading->scope, &value, err)) ||
+            !fxb_set_apply(reading->build->load, document, set->key, value, set, &target, err))
+            return false;
+    }
+    return true;
+}
+
+static bool parse_use(const struct fxb_reading *reading, const struct written *written,
+                      struct fxb_error *err)
+{
+    struct fxb_build used = {.clip = reading->build->clip, .user = reading->build};
+    const struct fxb_json *reference = written->use;
+    if (!fxb_scope_resolve(reading->scope, &reference, err) ||
+        !fxb_source_follow(reading->build->load, reference, &used.json, err))
+        return false;
+    for (const struct fxb_build *user = used.user; user; user = user->user)
+        if (strcmp(user->json->source->path, used.json->source->path) == 0)
+            return fxb_json_reject(err, reference, "%s uses itself", used.json->source->path);
+    if (written->seed) {
+        struct fxb_json *seed = fxb_json_new(reading->build->arena, FXB_JSON_NUMBER, written->seed);
+        if (!fxb_constant_parse(reading->scope, written->seed, &seed->number, err))
+            return false;
+        used.json = fxb_json_with(reading->build->arena, used.json, "seed", seed);
+    }
+    if ((written->set && !apply_sets(reading, written->set, &used.json, err)) ||
+        !fxb_scene_build(&used, err))
+        return false;
+    reading->layer->used = used.scene;
+    return true;
+}
+
+static bool parse_content(const struct fxb_reading *reading, const struct written *written,
+                          bool has_beneath, struct fxb_error *err)
+{
+    struct fxb_layer *layer = reading->layer;
+    if (!!written->effect + !!written->layers + !!written->use != 1)
+        return fxb_json_reject(err, layer->json,
+                               "a layer has exactly one of \"effect\", \"layers\" and \"use\"");
+    if (written->params && !written->effect)
+        return fxb_json_reject_key(err, written->params, "only a layer with \"effect\" has these");
+    if (written->set && !written->use)
+        return fxb_json_reject_key(err, written->set, "only a layer with \"use\" has this");
+    if (written->effect)
+        return fxb_instance_parse(reading, written->effect, written->params, has_beneath, err);
+    if (written->use) {
+        layer->kind = FXB_LAYER_USE;
+        return parse_use(reading, written, err);
+    }
+    layer->kind = FXB_LAYER_GROUP;
+    return fxb_layers_parse(reading->build, written->layers, layer, &layer->layers,
+                            &layer->layer_count, err);
+}
+
+bool fxb_layer_parse(struct fxb_build *build, const struct fxb_json *json,
+                     const struct fxb_layer *parent, bool has_beneath, struct fxb_layer **out,
+                     struct fxb_error *err)
+{
+    if (++build->clip->layer_count > FXB_MAX_LAYERS)
+        return fxb_json_reject(err, json, "there are more than the limit of %d layers",
+                               FXB_MAX_LAYERS);
+    if (build->clip->depth == FXB_MAX_NESTING)
+        return fxb_json_reject(err, json, "layers are nested past the limit of %d",
+                               FXB_MAX_NESTING);
+    struct written written = {.begin = -HUGE_VAL, .end = HUGE_VAL};
+    if (!fxb_scope_resolve(build->scope, &json, err) ||
+        !fxb_fields_parse_in(build->scope, fxb_layer_fields, json, &written, err))
+        return false;
+    struct fxb_layer *layer = *out = add_layer(build, json, parent);
+    layer->name = written.name;
+    layer->blend = written.blend;
+    if (!set_window(layer, &written, err) || !pick_seed(build, &written, layer, err))
+        return false;
+
+    struct fxb_scope *scope = FXB_NEW(build->arena, struct fxb_scope, 1);
+    *scope = *build->scope;
+    scope->clock = &layer->clock;
+    const struct fxb_reading reading = {
+        .build = build, .layer = layer, .written = scope, .scope = scope};
+    build->clip->depth++;
+    const bool ok = parse_placement(&reading, &written, err) &&
+                    parse_content(&reading, &written, has_beneath, err);
+    build->clip->depth--;
+    return ok;
+}
+
+bool fxb_layers_parse(struct fxb_build *build, const struct fxb_json *array,
+                      const struct fxb_layer *parent, struct fxb_layer ***layers, int *count,
+                      struct fxb_error *err)
+{
+    if (!fxb_scope_resolve(build->scope, &array, err) ||
+        !fxb_json_expect(array, FXB_JSON_ARRAY, err))
+        return false;
+    bool has_beneath = false;
+    for (int i = 0; i < array->count; i++) {
+        struct fxb_layer *layer;
+        if (!fxb_layer_parse(build, array->items[i], parent, has_beneath, &layer, err))
+            return false;
+        *FXB_APPEND(build->arena, *layers, *count) = layer;
+        has_beneath |= !layer->visible->is_constant || layer->visible->last[0] != 0;
+    }
+    return true;
+}
+
+bool fxb_link_parse(struct fxb_build *build, struct fxb_layer *reader, const struct fxb_json *json,
+                    bool is_placed, struct fxb_link *link, struct fxb_error *err)
+{
+    *link =
+        (struct fxb_link){.is_placed = is_placed, .slot = build->clip->slot_count++, .json = json};
+    if (json->type == FXB_JSON_OBJECT)
+        return fxb_layer_parse(build, json, reader, false, &link->layer, err);
+    if (json->type != FXB_JSON_STRING)
+        return fxb_json_reject(err, json, "expected an image: a path, a layer or \"@name\"");
+    return json->string[0] == '@' ||
+           fxb_image_load(build->load, fxb_json_path(build->arena, json), &link->image, err) ||
+           fxb_json_blame(err, json);
+}

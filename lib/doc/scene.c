@@ -1,0 +1,42 @@
+/* One document's scene. */
+#include "doc/build.h"
+
+#include <string.h>
+
+/* The background goes under what has been drawn, as late as it can, so that filters and `erase`
+ * still find the layers' own alpha. Only blends that read the colour beneath need it sooner. */
+static bool add_background(struct fxb_build *build, const struct fxb_json *json,
+                           struct fxb_error *err)
+{
+    struct fxb_scene *scene = build->scene;
+    struct fxb_value *color;
+    if (!fxb_value_parse(build->scope, json, FXB_COLOR, &color, err))
+        return false;
+    if (color->is_constant && color->last[3] == 0)
+        return true;
+    int at = 0;
+    while (at < scene->layer_count && scene->layers[at]->blend != FXB_BLEND_MULTIPLY &&
+           scene->layers[at]->blend != FXB_BLEND_SCREEN)
+        at++;
+    const size_t above = (size_t)(scene->layer_count - at);
+    *FXB_APPEND(build->arena, scene->layers, scene->layer_count) = NULL;
+    memmove(&scene->layers[at + 1], &scene->layers[at], above * sizeof *scene->layers);
+    scene->layers[at] = fxb_layer_background(build, json, color);
+    return true;
+}
+
+bool fxb_scene_build(struct fxb_build *build, struct fxb_error *err)
+{
+    build->load = build->clip->load;
+    build->arena = build->load->arena;
+    struct fxb_scene *scene = build->scene = FXB_NEW(build->arena, struct fxb_scene, 1);
+    scene->slot = build->clip->slot_count++;
+    const struct fxb_settings *settings = &scene->settings;
+    if (!fxb_settings_parse(build, err) ||
+        (settings->layers && !fxb_layers_parse(build, settings->layers, NULL, &scene->layers,
+                                               &scene->layer_count, err)) ||
+        (settings->background && !add_background(build, settings->background, err)))
+        return false;
+    scene->slot_count = build->clip->slot_count;
+    return fxb_scene_analyse(build, err);
+}

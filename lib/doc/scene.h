@@ -1,0 +1,125 @@
+/* One clip's layers, as the renderer reads them. */
+#ifndef FXB_DOC_SCENE_H
+#define FXB_DOC_SCENE_H
+
+#include "asset/image.h"
+#include "doc/document.h"
+#include "effect/effect.h"
+#include "value/scope.h"
+
+struct fxb_layer;
+
+/* A picture that a layer reads: a file, a layer, or, with neither, nothing. */
+struct fxb_link {
+    const struct fxb_image *image;
+    struct fxb_layer *layer;
+    bool is_placed; /* the layer is drawn where it lies over its reader's rect */
+    bool is_still;
+    int slot; /* for what the renderer keeps between frames */
+    const struct fxb_json *json;
+};
+
+struct fxb_stop {
+    struct fxb_value *at, *color;
+};
+
+/* A parameter's value. Which members count depends on its type. */
+struct fxb_arg {
+    const struct fxb_param *param;
+    const char *stem;    /* p_NAME, or r_NAME in a record: what generated names start with */
+    const char *uniform; /* the stem, unless the shader declares its own */
+    bool is_set, is_default;
+    struct fxb_value *value; /* what expressions see: for an image 0 or 1, for a list its count */
+    struct fxb_link link;
+    bool reads_beneath;
+    int count; /* of stops, samples or records */
+    struct fxb_stop *stops;
+    const float *samples;
+    struct fxb_args *records;
+};
+
+struct fxb_uniform {
+    const struct fxb_derived *derived;
+    const char *name;
+    struct fxb_value *value;
+    struct fxb_value *per_period; /* of an integral */
+};
+
+/* The values of an effect's or a record's signature. */
+struct fxb_args {
+    struct fxb_arg *args;
+    int arg_count;
+    struct fxb_uniform *uniforms;
+    int uniform_count;
+    const struct fxb_scope *scope; /* in which the manifest's expressions are read */
+};
+
+/* One run of a pass: one for each record under `each`. */
+struct fxb_step {
+    const struct fxb_pass *pass;
+    const struct fxb_args *record;
+    struct fxb_value *when, *count; /* may be NULL */
+    int target;                     /* -1: the layer's own picture */
+};
+
+struct fxb_target_size {
+    struct fxb_value *scale, *size; /* may be NULL */
+};
+
+enum fxb_layer_kind { FXB_LAYER_EFFECT, FXB_LAYER_GROUP, FXB_LAYER_USE, FXB_LAYER_BACKGROUND };
+
+struct fxb_layer {
+    enum fxb_layer_kind kind;
+    const char *name; /* may be NULL */
+    const struct fxb_json *json;
+    const struct fxb_layer *parent; /* in whose rect it is placed; NULL on the canvas */
+    const struct fxb_scene *scene;
+    int slot;
+    struct fxb_clock clock;
+    double begin, end; /* in the document's time; may be infinite */
+    uint32_t seed;
+
+    struct fxb_value *rect, *offset, *rotation, *scale, *opacity, *visible;
+    struct fxb_value *pivot; /* NULL: the middle */
+    enum fxb_blend blend;
+    struct fxb_link mask;
+
+    const struct fxb_effect *effect;
+    struct fxb_args args;
+    struct fxb_step *steps;
+    int step_count;
+    struct fxb_target_size *target_sizes;
+    bool is_filter;
+    struct fxb_layer **layers;
+    int layer_count;
+    const struct fxb_scene *used;
+    struct fxb_value *color; /* of the background */
+
+    struct fxb_link **links; /* of its arguments */
+    int link_count;
+    struct fxb_value **animated; /* all that its content is made from and that changes */
+    int animated_count;
+    bool has_still_content;   /* its own picture never changes, but for a filter's input */
+    bool has_still_placement; /* nor does where it lies, or its mask */
+    bool is_still;            /* nor anything else about it */
+    int analysis;             /* 0 before, 1 during, 2 after */
+    int height;               /* of the layers that it is made from */
+    double draws;             /* of layers, for one of this */
+};
+
+struct fxb_scene {
+    struct fxb_settings settings;
+    struct fxb_clock clock;
+    struct fxb_layer **layers; /* those on the canvas */
+    int layer_count;
+    struct fxb_layer **all_layers; /* but for those of used documents */
+    int all_count;
+    int slot, slot_count; /* its own; and how many a clip's top scene and all that it uses take */
+    bool is_still, has_feedback;
+    double draws;
+};
+
+/* Whether the layer is between its begin and its end. */
+bool fxb_layer_is_on(const struct fxb_layer *layer, double time);
+
+#endif

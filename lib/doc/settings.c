@@ -1,0 +1,181 @@
+/* The document's own keys, and its vars. */
+#include "doc/build.h"
+
+#include "base/limits.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { MOST_VARS = 4096 };
+
+static const char *const loop_names[] = {"false", "true", "crossfade", NULL};
+static const char *const space_names[] = {"srgb", "linear", NULL};
+
+#define KEY(m) FXB_FIELD(struct fxb_settings, m)
+const struct fxb_field fxb_document_fields[] = {
+    {KEY(version), .def = "1", .min = 1, .max = FXB_DOCUMENT_VERSION,
+     .doc = "Format version. A newer one is refused."},
+    {.key = "$schema",
+     .offset = offsetof(struct fxb_settings, schema),
+     .type = FXB_FIELD_STRING,
+     .doc = "For editors: where the output of `fxbake schema` lies."},
+    {KEY(description), .doc = "One line about the document."},
+    {KEY(name), .flag = true, .def_doc = "the file's stem",
+     .doc = "Prefix of frame and animation names."},
+    {KEY(extends), .doc = "A preset or path to start from."},
+    {FXB_ARRAY_FIELD(struct fxb_settings, size), .flag = true, .def = "[256, 256]", .min = 1,
+     .max = FXB_MAX_SIDE, .doc = "Width and height of the canvas, in pixels."},
+    {KEY(density), .flag = true, .def = "1", .min = 0.01, .max = 64,
+     .doc = "Renders the same picture at this many times the pixels."},
+    {KEY(pixel_art), .flag = true, .def = "false",
+     .doc = "Hard edges, nearest sampling and whole-pixel positions; density repeats pixels."},
+    {KEY(duration), .flag = true, .def = "1", .min = 0, .max = 1e9,
+     .doc = "Length in seconds; there are round(duration x fps) frames, at least 1."},
+    {KEY(frames), .flag = true, .min = 1, .max = FXB_MAX_FRAMES,
+     .doc = "Length in frames, in place of duration."},
+    {KEY(fps), .flag = true, .def = "30", .min = 0.001, .max = 1000,
+     .doc = "Frames per second: a number, or a fraction such as \"30000/1001\"."},
+    {KEY(start), .flag = true, .def = "0", .min = -1e6, .max = 1e6,
+     .doc = "Time of frame 0, in seconds."},
+    {FXB_CHOICE_FIELD(struct fxb_settings, loop, loop_names), .flag = true, .def = "false",
+     .doc = "true: effects snap their rates so that the last frame leads into the first. "
+            "crossfade: anything loops, by fading into itself."},
+    {KEY(background), .flag = true, .def_doc = "transparent", .doc = "Colour under all layers."},
+    {FXB_CHOICE_FIELD(struct fxb_settings, color_space, space_names), .flag = true,
+     .def = "\"srgb\"", .doc = "Blend encoded values, as 2D engines do, or linear light."},
+    {KEY(supersample), .flag = true, .def = "1", .min = 1, .max = 8,
+     .doc = "Samples per pixel along each axis."},
+    {KEY(motion_blur), .flag = true, .def = "1", .min = 1, .max = 256,
+     .doc = "Samples in time, spread over each frame's length."},
+    {KEY(seed), .flag = true, .def = "0", .doc = "Seed of all randomness."},
+    {KEY(vars), .doc = "Named values of any type, which may be animated."},
+    {KEY(variants), .doc = "Clips by name, each an object of NAME: VALUE as for --set."},
+    {KEY(sweep), .doc = "A clip for each of evenly spaced values of one name."},
+    {KEY(layers), .doc = "What is drawn, from bottom to top."},
+    {KEY(outputs), .doc = "What a bake without -o writes."},
+    {0},
+};
+
+static bool evaluate(const struct fxb_scope *scope, const struct fxb_json **json,
+                     struct fxb_error *err)
+{
+    const struct fxb_json *written = *json;
+    if (written->type != FXB_JSON_STRING && written->type != FXB_JSON_ARRAY)
+        return true;
+    struct fxb_json *result = fxb_json_new(
+        scope->arena, written->type == FXB_JSON_ARRAY ? FXB_JSON_ARRAY : FXB_JSON_NUMBER, written);
+    *json = result;
+    for (int i = 0; i < written->count; i++) {
+        const struct fxb_json *item = written->items[i];
+        if (!evaluate(scope, &item, err))
+            return false;
+        fxb_json_add(scope->arena, result, NULL, item);
+    }
+    return written->type == FXB_JSON_ARRAY ||
+           fxb_constant_parse(scope, written, &result->number, err);
+}
+
+bool fxb_fields_parse_in(const struct fxb_scope *scope, const struct fxb_field *fields,
+                         const struct fxb_json *object, void *out, struct fxb_error *err)
+{
+    if (!fxb_json_expect(object, FXB_JSON_OBJECT, err))
+        return false;
+    struct fxb_json *plain = fxb_json_new(scope->arena, FXB_JSON_OBJECT, object);
+    for (int i = 0; i < object->count; i++) {
+        const struct fxb_json *item = object->items[i];
+        const struct fxb_field *field = fxb_field_find(fields, item->key);
+        const enum fxb_field_type type = field ? field->type : FXB_FIELD_JSON;
+        const bool is_numeric = type == FXB_FIELD_INT || type == FXB_FIELD_NUMBER ||
+                                type == FXB_FIELD_INTS || type == FXB_FIELD_NUMBERS;
+        const bool is_text = type == FXB_FIELD_JSON || type == FXB_FIELD_STRING;
+        if ((!is_text && !fxb_scope_resolve(scope, &item, err)) ||
+            (is_numeric && !evaluate(scope, &item, err)))
+            return false;
+        fxb_json_add(scope->arena, plain, object->items[i]->key, item);
+    }
+    return fxb_fields_parse(fields, plain, out, err);
+}
+
+static bool define_vars(const struct fxb_scope *scope, const struct fxb_json *vars,
+                        struct fxb_error *err)
+{
+    if (!vars || vars->type == FXB_JSON_NULL)
+        return true;
+    if (!fxb_json_expect(vars, FXB_JSON_OBJECT, err))
+        return false;
+    if (vars->count > MOST_VARS)
+        return fxb_json_reject(err, vars, "there are more than the limit of %d vars", MOST_VARS);
+    for (int i = 0; i < vars->count; i++) {
+        const char *name = vars->items[i]->key;
+        if (fxb_name_is_reserved(name) || !strcmp(name, "width") || !strcmp(name, "height"))
+            return fxb_json_reject_key(err, vars->items[i],
+                                       "expressions already use this name; choose another");
+        fxb_scope_define(scope, name, vars->items[i], NULL);
+    }
+    return true;
+}
+
+static bool count_frames(const struct fxb_json *json, struct fxb_settings *settings,
+                         struct fxb_error *err)
+{
+    const struct fxb_json *duration = fxb_json_get(json, "duration");
+    const double fps = (double)settings->fps.num / settings->fps.den;
+    if (settings->frames && duration && duration->type != FXB_JSON_NULL &&
+        !duration->source->is_argument)
+        return fxb_json_reject_key(err, duration, "give \"duration\" or \"frames\", not both");
+    const double frames =
+        settings->frames ? settings->frames : round(settings->duration * fps + FXB_TIME_SLACK);
+    if (frames > FXB_MAX_FRAMES)
+        return fxb_json_reject(err, duration ? duration : json,
+                               "%.0f frames pass the limit of %d frames", frames, FXB_MAX_FRAMES);
+    settings->frames = (int)fmax(frames, 1);
+    settings->duration = settings->frames / fps;
+    return true;
+}
+
+bool fxb_document_pixels(const struct fxb_settings *settings, double density, int size[2],
+                         struct fxb_error *err)
+{
+    const int samples = settings->pixel_art ? 1 : settings->supersample;
+    for (int axis = 0; axis < 2; axis++) {
+        const double pixels = fmax(round(settings->size[axis] * settings->density * density), 1);
+        if (pixels * samples > FXB_MAX_SIDE)
+            return fxb_reject(err, NULL,
+                              "size x density%s gives %.0f pixels, past the limit of %d a side",
+                              samples > 1 ? " x supersample" : "", pixels * samples, FXB_MAX_SIDE);
+        size[axis] = (int)pixels;
+    }
+    return true;
+}
+
+bool fxb_settings_parse(struct fxb_build *build, struct fxb_error *err)
+{
+    struct fxb_arena *arena = build->arena;
+    struct fxb_settings *settings = &build->scene->settings;
+    struct fxb_scope *scope = FXB_NEW(arena, struct fxb_scope, 1);
+    *scope = (struct fxb_scope){.arena = arena, .names = FXB_NEW(arena, struct fxb_names, 1)};
+    build->scope = scope;
+    /* The keys may use vars, but only those that need no clock and no canvas. */
+    if (!define_vars(scope, fxb_json_get(build->json, "vars"), err) ||
+        !fxb_fields_parse_in(scope, fxb_document_fields, build->json, settings, err) ||
+        !count_frames(build->json, settings, err))
+        return false;
+    int pixels[2];
+    if (!fxb_document_pixels(settings, 1, pixels, err)) {
+        const struct fxb_json *size = fxb_json_get(build->json, "size");
+        return fxb_json_blame(err, size ? size : build->json);
+    }
+
+    build->scene->clock = (struct fxb_clock){
+        .first = settings->start,
+        .duration = settings->duration,
+        .fps = (double)settings->fps.num / settings->fps.den,
+        .repeats = settings->loop != FXB_LOOP_OFF,
+        .period = settings->loop == FXB_LOOP_ON ? settings->duration : 0,
+    };
+    scope->clock = &build->scene->clock;
+    scope->seed = (uint32_t)settings->seed;
+    fxb_scope_define(scope, "width", NULL, fxb_value_number(arena, settings->size[0]));
+    fxb_scope_define(scope, "height", NULL, fxb_value_number(arena, settings->size[1]));
+    return true;
+}

@@ -1,0 +1,21 @@
+/* effect.json. */
+#ifndef FXB_EFFECT_MANIFEST_H
+#define FXB_EFFECT_MANIFEST_H
+
+#include "effect/effect.h"
+
+extern const struct fxb_field fxb_manifest_fields[], fxb_param_fields[], fxb_derived_fields[],
+    fxb_target_fields[], fxb_pass_fields[];
+extern const char *const fxb_filter_names[], *const fxb_wrap_names[];
+
+bool fxb_manifest_parse(struct fxb_load *load, const struct fxb_json *json,
+                        struct fxb_effect *effect, struct fxb_error *err);
+/* Adds the objects `params` and `derived`, either of which may be NULL. A parameter that is there
+ * already is replaced. */
+bool fxb_signature_parse(struct fxb_arena *arena, const struct fxb_json *params,
+                         const struct fxb_json *derived, struct fxb_signature *signature,
+                         struct fxb_error *err);
+/* An object whose keys become parts of GLSL names. NULL is empty. */
+bool fxb_check_identifiers(const struct fxb_json *object, struct fxb_error *err);
+
+#endif

@@ -1,0 +1,202 @@
+/* A manifest's parameters and derived uniforms. */
+#include "effect/manifest.h"
+
+#include <ctype.h>
+#include <float.h>
+#include <string.h>
+
+enum { MOST_NAMES = 256 };
+
+const char *const fxb_param_type_names[] = {"number", "integer",  "vector", "bool", "choice",
+                                            "color",  "gradient", "curve",  "path", "cells",
+                                            "image",  "text",     "model",  "list", NULL};
+const char *const fxb_filter_names[] = {"linear", "nearest", "mipmap", NULL};
+const char *const fxb_wrap_names[] = {"clamp", "repeat", "mirror", NULL};
+static const char *const encoding_names[] = {"working", "straight", "premultiplied", NULL};
+
+struct written_param {
+    enum fxb_param_type type;
+    const char *help, *unit;
+    const struct fxb_json *def, *choices, *fields, *derived;
+    bool required, placed;
+    double min, max;
+    int size;
+    enum fxb_encoding encoding;
+    enum fxb_filter filter;
+    enum fxb_wrap wrap;
+};
+
+#define PARAM(m) FXB_FIELD(struct written_param, m)
+#define PARAM_CHOICE(m, names) FXB_CHOICE_FIELD(struct written_param, m, names)
+const struct fxb_field fxb_param_fields[] = {
+    {PARAM_CHOICE(type, fxb_param_type_names), .def = "\"number\"", .doc = "What it holds."},
+    {.key = "default",
+     .offset = offsetof(struct written_param, def),
+     .type = FXB_FIELD_JSON,
+     .doc = "Its value when a layer gives none. Expressions see the rect's width and height, and "
+            "the parameters above it."},
+    {PARAM(required), .def = "false", .doc = "A layer must give it."},
+    {PARAM(help), .doc = "One line for `fxbake show` and editors."},
+    {PARAM(unit), .doc = "Shown beside the help, such as px, s or degrees."},
+    {PARAM(min), .doc = "The least value, or the fewest records of a list."},
+    {PARAM(max), .doc = "The greatest value, or the most records of a list."},
+    {PARAM(size), .def = "2", .min = 2, .max = 4, .doc = "A vector's components."},
+    {PARAM(choices), .doc = "A choice's names; the first is the default."},
+    {PARAM_CHOICE(encoding, encoding_names), .def = "\"working\"",
+     .doc = "How a colour or image reaches the shader: premultiplied in the document's colour "
+            "space, or as sRGB with straight alpha (for maps and other data) or premultiplied."},
+    {PARAM_CHOICE(filter, fxb_filter_names), .def = "\"linear\"",
+     .doc = "How an image is sampled; always nearest under pixel_art."},
+    {PARAM_CHOICE(wrap, fxb_wrap_names), .def = "\"clamp\"", .doc = "An image beyond its edges."},
+    {PARAM(placed), .def = "false",
+     .doc = "A layer given as this image is drawn where it lies over the rect, as a mask is."},
+    {PARAM(fields), .doc = "The parameters of each record of a list."},
+    {PARAM(derived), .doc = "Derived uniforms of each record of a list."},
+    {0},
+};
+
+struct written_derived {
+    const struct fxb_json *forms[FXB_DERIVED_INVERSE + 1];
+    const struct fxb_json *cycle, *seconds, *samples;
+    const char *help;
+};
+
+#define DERIVED(m) FXB_FIELD(struct written_derived, m)
+#define FORM(name, kind)                                                                           \
+    .key = (name), .type = FXB_FIELD_JSON, .offset = offsetof(struct written_derived, forms[kind])
+const struct fxb_field fxb_derived_fields[] = {
+    {FORM("value", FXB_DERIVED_VALUE), .doc = "An expression, or an array of up to four."},
+    {FORM("integral", FXB_DERIVED_INTEGRAL), .doc = "The same, summed over the layer's time."},
+    {FORM("rate", FXB_DERIVED_RATE), .doc = "The same, as its change per second."},
+    {DERIVED(cycle), .doc = "In a loop, an integral is scaled to gain a whole number of these."},
+    {DERIVED(help), .doc = "A note for the manifest's readers."},
+    {0},
+};
+
+const struct fxb_param *fxb_param_find(const struct fxb_signature *signature, const char *name)
+{
+    for (int i = 0; i < signature->param_count; i++)
+        if (strcmp(signature->params[i].name, name) == 0)
+            return &signature->params[i];
+    return NULL;
+}
+
+bool fxb_check_identifiers(const struct fxb_json *object, struct fxb_error *err)
+{
+    if (!object)
+        return true;
+    if (!fxb_json_expect(object, FXB_JSON_OBJECT, err))
+        return false;
+    if (object->count > MOST_NAMES)
+        return fxb_json_reject(err, object, "there are more than the limit of %d", MOST_NAMES);
+    for (int i = 0; i < object->count; i++) {
+        const char *name = object->items[i]->key;
+        bool is_valid = isalpha((unsigned char)name[0]) && strlen(name) < 64;
+        for (const char *at = name; *at; at++)
+            is_valid &= isalnum((unsigned char)*at) || *at == '_';
+        if (!is_valid)
+            return fxb_json_reject_key(err, object->items[i],
+                                       "a name is a letter, then up to 62 letters, digits and _");
+    }
+    return true;
+}
+
+static bool parse_choices(struct fxb_arena *arena, const struct fxb_json *json,
+                          const struct fxb_json *choices, struct fxb_param *param,
+                          struct fxb_error *err)
+{
+    if (!fxb_json_is(choices, FXB_JSON_ARRAY) || choices->count == 0)
+        return fxb_json_reject(err, json, "a choice needs \"choices\": an array of names");
+    const char **names = FXB_NEW(arena, const char *, choices->count + 1);
+    for (int i = 0; i < choices->count; i++) {
+        if (!fxb_json_expect(choices->items[i], FXB_JSON_STRING, err))
+            return false;
+        names[i] = choices->items[i]->string;
+    }
+    param->choices = names;
+    param->def = param->def ? param->def : choices->items[0];
+    return true;
+}
+
+static bool parse_param(struct fxb_arena *arena, const struct fxb_json *json,
+                        struct fxb_param *param, struct fxb_error *err)
+{
+    struct written_param written = {.min = -FLT_MAX, .max = FLT_MAX};
+    if (!fxb_fields_parse(fxb_param_fields, json, &written, err))
+        return false;
+    if (written.min >= written.max)
+        return fxb_json_reject(err, json, "\"min\" must be less than \"max\"");
+    const bool is_bounded = written.min > -FLT_MAX || written.max < FLT_MAX;
+    *param = (struct fxb_param){
+        .name = json->key,
+        .help = written.help,
+        .unit = written.unit,
+        .type = written.type,
+        .def = written.def,
+        .required = written.required,
+        .min = is_bounded ? written.min : 0,
+        .max = is_bounded ? written.max : 0,
+        .size = written.size,
+        .encoding = written.encoding,
+        .sampling = {written.filter, {written.wrap, written.wrap}},
+        .placed = written.placed,
+    };
+    if (param->type == FXB_PARAM_CHOICE)
+        return parse_choices(arena, json, written.choices, param, err);
+    if (param->type != FXB_PARAM_LIST)
+        return true;
+    if (!written.fields)
+        return fxb_json_reject(err, json, "a list needs \"fields\"");
+    struct fxb_signature *record = FXB_NEW(arena, struct fxb_signature, 1);
+    param->record = record;
+    return fxb_signature_parse(arena, written.fields, written.derived, record, err);
+}
+
+static bool parse_derived(const struct fxb_json *json, struct fxb_derived *derived,
+                          struct fxb_error *err)
+{
+    *derived = (struct fxb_derived){.name = json->key, .of = json};
+    if (json->type != FXB_JSON_OBJECT)
+        return true;
+    struct written_derived written = {0};
+    if (!fxb_fields_parse(fxb_derived_fields, json, &written, err))
+        return false;
+    int form_count = 0;
+    for (unsigned kind = 0; kind < FXB_COUNT(written.forms); kind++) {
+        if (written.forms[kind]) {
+            derived->kind = kind;
+            derived->of = written.forms[kind];
+            form_count++;
+        }
+    }
+    derived->help = written.help;
+    derived->cycle = written.cycle;
+    derived->seconds = written.seconds;
+    derived->samples = written.samples;
+    return form_count == 1 ||
+           fxb_json_reject(err, json, "give exactly one form, such as \"value\" or \"integral\"");
+}
+
+bool fxb_signature_parse(struct fxb_arena *arena, const struct fxb_json *params,
+                         const struct fxb_json *derived, struct fxb_signature *signature,
+                         struct fxb_error *err)
+{
+    if (!fxb_check_identifiers(params, err) || !fxb_check_identifiers(derived, err))
+        return false;
+    for (int i = 0; params && i < params->count; i++) {
+        const struct fxb_param *earlier = fxb_param_find(signature, params->items[i]->key);
+        struct fxb_param *param =
+            earlier ? &signature->params[earlier - signature->params]
+                    : FXB_APPEND(arena, signature->params, signature->param_count);
+        if (!parse_param(arena, params->items[i], param, err))
+            return false;
+    }
+    for (int i = 0; derived && i < derived->count; i++) {
+        if (fxb_param_find(signature, derived->items[i]->key))
+            return fxb_json_reject_key(err, derived->items[i], "a parameter has this name");
+        if (!parse_derived(derived->items[i],
+                           FXB_APPEND(arena, signature->derived, signature->derived_count), err))
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,130 @@
+/* Parameters and derived uniforms, as GLSL declarations and as inputs. */
+#include "render/draw.h"
+
+#include <ctype.h>
+#include <math.h>
+
+static const struct fxb_binder *const binders[FXB_PARAM_TYPE_COUNT] = {
+    [FXB_PARAM_GRADIENT] = &fxb_gradient_binder,
+    [FXB_PARAM_CURVE] = &fxb_curve_binder,
+    [FXB_PARAM_IMAGE] = &fxb_image_binder,
+    [FXB_PARAM_LIST] = &fxb_list_binder,
+};
+
+const char *fxb_glsl_floats(int size)
+{
+    static const char *const names[] = {"float", "vec2", "vec3", "vec4"};
+    return names[size - 1];
+}
+
+const char *fxb_param_glsl_type(const struct fxb_param *param)
+{
+    switch (param->type) {
+    case FXB_PARAM_NUMBER:
+        return "float";
+    case FXB_PARAM_INTEGER:
+    case FXB_PARAM_CHOICE:
+        return "int";
+    case FXB_PARAM_BOOL:
+        return "bool";
+    case FXB_PARAM_VECTOR:
+        return fxb_glsl_floats(param->size);
+    case FXB_PARAM_COLOR:
+        return "vec4";
+    default:
+        return NULL;
+    }
+}
+
+void fxb_choices_declare(const char *stem, const struct fxb_param *param, struct fxb_buffer *glsl)
+{
+    for (int i = 0; param->choices && param->choices[i]; i++) {
+        fxb_buffer_printf(glsl, "const int %s_", stem);
+        for (const char *at = param->choices[i]; *at; at++)
+            fxb_buffer_add(glsl, isalnum((unsigned char)*at) ? at : "_", 1);
+        fxb_buffer_printf(glsl, " = %d;\n", i);
+    }
+}
+
+static bool is_zero(const struct fxb_value *value)
+{
+    bool zero = true;
+    for (int i = 0; i < value->size; i++)
+        zero &= value->last[i] == 0;
+    return zero;
+}
+
+/* llvmpipe runs both sides of a branch, so what is switched off must be a constant to cost nothing.
+ * Other numbers stay uniforms, so that layers and clips share their programs. */
+static void declare_numbers(const char *type, const char *name, const struct fxb_value *value,
+                            bool is_switch, struct fxb_buffer *glsl)
+{
+    if (value->is_constant && is_zero(value))
+        fxb_buffer_printf(glsl, "const %s %s = %s(0);\n", type, name, type);
+    else if (value->is_constant && is_switch && fabs(value->last[0]) <= 64)
+        fxb_buffer_printf(glsl, "const %s %s = %s(%d);\n", type, name, type, (int)value->last[0]);
+    else
+        fxb_buffer_printf(glsl, "uniform %s %s;\n", type, name);
+}
+
+void fxb_args_declare(const struct fxb_args *args, struct fxb_arena *arena, struct fxb_buffer *glsl)
+{
+    for (int i = 0; i < args->arg_count; i++) {
+        const struct fxb_arg *arg = &args->args[i];
+        const enum fxb_param_type type = arg->param->type;
+        if (binders[type]) {
+            binders[type]->declare(arg, arena, glsl);
+        } else if (!arg->param->uniform) {
+            const bool is_switch =
+                type == FXB_PARAM_INTEGER || type == FXB_PARAM_BOOL || type == FXB_PARAM_CHOICE;
+            declare_numbers(fxb_param_glsl_type(arg->param), arg->uniform, arg->value, is_switch,
+                            glsl);
+            fxb_choices_declare(arg->stem, arg->param, glsl);
+        }
+    }
+    for (int i = 0; i < args->uniform_count; i++) {
+        const struct fxb_uniform *uniform = &args->uniforms[i];
+        if (uniform->derived->uniform)
+            continue;
+        const char *type = fxb_glsl_floats(uniform->value->size);
+        declare_numbers(type, uniform->name, uniform->value, false, glsl);
+        if (uniform->per_period)
+            declare_numbers(type, fxb_format(arena, "%s_period", uniform->name),
+                            uniform->per_period, false, glsl);
+    }
+}
+
+bool fxb_arg_numbers(const struct fxb_run *run, const struct fxb_arg *arg, double *out,
+                     struct fxb_error *err)
+{
+    if (!fxb_value_at(arg->value, run->moment->time, out, err))
+        return false;
+    if (arg->param->type == FXB_PARAM_COLOR)
+        fxb_color_encode(out, arg->param->encoding, run->moment->look);
+    return true;
+}
+
+bool fxb_args_supply(const struct fxb_run *run, const struct fxb_args *args,
+                     struct fxb_inputs *inputs, struct fxb_error *err)
+{
+    double numbers[FXB_VALUE_MAX];
+    for (int i = 0; i < args->arg_count; i++) {
+        const struct fxb_arg *arg = &args->args[i];
+        const struct fxb_binder *binder = binders[arg->param->type];
+        if (binder ? !binder->supply(run, arg, inputs, err)
+                   : !fxb_arg_numbers(run, arg, numbers, err))
+            return false;
+        if (!binder)
+            fxb_input_numbers(inputs, arg->uniform, numbers, arg->value->size);
+    }
+    for (int i = 0; i < args->uniform_count; i++) {
+        const struct fxb_uniform *uniform = &args->uniforms[i];
+        if (!fxb_value_at(uniform->value, run->moment->time, numbers, err))
+            return false;
+        fxb_input_numbers(inputs, uniform->name, numbers, uniform->value->size);
+        if (uniform->per_period)
+            fxb_input_numbers(inputs, fxb_format(inputs->arena, "%s_period", uniform->name),
+                              uniform->per_period->last, uniform->per_period->size);
+    }
+    return true;
+}

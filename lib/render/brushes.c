@@ -1,0 +1,72 @@
+/* The renderer's own brushes, and small makers of strokes. */
+#include "render/paint.h"
+
+#include "base/builtin.h"
+#include "value/color.h"
+
+enum plain { SOLID, COPY, REDUCE };
+
+static struct fxb_brush plain_brush(struct fxb_arena *arena, enum plain which)
+{
+    static const char *const entries[] = {"solid", "copy", "reduce"};
+    static const struct fxb_effect effect = {.name = "the renderer"};
+    struct fxb_pass *pass = FXB_NEW(arena, struct fxb_pass, 1);
+    pass->fragment = fxb_builtin_find(FXB_BUILTIN "lib/render/glsl/plain.glsl")->begin;
+    pass->entry = entries[which];
+    return (struct fxb_brush){.shader = {.effect = &effect, .pass = pass, .hash = which},
+                              .inputs = {.arena = arena}};
+}
+
+struct fxb_brush fxb_brush_solid(struct fxb_arena *arena, const double color[4])
+{
+    struct fxb_brush brush = plain_brush(arena, SOLID);
+    fxb_input_numbers(&brush.inputs, "fx_color", color, 4);
+    return brush;
+}
+
+struct fxb_brush fxb_brush_copy(struct fxb_arena *arena, struct fxb_surface *surface,
+                                struct fxb_affine to_texels, bool is_nearest)
+{
+    struct fxb_brush brush = plain_brush(arena, COPY);
+    const struct fxb_affine to_uv =
+        fxb_affine_of(1.0 / surface->width, 1.0 / surface->height, 0, 0);
+    fxb_input_affine(&brush.inputs, "fx_to_source", fxb_affine_join(to_uv, to_texels));
+    fxb_input_surface(
+        &brush.inputs, "fx_source", surface,
+        (struct fxb_sampling){.filter = is_nearest ? FXB_FILTER_NEAREST : FXB_FILTER_LINEAR});
+    return brush;
+}
+
+struct fxb_brush fxb_brush_reduce(struct fxb_arena *arena, struct fxb_surface *surface, int samples)
+{
+    struct fxb_brush brush = plain_brush(arena, REDUCE);
+    fxb_input_number(&brush.inputs, "fx_samples", samples);
+    fxb_input_surface(&brush.inputs, "fx_source", surface,
+                      (struct fxb_sampling){.filter = FXB_FILTER_NEAREST});
+    return brush;
+}
+
+struct fxb_destination fxb_destination_of(struct fxb_surface *surface, enum fxb_encoding encoding)
+{
+    return (struct fxb_destination){fxb_surface_framebuffer(surface), surface->width,
+                                    surface->height, encoding};
+}
+
+struct fxb_stroke fxb_stroke_filling(struct fxb_destination to, struct fxb_look look,
+                                     struct fxb_box box)
+{
+    return (struct fxb_stroke){.to = to,
+                               .look = look,
+                               .to_pixels = fxb_affine_fit(box, to.width, to.height),
+                               .box = box,
+                               .opacity = 1,
+                               .overwrites = true};
+}
+
+void fxb_color_encode(double color[4], enum fxb_encoding encoding, struct fxb_look look)
+{
+    for (int i = 0; i < 3 && encoding != FXB_ENCODING_STRAIGHT; i++) {
+        const bool is_linear = look.is_linear && encoding == FXB_ENCODING_WORKING;
+        color[i] = (is_linear ? fxb_srgb_to_linear(color[i]) : color[i]) * color[3];
+    }
+}

@@ -1,0 +1,56 @@
+// The main() of every fragment shader: it takes a pass's colour all the way to its destination, so
+// that a layer's last pass needs no other after it. All names start with fx_, since a user's
+// macros are still in force here.
+uniform mat3x2 fx_to_local;
+uniform vec2 fx_rect, fx_footprint;
+uniform vec4 fx_gain, fx_under;
+uniform sampler2D fx_mask, fx_backdrop;
+layout(location = 0) out vec4 fx_result;
+
+// Light beyond what alpha covers is converted apart, so that it survives over nothing.
+#define FX_CONVERT(fx_curve, fx_c) \
+    (fx_curve(min(fx_c.rgb, fx_c.a) / max(fx_c.a, 1e-6)) * fx_c.a + fx_curve(fx_c.rgb) \
+     - fx_curve(min(fx_c.rgb, fx_c.a)))
+
+void main() {
+    vec2 fx_at = fx_to_local * vec3(gl_FragCoord.xy, 1.0);
+    vec4 fx_c = FX_ENTRY(fx_at);
+#if FX_FROM != FX_WORKING
+    fx_c = clamp(fx_c, 0.0, 1.0);
+#endif
+#if FX_FROM == FX_STRAIGHT
+    fx_c.rgb = fx_from_srgb(fx_c.rgb) * fx_c.a;
+#elif FX_FROM == FX_PREMULTIPLIED
+    if (FX_LINEAR) fx_c.rgb = FX_CONVERT(fx_from_srgb, fx_c);
+#endif
+
+#if FX_GAIN
+    fx_c *= fx_gain;
+#endif
+#if FX_EDGES
+    vec2 fx_reach = FX_PIXEL_ART ? fx_footprint * 1e-3 : fx_footprint;
+    vec2 fx_inside = min(fx_at + 0.5 * fx_reach, fx_rect) - max(fx_at - 0.5 * fx_reach, 0.0);
+    fx_inside = clamp(fx_inside / fx_reach, 0.0, 1.0);
+    fx_c *= FX_PIXEL_ART ? step(0.2, fx_inside.x * fx_inside.y) : fx_inside.x * fx_inside.y;
+#endif
+#if FX_MASK
+    fx_c *= textureLod(fx_mask, fx_at / fx_rect, 0.0).a;
+#endif
+#if FX_BACKDROP
+    fx_c = fx_over(fx_c, texelFetch(fx_backdrop, ivec2(gl_FragCoord.xy), 0));
+#endif
+#if FX_UNDER
+    fx_c = fx_over(fx_c, fx_under);
+#endif
+
+#if FX_TO != FX_WORKING
+    fx_c = clamp(fx_c, 0.0, 1.0);
+    if (FX_LINEAR) fx_c.rgb = FX_CONVERT(fx_to_srgb, fx_c);
+#endif
+#if FX_TO == FX_STRAIGHT
+    // Light raises alpha, so that it looks the same over black.
+    fx_c.a = max(max(fx_c.r, fx_c.g), max(fx_c.b, fx_c.a));
+    fx_c = fx_c.a < 0.5 / 255.0 ? vec4(0.0) : vec4(fx_c.rgb / fx_c.a, fx_c.a);
+#endif
+    fx_result = fx_c;
+}

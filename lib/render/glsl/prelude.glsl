@@ -1,0 +1,44 @@
+// What every pass may use, in both stages. docs/writing-effects.md describes it.
+precision highp float;
+precision highp int;
+precision highp sampler2D;
+precision highp sampler3D;
+precision highp samplerCube;
+
+uniform vec2 fx_size, fx_resolution;
+uniform float fx_pixel, fx_time, fx_progress, fx_fps, fx_duration, fx_period;
+uniform int fx_frame;
+uniform uint fx_seed;
+uniform vec4 fx_extent; // takes a position to a scratch picture's 0..1: scale, then offset
+uniform sampler2D fx_beneath;
+
+vec2 fx_uv(vec2 fx_at) { return fx_at * fx_extent.xy + fx_extent.zw; }
+
+vec4 fx_read(sampler2D fx_from, vec2 fx_at) { return textureLod(fx_from, fx_uv(fx_at), 0.0); }
+
+vec4 fx_input(vec2 fx_at) { return fx_read(fx_beneath, fx_at); }
+
+vec4 fx_table(sampler2D fx_from, int fx_at) {
+    return texelFetch(fx_from, ivec2(fx_at & 2047, fx_at >> 11), 0);
+}
+
+float fx_cover(float fx_outside) {
+    return FX_PIXEL_ART ? step(fx_outside, 0.0) : clamp(0.5 - fx_outside / fx_pixel, 0.0, 1.0);
+}
+
+vec4 fx_premultiply(vec4 fx_c) { return vec4(fx_c.rgb * fx_c.a, fx_c.a); }
+
+vec4 fx_straight(vec4 fx_c) { return vec4(fx_c.rgb / max(fx_c.a, 1e-6), fx_c.a); }
+
+vec4 fx_over(vec4 fx_top, vec4 fx_bottom) { return fx_top + fx_bottom * (1.0 - fx_top.a); }
+
+vec3 fx_from_srgb(vec3 fx_c) {
+    if (!FX_LINEAR) return fx_c;
+    return mix(fx_c / 12.92, pow((max(fx_c, 0.0) + 0.055) / 1.055, vec3(2.4)), step(0.04045, fx_c));
+}
+
+vec3 fx_to_srgb(vec3 fx_c) {
+    if (!FX_LINEAR) return fx_c;
+    return mix(fx_c * 12.92, 1.055 * pow(max(fx_c, 1e-9), vec3(1.0 / 2.4)) - 0.055,
+               step(0.0031308, fx_c));
+}

@@ -1,0 +1,99 @@
+/* A stack of layers, from bottom to top. */
+#include "render/draw.h"
+
+static bool is_shown(const struct fxb_moment *moment, const struct fxb_layer *layer, bool *out,
+                     struct fxb_error *err)
+{
+    double visible = 0;
+    if (fxb_layer_is_on(layer, moment->time) &&
+        !fxb_value_at(layer->visible, moment->time, &visible, err))
+        return false;
+    const bool lacks_normals = layer->kind == FXB_LAYER_BACKGROUND ||
+                               (layer->kind == FXB_LAYER_EFFECT && !layer->effect->has_normals);
+    *out = visible >= 0.5 && !(moment->player->draws_normals && lacks_normals);
+    return true;
+}
+
+static bool background_color(const struct fxb_moment *moment, const struct fxb_layer *layer,
+                             double color[4], struct fxb_error *err)
+{
+    if (!fxb_value_at(layer->color, moment->time, color, err))
+        return false;
+    fxb_color_encode(color, FXB_ENCODING_WORKING, moment->look);
+    return true;
+}
+
+static bool draw_background(const struct fxb_moment *moment, const struct fxb_layer *layer,
+                            struct fxb_canvas *canvas, struct fxb_error *err)
+{
+    double color[4];
+    if (!background_color(moment, layer, color, err))
+        return false;
+    struct fxb_arena *arena = fxb_arena_create();
+    const struct fxb_brush brush = fxb_brush_solid(arena, color);
+    const bool ok =
+        fxb_canvas_paint(moment->player->renderer, canvas, &brush,
+                         fxb_canvas_stroke(canvas, moment->look, FXB_BLEND_UNDER), NULL, err);
+    fxb_arena_free(arena);
+    return ok;
+}
+
+static bool draw_each(const struct fxb_moment *moment, struct fxb_layer *const *layers, int count,
+                      struct fxb_canvas *canvas, struct fxb_finish *finish, struct fxb_error *err)
+{
+    for (int i = 0; i < count; i++) {
+        const struct fxb_layer *layer = layers[i];
+        struct fxb_placement placement;
+        bool shown;
+        if (!is_shown(moment, layer, &shown, err))
+            return false;
+        if (!shown)
+            continue;
+        if (layer->kind == FXB_LAYER_BACKGROUND
+                ? !draw_background(moment, layer, canvas, err)
+                : !fxb_layer_place(moment, layer, &placement, err) ||
+                      !fxb_layer_draw(moment, layer, &placement, layer->blend, canvas,
+                                      i == count - 1 ? finish : NULL, err))
+            return false;
+    }
+    return true;
+}
+
+/* The still layers at the bottom become one picture, which each frame starts from. */
+static bool draw_base(const struct fxb_moment *moment, struct fxb_layer *const *layers, int count,
+                      struct fxb_memo *memo, struct fxb_canvas *canvas, struct fxb_error *err)
+{
+    const uint64_t key = fxb_canvas_key(canvas);
+    canvas->surface = fxb_memo_find(memo, key);
+    if (canvas->surface)
+        return true;
+    struct fxb_moment saved = *moment;
+    saved.is_saved = true;
+    if (!draw_each(&saved, layers, count, canvas, NULL, err))
+        return false;
+    fxb_memo_keep(moment->player, memo, key, canvas->surface);
+    return true;
+}
+
+bool fxb_layers_draw(const struct fxb_moment *moment, struct fxb_layer *const *layers, int count,
+                     int slot, struct fxb_canvas *canvas, struct fxb_finish *finish,
+                     struct fxb_error *err)
+{
+    double under[4];
+    if (finish && count && layers[count - 1]->kind == FXB_LAYER_BACKGROUND) {
+        if (!background_color(moment, layers[--count], under, err))
+            return false;
+        finish->under = moment->player->draws_normals ? NULL : under;
+    }
+    int still = 0;
+    while (!moment->is_saved && still < count && layers[still]->is_still)
+        still++;
+    const bool ok =
+        (!still ||
+         draw_base(moment, layers, still, &moment->player->slots[slot].base, canvas, err)) &&
+        (still == count || draw_each(moment, layers + still, count - still, canvas, finish, err)) &&
+        fxb_canvas_finish(moment, canvas, finish, err);
+    if (finish)
+        finish->under = NULL;
+    return ok;
+}

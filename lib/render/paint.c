@@ -1,0 +1,183 @@
+#include "render/paint.h"
+
+#include "base/builtin.h"
+
+#include <math.h>
+
+/* What is compiled into a program besides its shader. All ints, so it has no padding to hash. */
+struct variant {
+    int linear, pixel_art, from, to, gain, edges, mask, backdrop, under;
+};
+
+struct blending {
+    GLenum equation, source, destination, source_alpha, destination_alpha;
+};
+
+#define ADDING(source, destination)                                                                \
+    {                                                                                              \
+        GL_FUNC_ADD, source, destination, source, destination                                      \
+    }
+static const struct blending blendings[] = {
+    [FXB_BLEND_NORMAL] = ADDING(GL_ONE, GL_ONE_MINUS_SRC_ALPHA),
+    [FXB_BLEND_ADD] = ADDING(GL_ONE, GL_ONE_MINUS_SRC_ALPHA), /* its alpha is made 0 */
+    [FXB_BLEND_MULTIPLY] = {GL_FUNC_ADD, GL_DST_COLOR, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE},
+    [FXB_BLEND_SCREEN] = ADDING(GL_ONE, GL_ONE_MINUS_SRC_COLOR),
+    [FXB_BLEND_ERASE] = ADDING(GL_ZERO, GL_ONE_MINUS_SRC_ALPHA),
+    [FXB_BLEND_REPLACE] = ADDING(GL_ONE, GL_ZERO),
+    [FXB_BLEND_SUM] = ADDING(GL_ONE, GL_ONE),
+    [FXB_BLEND_MAX] = {GL_MAX, GL_ONE, GL_ONE, GL_ONE, GL_ONE},
+    [FXB_BLEND_UNDER] = ADDING(GL_ONE_MINUS_DST_ALPHA, GL_ONE),
+};
+
+static const char *builtin_glsl(struct fxb_arena *arena, const char *name)
+{
+    return fxb_builtin_find(fxb_format(arena, FXB_BUILTIN "lib/render/glsl/%s.glsl", name))->begin;
+}
+
+static const char *stage_source(const struct fxb_shader *shader, struct variant variant,
+                                bool is_vertex, struct fxb_arena *arena)
+{
+    const struct fxb_pass *pass = shader->pass;
+    if (is_vertex && !pass->vertex)
+        return builtin_glsl(arena, "rect");
+    struct fxb_buffer glsl = {0};
+    fxb_buffer_printf(&glsl,
+                      "#version 300 es\n%s\nconst bool FX_LINEAR = %s, FX_PIXEL_ART = %s;\n%s",
+                      pass->directives ? pass->directives : "", variant.linear ? "true" : "false",
+                      variant.pixel_art ? "true" : "false", builtin_glsl(arena, "prelude"));
+    for (size_t i = 0; i < FXB_COUNT(shader->declarations); i++)
+        fxb_buffer_text(&glsl, shader->declarations[i] ? shader->declarations[i] : "");
+    if (is_vertex) {
+        fxb_buffer_printf(&glsl, "%s\n%s", builtin_glsl(arena, "vertex"), pass->vertex);
+        return fxb_buffer_finish(&glsl, arena);
+    }
+    fxb_buffer_printf(&glsl,
+                      "%s\n#line 1\n#define FX_ENTRY %s\n#define FX_WORKING %d\n"
+                      "#define FX_STRAIGHT %d\n#define FX_PREMULTIPLIED %d\n#define FX_FROM %d\n"
+                      "#define FX_TO %d\n#define FX_GAIN %d\n#define FX_EDGES %d\n"
+                      "#define FX_MASK %d\n#define FX_BACKDROP %d\n#define FX_UNDER %d\n%s",
+                      pass->fragment, pass->entry ? pass->entry : "effect", FXB_ENCODING_WORKING,
+                      FXB_ENCODING_STRAIGHT, FXB_ENCODING_PREMULTIPLIED, variant.from, variant.to,
+                      variant.gain, variant.edges, variant.mask, variant.backdrop, variant.under,
+                      builtin_glsl(arena, "finish"));
+    return fxb_buffer_finish(&glsl, arena);
+}
+
+static bool find_program(struct fxb_renderer *renderer, const struct fxb_brush *brush,
+                         const struct fxb_stroke *stroke, struct fxb_program **out,
+                         struct fxb_error *err)
+{
+    const bool is_final = stroke->to.encoding != FXB_ENCODING_WORKING;
+    const struct variant variant = {
+        .linear = stroke->look.is_linear,
+        .pixel_art = stroke->look.is_pixel_art,
+        .from = (int)brush->encoding,
+        .to = (int)stroke->to.encoding,
+        /* Fewer programs matter more than one multiply, except in a pass that is the whole frame.
+         */
+        .gain = !is_final || stroke->opacity != 1 || stroke->blend == FXB_BLEND_ADD,
+        .edges = !brush->draws_edges &&
+                 (stroke->keeps_to_rect || !fxb_box_is_aligned(stroke->box, stroke->to_pixels)),
+        .mask = stroke->mask != NULL,
+        .backdrop = stroke->backdrop != NULL,
+        .under = stroke->under != NULL,
+    };
+    const struct fxb_shader *shader = &brush->shader;
+    const uint64_t key = fxb_hash(&variant, sizeof variant, shader->hash);
+    struct fxb_arena *arena = brush->inputs.arena;
+    *out = fxb_cache_find(renderer, key);
+    return *out || fxb_program_build(renderer, key, shader->effect,
+                                     stage_source(shader, variant, true, arena),
+                                     stage_source(shader, variant, false, arena), out, err);
+}
+
+bool fxb_paint_check(struct fxb_renderer *renderer, const struct fxb_brush *brush,
+                     const struct fxb_stroke *stroke, struct fxb_error *err)
+{
+    struct fxb_program *program;
+    return find_program(renderer, brush, stroke, &program, err);
+}
+
+/* Sets the scissor and the corners, and returns how many of those there are. */
+static int place_rect(const struct fxb_stroke *stroke, struct fxb_affine to_clip,
+                      const double footprint[2], struct fxb_inputs *inputs)
+{
+    struct fxb_box box = stroke->box;
+    const bool is_aligned = fxb_box_is_aligned(box, stroke->to_pixels);
+    if (!is_aligned)
+        box = (struct fxb_box){box.x - footprint[0], box.y - footprint[1],
+                               box.width + 2 * footprint[0], box.height + 2 * footprint[1]};
+    const struct fxb_box pixels =
+        fxb_box_crop(fxb_box_pixels(box, stroke->to_pixels), stroke->to.width, stroke->to.height);
+    glEnable(GL_SCISSOR_TEST);
+    glScissor((GLint)pixels.x, (GLint)pixels.y, (GLsizei)pixels.width, (GLsizei)pixels.height);
+
+    /* One triangle has no diagonal along which pixels are shaded twice. */
+    double corners[8] = {-1, -1, 3, -1, -1, 3};
+    if (!is_aligned)
+        fxb_box_corners(box, to_clip, corners);
+    fxb_input_numbers(inputs, "fx_corners", corners, 8);
+    return is_aligned ? 3 : 4;
+}
+
+static void draw(const struct fxb_brush *brush, int corner_count, const struct blending *blending)
+{
+    if (blending) {
+        glEnable(GL_BLEND);
+        glBlendEquation(blending->equation);
+        glBlendFuncSeparate(blending->source, blending->destination, blending->source_alpha,
+                            blending->destination_alpha);
+    } else {
+        glDisable(GL_BLEND);
+    }
+    switch (brush->shader.pass->geometry) {
+    case FXB_GEOMETRY_RECT:
+        glDrawArrays(GL_TRIANGLE_STRIP, 0, corner_count);
+        break;
+    case FXB_GEOMETRY_QUADS:
+        glDrawArrays(GL_TRIANGLES, 0, 6 * brush->count);
+        break;
+    case FXB_GEOMETRY_STRIP:
+        glDrawArrays(GL_TRIANGLE_STRIP, 0, brush->count);
+        break;
+    default:
+        glDrawArrays(GL_TRIANGLES, 0, brush->count);
+    }
+}
+
+bool fxb_paint(struct fxb_renderer *renderer, const struct fxb_brush *brush,
+               const struct fxb_stroke *stroke, struct fxb_error *err)
+{
+    struct fxb_program *program;
+    if (!find_program(renderer, brush, stroke, &program, err))
+        return false;
+    const struct fxb_affine to_local = fxb_affine_invert(stroke->to_pixels);
+    const struct fxb_affine to_clip = fxb_affine_join(
+        fxb_affine_of(2.0 / stroke->to.width, 2.0 / stroke->to.height, -1, -1), stroke->to_pixels);
+    const double footprint[2] = {hypot(to_local.a, to_local.c), hypot(to_local.b, to_local.d)};
+    const double gain = stroke->opacity;
+    const struct fxb_sampling exact = {.filter = FXB_FILTER_NEAREST}, smooth = {0};
+
+    struct fxb_inputs inputs = {.arena = brush->inputs.arena, .outer = &brush->inputs};
+    fxb_input_affine(&inputs, "fx_to_local", to_local);
+    fxb_input_affine(&inputs, "fx_to_clip", to_clip);
+    fxb_input_numbers(&inputs, "fx_footprint", footprint, 2);
+    fxb_input_number(&inputs, "fx_pixel", sqrt(footprint[0] * footprint[1]));
+    fxb_input_numbers(&inputs, "fx_rect", stroke->size, 2);
+    fxb_input_numbers(&inputs, "fx_gain",
+                      (double[]){gain, gain, gain, stroke->blend == FXB_BLEND_ADD ? 0 : gain}, 4);
+    fxb_input_surface(&inputs, "fx_mask", stroke->mask, stroke->look.is_pixel_art ? exact : smooth);
+    fxb_input_surface(&inputs, "fx_backdrop", stroke->backdrop, exact);
+    if (stroke->under)
+        fxb_input_numbers(&inputs, "fx_under", stroke->under, 4);
+    const int corner_count = place_rect(stroke, to_clip, footprint, &inputs);
+    fxb_program_use(renderer, program, &inputs);
+
+    glBindFramebuffer(GL_FRAMEBUFFER, stroke->to.framebuffer);
+    glViewport(0, 0, stroke->to.width, stroke->to.height);
+    draw(brush, corner_count, stroke->overwrites ? NULL : &blendings[stroke->blend]);
+    /* The W3C formula has a third term, for where the backdrop is clear. */
+    if (stroke->blend == FXB_BLEND_MULTIPLY)
+        draw(brush, corner_count, &blendings[FXB_BLEND_UNDER]);
+    return true;
+}

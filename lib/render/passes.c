@@ -1,0 +1,234 @@
+/* An effect's passes, in order. */
+#include "render/draw.h"
+
+#include "base/limits.h"
+
+#include <math.h>
+
+struct passes {
+    const struct fxb_run *run;
+    struct fxb_renderer *renderer;
+    struct fxb_inputs *inputs;    /* that all passes share */
+    struct fxb_surface **targets; /* NULL until drawn into; the layer's own picture is last */
+    struct fxb_history *history;  /* NULL unless a target is kept */
+    bool is_stepped;              /* the kept targets have had this frame already */
+};
+
+static void supply_layer(const struct fxb_run *run, struct fxb_inputs *inputs)
+{
+    const struct fxb_clock *clock = &run->layer->clock;
+    const double time = run->moment->time;
+    const struct fxb_affine to_uv = fxb_affine_fit(run->extent.box, 1, 1);
+    fxb_input_numbers(inputs, "fx_size", run->size, 2);
+    fxb_input_numbers(inputs, "fx_extent", (double[]){to_uv.a, to_uv.d, to_uv.x, to_uv.y}, 4);
+    fxb_input_number(inputs, "fx_time", time - clock->origin);
+    fxb_input_number(inputs, "fx_progress", fxb_clock_progress(clock, time));
+    fxb_input_number(inputs, "fx_frame", fxb_clock_frame(clock, time));
+    fxb_input_number(inputs, "fx_fps", clock->fps);
+    fxb_input_number(inputs, "fx_duration", clock->duration);
+    fxb_input_number(inputs, "fx_period", clock->period);
+    fxb_input_number(inputs, "fx_seed", run->layer->seed);
+    fxb_input_surface(inputs, "fx_beneath",
+                      run->beneath ? run->beneath
+                                   : fxb_plain_surface(run->moment->player->renderer, false),
+                      fxb_sampling_for(run->moment->look, (struct fxb_sampling){0}));
+}
+
+static bool take_target(const struct passes *passes, int index, struct fxb_surface **out,
+                        struct fxb_error *err)
+{
+    const struct fxb_run *run = passes->run;
+    const struct fxb_effect *effect = run->layer->effect;
+    double pixels[2] = {run->extent.width, run->extent.height};
+    enum fxb_precision precision = FXB_PRECISION_HALF;
+    if (index < effect->target_count) {
+        const struct fxb_target *target = &effect->targets[index];
+        const struct fxb_target_size *wanted = &run->layer->target_sizes[index];
+        double scale = 1, size[2] = {run->size[0], run->size[1]};
+        if ((wanted->scale && !fxb_value_at(wanted->scale, run->moment->time, &scale, err)) ||
+            (wanted->size && !fxb_value_at(wanted->size, run->moment->time, size, err)))
+            return false;
+        for (int axis = 0; axis < 2; axis++) {
+            const double density = target->fixed ? 1 : pixels[axis] / run->size[axis];
+            pixels[axis] = fmin(fmax(ceil(size[axis] * density * scale - 1e-6), 1),
+                                passes->renderer->max_side);
+        }
+        precision = target->precision;
+    }
+    *out = fxb_surface_take(passes->renderer, (int)pixels[0], (int)pixels[1], precision);
+    return true;
+}
+
+/* Brings in the kept targets, which are clear at the start of each replay. */
+static bool resume(struct passes *passes, struct fxb_error *err)
+{
+    const struct fxb_moment *moment = passes->run->moment;
+    const struct fxb_layer *layer = passes->run->layer;
+    struct fxb_history *history = &moment->player->slots[layer->slot].histories[moment->track];
+    const struct fxb_history *now =
+        &moment->player->slots[moment->scene->slot].histories[moment->track];
+    passes->is_stepped = history->run == now->run && history->passed == now->passed;
+    for (int i = 0; i < layer->effect->target_count; i++) {
+        if (!layer->effect->targets[i].keep)
+            continue;
+        passes->history = history;
+        if (history->run == now->run) {
+            passes->targets[i] = fxb_surface_hold(history->targets[i]);
+        } else {
+            if (!take_target(passes, i, &passes->targets[i], err))
+                return false;
+            fxb_surface_clear(passes->targets[i]);
+        }
+    }
+    history->run = now->run;
+    history->passed = now->passed;
+    return true;
+}
+
+static void supply_targets(const struct passes *passes, const struct fxb_step *step, bool hides_own,
+                           struct fxb_inputs *inputs)
+{
+    const struct fxb_layer *layer = passes->run->layer;
+    const struct fxb_effect *effect = layer->effect;
+    const struct fxb_look look = passes->run->moment->look;
+    struct fxb_surface *clear = fxb_plain_surface(passes->renderer, false);
+    const char **names = FXB_NEW(inputs->arena, const char *, effect->target_count);
+    for (int i = 0; i < effect->target_count; i++) {
+        const struct fxb_target *target = &effect->targets[i];
+        struct fxb_surface *surface = hides_own && i == step->target ? NULL : passes->targets[i];
+        names[i] =
+            target->uniform ? target->uniform : fxb_format(inputs->arena, "t_%s", target->name);
+        /* Blurs rely on linear sampling, so pixel_art leaves targets alone. */
+        fxb_input_surface(inputs, names[i],
+                          surface ? fxb_surface_lend(inputs->arena, fxb_surface_hold(surface))
+                                  : clear,
+                          target->sampling);
+    }
+    for (int i = 0; i < step->pass->channel_count; i++) {
+        const struct fxb_channel *channel = &step->pass->channels[i];
+        const struct fxb_param *param = fxb_param_find(&effect->signature, channel->source);
+        const int target = fxb_target_index(effect, channel->source);
+        const char *name = target >= 0 ? names[target]
+                           : param     ? layer->args.args[param - effect->signature.params].uniform
+                                       : "";
+        const struct fxb_input *source = fxb_input_find(inputs, fxb_input_name(name));
+        if (source)
+            fxb_input_surface(inputs, channel->uniform, source->surface,
+                              fxb_sampling_for(look, channel->sampling));
+    }
+}
+
+static bool make_brush(const struct passes *passes, const struct fxb_step *step, bool hides_own,
+                       const int pixels[2], struct fxb_brush *brush, struct fxb_error *err)
+{
+    const struct fxb_run *run = passes->run;
+    const struct fxb_layer *layer = run->layer;
+    double count = 0;
+    if (step->count && !fxb_value_at(step->count, run->moment->time, &count, err))
+        return false;
+    if (count > FXB_MAX_INSTANCES)
+        return fxb_json_reject(
+            err, layer->json, "%.0f particles or vertices at frame %.0f pass the limit of %d",
+            count, fxb_clock_frame(&run->moment->scene->clock, run->moment->time),
+            FXB_MAX_INSTANCES);
+    *brush = (struct fxb_brush){
+        .shader = run->moment->player->slots[layer->slot].shaders[step - layer->steps],
+        .inputs = {.arena = run->arena, .outer = passes->inputs},
+        .encoding = step->target < 0 ? layer->effect->result : FXB_ENCODING_WORKING,
+        .count = (int)fmax(count, 0),
+        .draws_edges = layer->effect->draws_edges,
+    };
+    fxb_input_numbers(&brush->inputs, "fx_resolution", (double[]){pixels[0], pixels[1]}, 2);
+    supply_targets(passes, step, hides_own, &brush->inputs);
+    return !step->record || fxb_args_supply(run, step->record, &brush->inputs, err);
+}
+
+static bool run_step(struct passes *passes, const struct fxb_step *step, struct fxb_error *err)
+{
+    const struct fxb_run *run = passes->run;
+    const struct fxb_effect *effect = run->layer->effect;
+    const int index = step->target < 0 ? effect->target_count : step->target;
+    if (step->target >= 0 && effect->targets[index].keep && passes->is_stepped)
+        return true;
+    /* A pass that replaces a whole target draws into a new one, and so may read the old. */
+    const bool is_fresh =
+        step->pass->geometry == FXB_GEOMETRY_RECT && step->pass->blend == FXB_BLEND_REPLACE;
+    struct fxb_surface *old = passes->targets[index], *surface = NULL;
+    if (!old && !take_target(passes, index, &surface, err))
+        return false;
+    if (old)
+        surface = is_fresh
+                      ? fxb_surface_take(passes->renderer, old->width, old->height, old->precision)
+                      : fxb_surface_hold(old);
+    /* Its own arena, so that what a step held is free for the next. */
+    struct fxb_run within = *run;
+    struct passes nested = *passes;
+    within.arena = fxb_arena_create();
+    nested.run = &within;
+    struct fxb_brush brush;
+    bool ok =
+        make_brush(&nested, step, !is_fresh, (int[]){surface->width, surface->height}, &brush, err);
+    if (ok) {
+        if (is_fresh ? brush.shader.discards : !old)
+            fxb_surface_clear(surface);
+        struct fxb_stroke stroke = fxb_stroke_filling(
+            fxb_destination_of(surface, FXB_ENCODING_WORKING), run->moment->look, run->extent.box);
+        stroke.overwrites = step->pass->blend == FXB_BLEND_REPLACE;
+        stroke.blend = step->pass->blend;
+        ok = fxb_paint(passes->renderer, &brush, &stroke, err);
+    }
+    fxb_arena_free(within.arena);
+    fxb_surface_swap(&passes->targets[index], surface);
+    return ok;
+}
+
+static bool run_steps(struct passes *passes, struct fxb_brush *brush, struct fxb_error *err)
+{
+    const struct fxb_run *run = passes->run;
+    const struct fxb_layer *layer = run->layer;
+    const struct fxb_step **steps = FXB_NEW(run->arena, const struct fxb_step *, layer->step_count);
+    int count = 0, into_layer = 0;
+    for (int i = 0; i < layer->step_count; i++) {
+        double when = 1;
+        if (layer->steps[i].when &&
+            !fxb_value_at(layer->steps[i].when, run->moment->time, &when, err))
+            return false;
+        if (when != 0) {
+            steps[count++] = &layer->steps[i];
+            into_layer += layer->steps[i].target < 0;
+        }
+    }
+    const struct fxb_step *last = count ? steps[count - 1] : NULL;
+    const bool is_direct =
+        last && into_layer == 1 && last->target < 0 && last->pass->geometry == FXB_GEOMETRY_RECT &&
+        (last->pass->blend == FXB_BLEND_REPLACE || last->pass->blend == FXB_BLEND_NORMAL);
+    for (int i = 0; i < count - is_direct; i++)
+        if (!run_step(passes, steps[i], err))
+            return false;
+    return !is_direct || make_brush(passes, last, false,
+                                    (int[]){run->extent.width, run->extent.height}, brush, err);
+}
+
+bool fxb_passes_run(const struct fxb_run *run, struct fxb_brush *brush,
+                    struct fxb_surface **picture, struct fxb_error *err)
+{
+    const struct fxb_effect *effect = run->layer->effect;
+    struct passes passes = {
+        .run = run,
+        .renderer = run->moment->player->renderer,
+        .inputs = FXB_NEW(run->arena, struct fxb_inputs, 1),
+        .targets = FXB_NEW(run->arena, struct fxb_surface *, effect->target_count + 1),
+    };
+    passes.inputs->arena = run->arena;
+    supply_layer(run, passes.inputs);
+    const bool ok = fxb_args_supply(run, &run->layer->args, passes.inputs, err) &&
+                    resume(&passes, err) && run_steps(&passes, brush, err);
+    for (int i = 0; i < effect->target_count; i++) {
+        if (passes.history && effect->targets[i].keep)
+            fxb_surface_swap(&passes.history->targets[i], passes.targets[i]);
+        else
+            fxb_surface_release(passes.targets[i]);
+    }
+    *picture = fxb_surface_lend(run->arena, passes.targets[effect->target_count]);
+    return ok;
+}

@@ -1,0 +1,181 @@
+/* Images as shaders read them: files, layers, and what lies beneath. */
+#include "render/draw.h"
+
+#include <math.h>
+
+struct fxb_sampling fxb_sampling_for(struct fxb_look look, struct fxb_sampling wanted)
+{
+    wanted.filter = look.is_pixel_art ? FXB_FILTER_NEAREST : wanted.filter;
+    return wanted;
+}
+
+static struct fxb_affine flipping(bool flip, int height)
+{
+    return flip ? fxb_affine_of(1, -1, 0, height) : fxb_affine_of(1, 1, 0, 0);
+}
+
+/* Replaces the caller's hold on *surface with one on its converted copy. */
+static bool convert(const struct fxb_run *run, struct fxb_surface **surface, enum fxb_encoding from,
+                    enum fxb_encoding to, bool flip, enum fxb_precision precision,
+                    struct fxb_error *err)
+{
+    if (from == to && !flip)
+        return true;
+    if (from == to)
+        from = to = FXB_ENCODING_WORKING;
+    struct fxb_renderer *renderer = (*surface)->renderer;
+    const int width = (*surface)->width, height = (*surface)->height;
+    struct fxb_surface *copy = fxb_surface_take(renderer, width, height, precision);
+    struct fxb_brush brush = fxb_brush_copy(run->arena, *surface, flipping(flip, height), true);
+    brush.encoding = from;
+    const struct fxb_stroke stroke = fxb_stroke_filling(
+        fxb_destination_of(copy, to), run->moment->look, (struct fxb_box){0, 0, width, height});
+    const bool ok = fxb_paint(renderer, &brush, &stroke, err);
+    fxb_surface_swap(surface, copy);
+    return ok;
+}
+
+/* Whether the image has pixels that are clear, or partly so. */
+enum { CLEAR = 1, PARTIAL = 2 };
+static unsigned alphas_in(const struct fxb_image *image)
+{
+    unsigned found = 0;
+    const size_t count = (size_t)image->width * (size_t)image->height;
+    for (size_t i = 0; i < count; i++) {
+        const uint8_t alpha = image->pixels[4 * i + 3];
+        found |= alpha == 0 ? CLEAR : alpha < 255 ? PARTIAL : 0;
+    }
+    return found;
+}
+
+bool fxb_image_texture(const struct fxb_run *run, const struct fxb_image *image,
+                       enum fxb_encoding encoding, bool flip, struct fxb_surface **out,
+                       struct fxb_error *err)
+{
+    struct fxb_renderer *renderer = run->moment->player->renderer;
+    const bool is_linear = run->moment->look.is_linear && encoding == FXB_ENCODING_WORKING;
+    const int form[] = {(int)encoding, flip, is_linear};
+    const uint64_t key = fxb_hash(form, sizeof form, image->hash);
+    *out = fxb_cache_find(renderer, key);
+    if (*out)
+        return true;
+    if (image->width > renderer->max_side || image->height > renderer->max_side)
+        return fxb_json_reject(err, run->layer->json,
+                               "an image of %dx%d is past the device's limit of %d pixels a side",
+                               image->width, image->height, renderer->max_side);
+    struct fxb_surface *surface =
+        fxb_surface_take(renderer, image->width, image->height, FXB_PRECISION_BYTE);
+    fxb_surface_upload(surface, image->pixels);
+    /* Bytes sample fastest, and serve wherever premultiplying loses nothing. */
+    const unsigned alphas = encoding == FXB_ENCODING_STRAIGHT ? 0 : alphas_in(image);
+    if (!convert(run, &surface, FXB_ENCODING_STRAIGHT,
+                 alphas || is_linear ? encoding : FXB_ENCODING_STRAIGHT, flip,
+                 alphas & PARTIAL || is_linear ? FXB_PRECISION_HALF : FXB_PRECISION_BYTE, err)) {
+        fxb_surface_release(surface);
+        return false;
+    }
+    fxb_cache_keep(renderer, (struct fxb_cached){.key = key,
+                                                 .object = surface,
+                                                 .release = fxb_surface_release,
+                                                 .bytes = fxb_surface_bytes(surface),
+                                                 .is_lasting = true});
+    *out = surface;
+    return true;
+}
+
+/* Sets up the canvas that a layer is drawn onto when `run` reads it, at the reader's density. */
+static bool frame_layer(const struct fxb_run *run, const struct fxb_link *link,
+                        struct fxb_placement *placement, struct fxb_canvas *canvas, double size[2],
+                        struct fxb_error *err)
+{
+    const struct fxb_moment *moment = run->moment;
+    if (!fxb_layer_place(moment, link->layer, placement, err))
+        return false;
+    struct fxb_affine reader = fxb_affine_of(1, 1, 0, 0), parent = reader;
+    if (!link->is_placed)
+        placement->to_parent = reader;
+    else if (link->layer->parent != run->layer &&
+             (!fxb_layer_to_canvas(moment, run->layer, &reader, err) ||
+              !fxb_layer_to_canvas(moment, link->layer->parent, &parent, err)))
+        return false;
+    for (int axis = 0; axis < 2; axis++)
+        size[axis] = fmax(link->is_placed ? run->size[axis] : placement->size[axis], 1e-6);
+    const struct fxb_extent extent = fxb_extent_of(
+        moment->player, size,
+        fxb_affine_fit(run->extent.box, run->extent.width, run->extent.height), false);
+    *canvas =
+        (struct fxb_canvas){extent.width, extent.height,
+                            fxb_affine_join(fxb_affine_fit(extent.box, extent.width, extent.height),
+                                            fxb_affine_join(fxb_affine_invert(reader), parent)),
+                            NULL};
+    return true;
+}
+
+bool fxb_link_picture(const struct fxb_run *run, const struct fxb_link *link,
+                      enum fxb_encoding encoding, bool flip, struct fxb_surface **out,
+                      double size[2], struct fxb_error *err)
+{
+    if (link->image) {
+        size[0] = link->image->width;
+        size[1] = link->image->height;
+        return fxb_image_texture(run, link->image, encoding, flip, out, err);
+    }
+    struct fxb_player *player = run->moment->player;
+    struct fxb_placement placement;
+    struct fxb_canvas canvas;
+    if (!frame_layer(run, link, &placement, &canvas, size, err))
+        return false;
+    canvas.to_pixels = fxb_affine_join(flipping(flip, canvas.height), canvas.to_pixels);
+    struct fxb_memo *memo = &player->slots[link->slot].picture;
+    const uint64_t key = fxb_canvas_key(&canvas);
+    *out = fxb_surface_lend(run->arena, fxb_memo_find(memo, key));
+    if (*out)
+        return true;
+
+    *out = fxb_surface_lend(run->arena, fxb_surface_take(player->renderer, canvas.width,
+                                                         canvas.height, FXB_PRECISION_HALF));
+    struct fxb_finish finish = {.to = {fxb_destination_of(*out, encoding)}, .count = 1};
+    struct fxb_moment moment = *run->moment;
+    moment.is_saved |= link->is_still;
+    const bool ok =
+        fxb_layer_draw(&moment, link->layer, &placement, FXB_BLEND_NORMAL, &canvas, &finish, err) &&
+        fxb_canvas_finish(&moment, &canvas, &finish, err);
+    fxb_surface_release(canvas.surface);
+    if (ok && link->is_still && !run->moment->is_saved)
+        fxb_memo_keep(player, memo, key, *out);
+    return ok;
+}
+
+static void declare(const struct fxb_arg *arg, struct fxb_arena *arena, struct fxb_buffer *glsl)
+{
+    (void)arena;
+    if (!arg->param->uniform)
+        fxb_buffer_printf(glsl, "uniform sampler2D %s;\n", arg->stem);
+    fxb_buffer_printf(glsl, "uniform vec2 %s_size;\nconst bool %s_set = %s;\n", arg->stem,
+                      arg->stem, arg->is_set ? "true" : "false");
+}
+
+static bool supply(const struct fxb_run *run, const struct fxb_arg *arg, struct fxb_inputs *inputs,
+                   struct fxb_error *err)
+{
+    const struct fxb_param *param = arg->param;
+    struct fxb_surface *surface = NULL;
+    double size[2] = {run->size[0], run->size[1]};
+    bool ok = true;
+    if (arg->is_set) {
+        ok = fxb_link_picture(run, &arg->link, param->encoding, param->flip, &surface, size, err);
+    } else if (arg->reads_beneath && run->beneath) {
+        surface = fxb_surface_hold(run->beneath);
+        ok = convert(run, &surface, FXB_ENCODING_WORKING, param->encoding, param->flip,
+                     FXB_PRECISION_HALF, err);
+        fxb_surface_lend(run->arena, surface);
+    } else {
+        surface = fxb_plain_surface(run->moment->player->renderer, !arg->reads_beneath);
+    }
+    fxb_input_surface(inputs, arg->uniform, surface,
+                      fxb_sampling_for(run->moment->look, param->sampling));
+    fxb_input_numbers(inputs, fxb_format(inputs->arena, "%s_size", arg->stem), size, 2);
+    return ok;
+}
+
+const struct fxb_binder fxb_image_binder = {declare, supply};

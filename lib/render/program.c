@@ -1,0 +1,248 @@
+#include "render/program.h"
+
+#include "effect/glsl.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* About what llvmpipe holds for one program. */
+#define PROGRAM_BYTES ((size_t)1 << 20)
+
+struct uniform_type {
+    GLenum type;
+    enum { FLOATS, INTS, UINTS, MATRIX, SAMPLER } kind;
+    int size;
+};
+
+static const struct uniform_type uniform_types[] = {
+    {GL_FLOAT, FLOATS, 1},
+    {GL_FLOAT_VEC2, FLOATS, 2},
+    {GL_FLOAT_VEC3, FLOATS, 3},
+    {GL_FLOAT_VEC4, FLOATS, 4},
+    {GL_BOOL, FLOATS, 1},
+    {GL_BOOL_VEC2, FLOATS, 2},
+    {GL_BOOL_VEC3, FLOATS, 3},
+    {GL_BOOL_VEC4, FLOATS, 4},
+    {GL_INT, INTS, 1},
+    {GL_INT_VEC2, INTS, 2},
+    {GL_INT_VEC3, INTS, 3},
+    {GL_INT_VEC4, INTS, 4},
+    {GL_UNSIGNED_INT, UINTS, 1},
+    {GL_UNSIGNED_INT_VEC2, UINTS, 2},
+    {GL_UNSIGNED_INT_VEC3, UINTS, 3},
+    {GL_UNSIGNED_INT_VEC4, UINTS, 4},
+    {GL_FLOAT_MAT2, MATRIX, 4},
+    {GL_FLOAT_MAT3, MATRIX, 9},
+    {GL_FLOAT_MAT4, MATRIX, 16},
+    {GL_FLOAT_MAT2x3, MATRIX, 6},
+    {GL_FLOAT_MAT3x2, MATRIX, 6},
+    {GL_FLOAT_MAT2x4, MATRIX, 8},
+    {GL_FLOAT_MAT4x2, MATRIX, 8},
+    {GL_FLOAT_MAT3x4, MATRIX, 12},
+    {GL_FLOAT_MAT4x3, MATRIX, 12},
+    {GL_SAMPLER_2D, SAMPLER, 1},
+};
+
+struct uniform {
+    uint64_t name;
+    GLint location, length;
+    const struct uniform_type *type;
+    GLuint unit;
+};
+
+struct fxb_program {
+    GLuint id;
+    struct uniform *uniforms;
+    int uniform_count;
+};
+
+static void release(void *object)
+{
+    struct fxb_program *program = object;
+    glDeleteProgram(program->id);
+    free(program->uniforms);
+    free(program);
+}
+
+static bool compiles(GLuint shader, const char *source)
+{
+    GLint status = GL_FALSE;
+    glShaderSource(shader, 1, &source, NULL);
+    glCompileShader(shader);
+    glGetShaderiv(shader, GL_COMPILE_STATUS, &status);
+    return status == GL_TRUE;
+}
+
+static bool attach(GLuint program, GLenum stage, const struct fxb_effect *effect,
+                   const char *source, struct fxb_error *err)
+{
+    const GLuint shader = glCreateShader(stage);
+    glAttachShader(program, shader);
+    glDeleteShader(shader);
+    if (compiles(shader, source))
+        return true;
+    char log[16384] = "";
+    glGetShaderInfoLog(shader, sizeof log, NULL, log);
+    struct fxb_buffer repaired = {0};
+    err->code = FXB_OK;
+    const bool ok = effect->repair &&
+                    effect->repair(effect, stage == GL_VERTEX_SHADER, source, &repaired, err) &&
+                    compiles(shader, repaired.data);
+    fxb_buffer_free(&repaired);
+    return ok || (err->code == FXB_OK && fxb_glsl_reject(effect, log, err));
+}
+
+static void list_uniforms(struct fxb_program *program)
+{
+    GLint count = 0;
+    GLuint unit = 0;
+    glGetProgramiv(program->id, GL_ACTIVE_UNIFORMS, &count);
+    glUseProgram(program->id);
+    for (GLuint i = 0; i < (GLuint)count; i++) {
+        char name[256] = "";
+        struct uniform uniform = {0};
+        GLenum type = 0;
+        GLsizei length = 0;
+        glGetActiveUniform(program->id, i, sizeof name, &length, &uniform.length, &type, name);
+        uniform.location = glGetUniformLocation(program->id, name);
+        if (length > 3 && strcmp(name + length - 3, "[0]") == 0)
+            name[length - 3] = '\0';
+        uniform.name = fxb_input_name(name);
+        for (size_t j = 0; j < FXB_COUNT(uniform_types); j++)
+            uniform.type = uniform_types[j].type == type ? &uniform_types[j] : uniform.type;
+        if (!uniform.type || uniform.location < 0)
+            continue;
+        if (uniform.type->kind == SAMPLER) {
+            uniform.unit = ++unit;
+            glUniform1i(uniform.location, (GLint)uniform.unit);
+        }
+        *FXB_PUSH(program->uniforms, program->uniform_count) = uniform;
+    }
+}
+
+static bool link_program(GLuint id, const struct fxb_effect *effect, struct fxb_error *err)
+{
+    GLint status = GL_FALSE;
+    glLinkProgram(id);
+    glGetProgramiv(id, GL_LINK_STATUS, &status);
+    if (status == GL_TRUE)
+        return true;
+    char log[16384] = "";
+    glGetProgramInfoLog(id, sizeof log, NULL, log);
+    return fxb_glsl_reject(effect, log, err);
+}
+
+bool fxb_program_build(struct fxb_renderer *renderer, uint64_t key, const struct fxb_effect *effect,
+                       const char *vertex, const char *fragment, struct fxb_program **out,
+                       struct fxb_error *err)
+{
+    struct fxb_program *program = fxb_alloc(1, sizeof *program);
+    program->id = glCreateProgram();
+    if (!attach(program->id, GL_FRAGMENT_SHADER, effect, fragment, err) ||
+        !attach(program->id, GL_VERTEX_SHADER, effect, vertex, err) ||
+        !link_program(program->id, effect, err)) {
+        release(program);
+        /* A lost context fails every compile, and that is not the shader's fault. */
+        fxb_device_check(renderer->device, err);
+        return false;
+    }
+    list_uniforms(program);
+    fxb_cache_keep(renderer, (struct fxb_cached){.key = key,
+                                                 .object = program,
+                                                 .release = release,
+                                                 .bytes = PROGRAM_BYTES,
+                                                 .is_lasting = true});
+    *out = program;
+    return true;
+}
+
+static struct fxb_surface *cached_texture(struct fxb_renderer *renderer, const void *texels,
+                                          int count, enum fxb_precision precision)
+{
+    const uint64_t key =
+        fxb_hash(texels, (size_t)count * (precision == FXB_PRECISION_BYTE ? 4 : 16), precision);
+    struct fxb_surface *surface = fxb_cache_find(renderer, key);
+    if (surface)
+        return surface;
+    const int width = count < FXB_TABLE_WIDTH ? count : FXB_TABLE_WIDTH;
+    surface = fxb_surface_take(renderer, width, count / width, precision);
+    fxb_surface_upload(surface, texels);
+    fxb_cache_keep(renderer, (struct fxb_cached){
+                                 .key = key, .object = surface, .release = fxb_surface_release});
+    return surface;
+}
+
+struct fxb_surface *fxb_plain_surface(struct fxb_renderer *renderer, bool is_white)
+{
+    const uint32_t texel = is_white ? UINT32_MAX : 0;
+    return cached_texture(renderer, &texel, 1, FXB_PRECISION_BYTE);
+}
+
+static void bind_sampler(struct fxb_renderer *renderer, const struct uniform *uniform,
+                         const struct fxb_input *input)
+{
+    const struct fxb_sampling exact = {.filter = FXB_FILTER_NEAREST};
+    if (input && input->surface)
+        fxb_surface_bind(input->surface, input->sampling, uniform->unit);
+    else if (input && input->table)
+        fxb_surface_bind(cached_texture(renderer, input->table, input->count, FXB_PRECISION_FLOAT),
+                         exact, uniform->unit);
+    else
+        fxb_surface_bind(fxb_plain_surface(renderer, true), exact, uniform->unit);
+}
+
+static void set_matrix(const struct uniform *uniform, const GLfloat *floats)
+{
+    const PFNGLUNIFORMMATRIX2FVPROC setters[] = {
+        glUniformMatrix2fv,   glUniformMatrix3fv,   glUniformMatrix4fv,
+        glUniformMatrix2x3fv, glUniformMatrix3x2fv, glUniformMatrix2x4fv,
+        glUniformMatrix4x2fv, glUniformMatrix3x4fv, glUniformMatrix4x3fv};
+    const struct uniform_type *first = uniform_types;
+    while (first->kind != MATRIX)
+        first++;
+    setters[uniform->type - first](uniform->location, uniform->length, GL_FALSE, floats);
+}
+
+static void set_numbers(const struct uniform *uniform, const struct fxb_input *input,
+                        struct fxb_arena *arena)
+{
+    const int size = uniform->type->size, count = size * uniform->length;
+    const bool is_whole = uniform->type->kind == INTS || uniform->type->kind == UINTS;
+    union word {
+        GLfloat real;
+        GLuint whole; /* two's complement, so it serves for int too */
+    } *words = FXB_NEW(arena, union word, count);
+    for (int i = 0; input && input->numbers && i < count && i < input->count; i++) {
+        if (is_whole)
+            words[i].whole = (GLuint)llround(fmin(fmax(input->numbers[i], INT32_MIN), UINT32_MAX));
+        else
+            words[i].real = (GLfloat)input->numbers[i];
+    }
+    const PFNGLUNIFORM1FVPROC floats[] = {glUniform1fv, glUniform2fv, glUniform3fv, glUniform4fv};
+    const PFNGLUNIFORM1IVPROC ints[] = {glUniform1iv, glUniform2iv, glUniform3iv, glUniform4iv};
+    const PFNGLUNIFORM1UIVPROC uints[] = {glUniform1uiv, glUniform2uiv, glUniform3uiv,
+                                          glUniform4uiv};
+    if (uniform->type->kind == MATRIX)
+        set_matrix(uniform, &words->real);
+    else if (uniform->type->kind == FLOATS)
+        floats[size - 1](uniform->location, uniform->length, &words->real);
+    else if (uniform->type->kind == INTS)
+        ints[size - 1](uniform->location, uniform->length, (const GLint *)&words->whole);
+    else
+        uints[size - 1](uniform->location, uniform->length, &words->whole);
+}
+
+void fxb_program_use(struct fxb_renderer *renderer, const struct fxb_program *program,
+                     const struct fxb_inputs *inputs)
+{
+    glUseProgram(program->id);
+    for (int i = 0; i < program->uniform_count; i++) {
+        const struct uniform *uniform = &program->uniforms[i];
+        const struct fxb_input *input = fxb_input_find(inputs, uniform->name);
+        if (uniform->type->kind == SAMPLER)
+            bind_sampler(renderer, uniform, input);
+        else
+            set_numbers(uniform, input, inputs->arena);
+    }
+}

@@ -1,0 +1,54 @@
+/* Linked programs, and the named inputs that feed their uniforms. */
+#ifndef FXB_RENDER_PROGRAM_H
+#define FXB_RENDER_PROGRAM_H
+
+#include "render/affine.h"
+#include "render/renderer.h"
+
+enum { FXB_TABLE_WIDTH = 2048 }; /* as in fx_table */
+
+/* Numbers, a surface, or a table: texels of four floats, which GLSL reads with fx_table. */
+struct fxb_input {
+    uint64_t name;
+    const double *numbers;
+    int count; /* of numbers or texels */
+    struct fxb_surface *surface;
+    struct fxb_sampling sampling;
+    const float *table;
+};
+
+/* Start from {.arena = ..., .outer = ...}. An input hides an earlier or outer one of its name. */
+struct fxb_inputs {
+    struct fxb_arena *arena;
+    const struct fxb_inputs *outer;
+    struct fxb_input *items;
+    int count;
+};
+
+/* The numbers are copied. A surface is borrowed. */
+void fxb_input_numbers(struct fxb_inputs *inputs, const char *name, const double *numbers,
+                       int count);
+void fxb_input_number(struct fxb_inputs *inputs, const char *name, double number);
+void fxb_input_affine(struct fxb_inputs *inputs, const char *name, struct fxb_affine m);
+void fxb_input_surface(struct fxb_inputs *inputs, const char *name, struct fxb_surface *surface,
+                       struct fxb_sampling sampling);
+/* Returns zeroed texels for the caller to fill. */
+float *fxb_input_table(struct fxb_inputs *inputs, const char *name, int texels);
+/* NULL when there is none. */
+const struct fxb_input *fxb_input_find(const struct fxb_inputs *inputs, uint64_t name);
+uint64_t fxb_input_name(const char *name);
+
+/* One pixel of white, or of nothing. It is borrowed until the next tick. */
+struct fxb_surface *fxb_plain_surface(struct fxb_renderer *renderer, bool is_white);
+
+struct fxb_program;
+
+/* Errors name the effect's own files. The program is cached under `key`. */
+bool fxb_program_build(struct fxb_renderer *renderer, uint64_t key, const struct fxb_effect *effect,
+                       const char *vertex, const char *fragment, struct fxb_program **out,
+                       struct fxb_error *err);
+/* A sampler without an input reads white, and any other uniform 0. */
+void fxb_program_use(struct fxb_renderer *renderer, const struct fxb_program *program,
+                     const struct fxb_inputs *inputs);
+
+#endif

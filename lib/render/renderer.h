@@ -1,0 +1,68 @@
+/* What outlives a player: scratch surfaces, and a cache of programs and textures. */
+#ifndef FXB_RENDER_RENDERER_H
+#define FXB_RENDER_RENDERER_H
+
+#include "effect/effect.h"
+#include "render/player.h"
+
+#include <epoxy/gl.h>
+
+/* A texture that can be drawn into. Row 0 is the picture's top. */
+struct fxb_surface {
+    struct fxb_renderer *renderer;
+    GLuint texture, framebuffer;
+    int width, height;
+    enum fxb_precision precision;
+    int holders; /* only a sole holder may draw into it */
+    bool has_mipmaps;
+    uint64_t idle_since;
+};
+
+struct fxb_cached {
+    uint64_t key, last_used;
+    void *object;
+    void (*release)(void *);
+    size_t bytes;
+    bool is_lasting;
+};
+
+struct fxb_renderer {
+    struct fxb_device *device;
+    int max_side;
+    uint64_t tick; /* counts frames */
+    struct fxb_surface **idle;
+    size_t idle_count, idle_bytes;
+    struct fxb_cached *cache; /* sorted by key */
+    size_t cache_count, cache_bytes;
+    GLuint samplers[3][3][3];
+};
+
+/* Frees what has not been used lately. Call it between frames. */
+void fxb_renderer_tick(struct fxb_renderer *renderer);
+/* NULL when absent. What is found or kept stays until at least the next tick. */
+void *fxb_cache_find(struct fxb_renderer *renderer, uint64_t key);
+/* What is lasting stays while there is room; the rest goes once a frame has passed without it. */
+void fxb_cache_keep(struct fxb_renderer *renderer, struct fxb_cached entry);
+
+/* With undefined pixels, and one holder: the caller. */
+struct fxb_surface *fxb_surface_take(struct fxb_renderer *renderer, int width, int height,
+                                     enum fxb_precision precision);
+/* These two accept NULL. */
+struct fxb_surface *fxb_surface_hold(struct fxb_surface *surface);
+void fxb_surface_release(void *surface);
+/* Hands the caller's hold to the arena. */
+struct fxb_surface *fxb_surface_lend(struct fxb_arena *arena, struct fxb_surface *surface);
+/* Replaces *held, handing over the caller's hold on `surface`. */
+void fxb_surface_swap(struct fxb_surface **held, struct fxb_surface *surface);
+size_t fxb_surface_bytes(const struct fxb_surface *surface);
+/* For drawing into it. */
+GLuint fxb_surface_framebuffer(struct fxb_surface *surface);
+void fxb_surface_clear(struct fxb_surface *surface);
+/* Bytes for a byte surface, and otherwise floats. */
+void fxb_surface_upload(struct fxb_surface *surface, const void *pixels);
+struct fxb_surface *fxb_surface_copy(struct fxb_surface *surface);
+void fxb_surface_bind(struct fxb_surface *surface, struct fxb_sampling sampling, GLuint unit);
+/* Frees the idle surfaces that were last used before `tick`. */
+void fxb_surfaces_trim(struct fxb_renderer *renderer, uint64_t tick);
+
+#endif

@@ -1,0 +1,184 @@
+#include "value/ease.h"
+
+#include "base/suggest.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+static double linear(double x)
+{
+    return x;
+}
+
+static double sine(double x)
+{
+    return 1 - cos(x * M_PI / 2);
+}
+
+static double quad(double x)
+{
+    return x * x;
+}
+
+static double cubic(double x)
+{
+    return x * x * x;
+}
+
+static double quart(double x)
+{
+    return quad(quad(x));
+}
+
+static double quint(double x)
+{
+    return quart(x) * x;
+}
+
+static double expo(double x)
+{
+    return x > 0 ? exp2(10 * x - 10) : 0;
+}
+
+static double circ(double x)
+{
+    return 1 - sqrt(1 - x * x);
+}
+
+static double overshoot(double x, double amount)
+{
+    return x * x * ((amount + 1) * x - amount);
+}
+
+static double back(double x)
+{
+    return overshoot(x, 1.70158);
+}
+
+static double back_both(double x)
+{
+    return overshoot(x, 1.70158 * 1.525);
+}
+
+static double spring(double x, double period)
+{
+    return expo(x) * cos((1 - x) * 2 * M_PI / period);
+}
+
+static double elastic(double x)
+{
+    return spring(x, 0.3);
+}
+
+static double elastic_both(double x)
+{
+    return spring(x, 0.45);
+}
+
+/* Parabolas of one curvature, each a quarter as high as the last. */
+static double bounce(double x)
+{
+    const double at = 2.75 * (1 - x);
+    const double peak = at < 1 ? 0 : at < 2 ? 1.5 : at < 2.5 ? 2.25 : 2.625;
+    const double reach = at < 1 ? 1 : at < 2 ? 0.5 : at < 2.5 ? 0.25 : 0.125;
+    return quad(reach) - quad(at - peak);
+}
+
+static const struct {
+    const char *name;
+    double (*curve)(double), (*both)(double);
+} families[] = {
+    {"sine", sine, sine},       {"quad", quad, quad},      {"cubic", cubic, cubic},
+    {"quart", quart, quart},    {"quint", quint, quint},   {"expo", expo, expo},
+    {"circ", circ, circ},       {"back", back, back_both}, {"elastic", elastic, elastic_both},
+    {"bounce", bounce, bounce},
+};
+
+static const struct {
+    const char *name;
+    struct fxb_ease ease;
+} singles[] = {
+    {"linear", {.curve = linear}},
+    {"step", {.curve = floor}},
+    {"ease", {.bezier = {0.25, 0.1, 0.25, 1}}},
+    {"ease-in", {.bezier = {0.42, 0, 1, 1}}},
+    {"ease-out", {.bezier = {0, 0, 0.58, 1}}},
+    {"ease-in-out", {.bezier = {0.42, 0, 0.58, 1}}},
+};
+
+/* Letter case and hyphens do not count, so "easeOutCubic" is "ease-out-cubic". */
+static bool same_name(const char *a, const char *b)
+{
+    for (;; a++, b++) {
+        a += strspn(a, "-_");
+        b += strspn(b, "-_");
+        if (tolower((unsigned char)*a) != tolower((unsigned char)*b))
+            return false;
+        if (!*a)
+            return true;
+    }
+}
+
+static bool parse_name(const struct fxb_json *json, struct fxb_ease *out, struct fxb_error *err)
+{
+    static const char *const sides[] = {"in", "out", "in-out"};
+    struct fxb_suggestion suggestion = {.typed = json->string};
+    for (size_t i = 0; i < FXB_COUNT(singles); i++) {
+        *out = singles[i].ease;
+        if (same_name(json->string, singles[i].name))
+            return true;
+        fxb_suggestion_offer(&suggestion, singles[i].name);
+    }
+    for (size_t i = 0; i < FXB_COUNT(families); i++) {
+        for (unsigned side = FXB_EASE_IN; side <= FXB_EASE_IN_OUT; side++) {
+            char full_name[32];
+            snprintf(full_name, sizeof full_name, "ease-%s-%s", sides[side], families[i].name);
+            const char *name = full_name + strlen("ease-");
+            out->side = side;
+            out->curve = side == FXB_EASE_IN_OUT ? families[i].both : families[i].curve;
+            if (same_name(json->string, name) || same_name(json->string, full_name))
+                return true;
+            fxb_suggestion_offer(&suggestion, name);
+        }
+    }
+    fxb_json_error(err, json, false, "there is no ease \"%s\"", json->string);
+    return fxb_suggestion_hint(&suggestion, err);
+}
+
+bool fxb_ease_parse(const struct fxb_json *json, struct fxb_ease *out, struct fxb_error *err)
+{
+    if (json->type == FXB_JSON_STRING)
+        return parse_name(json, out, err);
+    if (json->type != FXB_JSON_ARRAY || json->count != 4)
+        return fxb_json_reject(err, json, "expected the name of an ease, or four Bezier numbers");
+    *out = (struct fxb_ease){0};
+    for (int i = 0; i < 4; i++) {
+        if (!fxb_json_expect(json->items[i], FXB_JSON_NUMBER, err))
+            return false;
+        out->bezier[i] = json->items[i]->number;
+        if (i % 2 == 0 && (out->bezier[i] < 0 || out->bezier[i] > 1))
+            return fxb_json_reject(err, json->items[i], "a Bezier's x must be from 0 to 1");
+    }
+    return true;
+}
+
+static double bezier(double first, double second, double s)
+{
+    return s * (3 * (1 - s) * ((1 - s) * first + s * second) + s * s);
+}
+
+double fxb_ease_at(const struct fxb_ease *ease, double share)
+{
+    if (!ease->curve) {
+        double s = 0;
+        for (int bit = 1; bit <= 32; bit++)
+            if (bezier(ease->bezier[0], ease->bezier[2], s + ldexp(1, -bit)) <= share)
+                s += ldexp(1, -bit);
+        return bezier(ease->bezier[1], ease->bezier[3], s);
+    }
+    if (ease->side == FXB_EASE_IN_OUT)
+        return share < 0.5 ? ease->curve(2 * share) / 2 : 1 - ease->curve(2 - 2 * share) / 2;
+    return ease->side == FXB_EASE_IN ? ease->curve(share) : 1 - ease->curve(1 - share);
+}

@@ -1,0 +1,53 @@
+/* The names that values may use. */
+#ifndef FXB_VALUE_SCOPE_H
+#define FXB_VALUE_SCOPE_H
+
+#include "base/suggest.h"
+#include "value/clock.h"
+#include "value/value.h"
+
+struct fxb_scope;
+
+/* A var has no type of its own: it is read from its JSON as whatever its user needs. */
+struct fxb_var {
+    const char *name;
+    const struct fxb_json *json; /* NULL for one that is only a value */
+    const struct fxb_scope *home;
+    struct fxb_value *value, *color; /* once read */
+    bool is_used, is_being_read;
+};
+
+struct fxb_names {
+    struct fxb_map map;
+    struct fxb_var **vars;
+    int count;
+    const struct fxb_names *outer;
+    int depth; /* of the vars that are being read */
+};
+
+/* Copy a scope to change its clock or seed; the copies share their names. */
+struct fxb_scope {
+    struct fxb_arena *arena;
+    struct fxb_names *names;
+    const struct fxb_clock *clock; /* NULL where there is no time */
+    uint32_t seed;
+    bool needs_constant_vars; /* the clock is not the document's, so animated vars make no sense */
+};
+
+/* Adds or replaces a name. Give `json` or `value`. */
+void fxb_scope_define(const struct fxb_scope *scope, const char *name, const struct fxb_json *json,
+                      struct fxb_value *value);
+/* NULL when there is none. */
+struct fxb_var *fxb_scope_find(const struct fxb_scope *scope, const char *name);
+void fxb_scope_offer(const struct fxb_scope *scope, struct fxb_suggestion *suggestion);
+/* Sets *out to the var that "$name" stands for, or to NULL for any other JSON. */
+bool fxb_scope_reference(const struct fxb_scope *scope, const struct fxb_json *json,
+                         struct fxb_var **out, struct fxb_error *err);
+/* Replaces *json, if it is "$name", with what it stands for, and "$$" in a string with "$". */
+bool fxb_scope_resolve(const struct fxb_scope *scope, const struct fxb_json **json,
+                       struct fxb_error *err);
+/* Brackets the reading of a var, to catch one that needs itself. */
+bool fxb_var_enter(struct fxb_var *var, struct fxb_error *err);
+void fxb_var_leave(struct fxb_var *var);
+
+#endif
