@@ -1,0 +1,270 @@
+#include "effect/port.h"
+
+#include "effect/glsl.h"
+
+#include <stdio.h>
+
+enum { MOST_UNIFORMS = 4096 };
+
+static int *mentions_of(struct fxb_port *port, const char *word)
+{
+    int *count = fxb_map_get(&port->mentions, word);
+    if (!count) {
+        count = FXB_NEW(port->load->arena, int, 1);
+        fxb_map_put(&port->mentions, port->load->arena, word, count);
+    }
+    return count;
+}
+
+static bool is_defined_here(const struct fxb_token *token)
+{
+    return fxb_token_is(token - 1, "define") && token[-2].kind == FXB_TOKEN_DIRECTIVE;
+}
+
+static void index_words(struct fxb_port *port)
+{
+    struct fxb_arena *arena = port->load->arena;
+    for (struct fxb_token *token = port->tokens; token->kind != FXB_TOKEN_END; token++) {
+        if (token->kind != FXB_TOKEN_WORD)
+            continue;
+        ++*mentions_of(port, token->text);
+        if (!is_defined_here(token))
+            continue;
+        fxb_map_put(&port->macros, arena, token->text, token);
+        if (token[1].kind == FXB_TOKEN_NUMBER && fxb_directive_end(token) == token + 2)
+            fxb_map_put(&port->constants, arena, token->text, token + 1);
+    }
+}
+
+static void index_globals(struct fxb_port *port)
+{
+    struct fxb_arena *arena = port->load->arena;
+    struct fxb_token *token = port->tokens;
+    while (token->kind != FXB_TOKEN_END)
+        token = token->depth || token->in_directive
+                    ? fxb_token_next(token)
+                    : fxb_declarations_read(arena, token, &port->globals, &port->global_count);
+    for (int i = 0; i < port->global_count; i++) {
+        struct fxb_declaration *global = &port->globals[i];
+        if (global->storage == FXB_STORAGE_UNIFORM) {
+            --*mentions_of(port, global->name->text);
+            if (!fxb_port_uniform(port, global->name->text))
+                fxb_map_put(&port->uniforms, arena, global->name->text, global);
+        }
+        if (global->storage == FXB_STORAGE_CONST && global->equals &&
+            global->end == global->equals + 2 && global->equals[1].kind == FXB_TOKEN_NUMBER)
+            fxb_map_put(&port->constants, arena, global->name->text, global->equals + 1);
+    }
+}
+
+bool fxb_port_open(struct fxb_port *port, const char *preamble,
+                   const struct fxb_source *const *sources, struct fxb_error *err)
+{
+    struct fxb_buffer glsl = {0};
+    fxb_glsl_mark(port->load->arena, port->effect, NULL, 1, &glsl);
+    fxb_buffer_text(&glsl, preamble);
+    bool ok = true;
+    for (; ok && *sources; sources++) {
+        fxb_buffer_text(&glsl, "\n");
+        ok = fxb_glsl_append(port->load, port->effect, *sources, &glsl, err);
+    }
+    port->tokens = fxb_scan(port->load->arena, fxb_buffer_finish(&glsl, port->load->arena));
+    index_words(port);
+    index_globals(port);
+    port->effect->result = FXB_ENCODING_STRAIGHT;
+    port->effect->repair = fxb_port_repair;
+    if (ok && port->uniforms.count > MOST_UNIFORMS)
+        return fxb_reject(err, port->effect->files[0],
+                          "there are more uniforms than the limit of %d", MOST_UNIFORMS);
+    return ok;
+}
+
+bool fxb_port_uses(const struct fxb_port *port, const char *word)
+{
+    const int *count = fxb_map_get(&port->mentions, word);
+    return count && *count;
+}
+
+const struct fxb_declaration *fxb_port_uniform(const struct fxb_port *port, const char *name)
+{
+    return fxb_map_get(&port->uniforms, name);
+}
+
+void fxb_port_supply(struct fxb_port *port, const char *name, const char *value)
+{
+    fxb_map_put(&port->supplied, port->load->arena, name, (void *)value);
+}
+
+void fxb_port_supply_mouse(struct fxb_port *port, const char *name)
+{
+    const struct fxb_declaration *uniform = fxb_port_uniform(port, name);
+    const int size = uniform ? fxb_type_components(uniform->type) : 0;
+    if (size < 2 || size > 4)
+        return;
+    fxb_port_supply(
+        port, name,
+        fxb_format(port->load->arena, "p_%s * (fx_resolution / fx_size).%.*s", name, size, "xyxy"));
+    if (!fxb_port_uses(port, name) || fxb_param_find(&port->effect->signature, name))
+        return;
+    struct fxb_param *param =
+        fxb_port_add_param(port, name, FXB_PARAM_VECTOR, "The mouse, from the bottom left.");
+    param->unit = "px";
+    param->size = size;
+    param->def = fxb_port_json(port, "[%.*s]", 2 * size - 1, "0,0,0,0");
+}
+
+bool fxb_port_rewrite(struct fxb_port *port, struct fxb_error *err)
+{
+    fxb_port_rename(port);
+    fxb_port_zero_variables(port);
+    if (!fxb_port_rewrite_globals(port, err))
+        return false;
+    struct fxb_buffer text = {0};
+    fxb_tokens_print(port->tokens, &text);
+    fxb_buffer_text(&text, "\n");
+    fxb_glsl_mark(port->load->arena, port->effect, NULL, 1, &text);
+    port->text = fxb_buffer_finish(&text, port->load->arena);
+    return true;
+}
+
+const char *fxb_port_directive(const struct fxb_port *port, const struct fxb_token *token,
+                               const char *directive)
+{
+    return fxb_format(port->load->arena, "\n%s\n#line %d\n", directive, token->line);
+}
+
+/* What follows the user's text names nothing that one of the user's macros could change. */
+static void write_shader(const struct fxb_port *port, const char *signature, const char *body,
+                         struct fxb_buffer *glsl)
+{
+    fxb_buffer_printf(glsl, "#define FX_PORTED 1\n%s%s\n{\n    fx_port_begin();\n", port->text,
+                      signature);
+    for (int i = 0; i < port->initialiser_count; i++)
+        fxb_buffer_printf(glsl, "#ifdef FX_PORT_INIT_%d\n    fx_port_init_%d();\n#endif\n", i, i);
+    fxb_buffer_printf(glsl, "%s\n}\n", body);
+    /* The renderer's own code comes next. */
+    for (int i = 0; i < port->undefine_count; i++)
+        fxb_buffer_printf(glsl, "#undef %s\n", port->undefines[i]);
+}
+
+static struct fxb_pass *add_pass(const struct fxb_port *port, const char *target,
+                                 const char *fragment)
+{
+    struct fxb_pass *pass =
+        FXB_APPEND(port->load->arena, port->effect->passes, port->effect->pass_count);
+    pass->fragment = fragment;
+    pass->entry = "fx_port_entry";
+    pass->target = target;
+    pass->blend = FXB_BLEND_REPLACE;
+    return pass;
+}
+
+struct fxb_pass *fxb_port_add_pass(const struct fxb_port *port, struct fxb_port_pass pass)
+{
+    struct fxb_buffer glsl = {0};
+    /* Rounding makes a pixel's centre exact, for shaders that compare it. */
+    fxb_buffer_printf(
+        &glsl,
+        "%s\n"
+        "#define fx_port_dFdy(v) (%sdFdy(v))\n"
+        "#define FX_PORT_COLOR fx_port_color\n"
+        "vec4 fx_port_coord, fx_port_color = vec4(0.0);\n"
+        "void fx_port_place(vec2 position)\n"
+        "{\n"
+        "    vec2 at = roundEven(position * (fx_resolution * 64.0 / fx_size)) / 64.0;\n"
+        "    fx_port_coord = vec4(at.x, %sat.y, 0.5, 1.0);\n"
+        "}\n"
+        "#define fx_port_begin() fx_port_place(fx_port_position)\n",
+        pass.defines ? pass.defines : "", pass.target ? "" : "-",
+        pass.target ? "" : "fx_resolution.y - ");
+    write_shader(port, "vec4 fx_port_entry(vec2 fx_port_position)",
+                 pass.body ? pass.body : "    fx_port_main();\n    return FX_PORT_COLOR;", &glsl);
+    return add_pass(port, pass.target, fxb_buffer_finish(&glsl, port->load->arena));
+}
+
+void fxb_port_add_copy(const struct fxb_port *port, const char *target)
+{
+    struct fxb_pass *pass = add_pass(
+        port, NULL,
+        "uniform sampler2D fx_port_shown;\n"
+        "vec4 fx_port_entry(vec2 position)\n"
+        "{\n"
+        "    return texture(fx_port_shown, vec2(position.x, fx_size.y - position.y) / fx_size);\n"
+        "}\n");
+    *FXB_APPEND(port->load->arena, pass->channels, pass->channel_count) =
+        (struct fxb_channel){.uniform = "fx_port_shown", .source = target};
+}
+
+const char *fxb_port_vertex(const struct fxb_port *port, struct fxb_port_pass pass)
+{
+    struct fxb_buffer glsl = {0};
+    fxb_buffer_printf(&glsl, "%s\n#define fx_port_begin()\n", pass.defines ? pass.defines : "");
+    write_shader(port, "void main()", pass.body, &glsl);
+    return fxb_buffer_finish(&glsl, port->load->arena);
+}
+
+struct fxb_param *fxb_port_add_param(const struct fxb_port *port, const char *name,
+                                     enum fxb_param_type type, const char *help)
+{
+    struct fxb_signature *signature = &port->effect->signature;
+    struct fxb_param *param =
+        FXB_APPEND(port->load->arena, signature->params, signature->param_count);
+    param->name = name;
+    param->type = type;
+    param->help = help;
+    param->encoding = FXB_ENCODING_STRAIGHT;
+    return param;
+}
+
+struct fxb_param *fxb_port_add_image(const struct fxb_port *port, const char *name,
+                                     const char *help, bool may_be_beneath)
+{
+    const struct fxb_signature *signature = &port->effect->signature;
+    for (int i = 0; i < signature->param_count; i++)
+        may_be_beneath &= !signature->params[i].beneath;
+    struct fxb_param *param = fxb_port_add_param(port, name, FXB_PARAM_IMAGE, help);
+    param->flip = true;
+    param->beneath = may_be_beneath;
+    return param;
+}
+
+struct fxb_target *fxb_port_add_target(const struct fxb_port *port, const char *name)
+{
+    struct fxb_target *target =
+        FXB_APPEND(port->load->arena, port->effect->targets, port->effect->target_count);
+    target->name = name;
+    target->precision = FXB_PRECISION_FLOAT;
+    return target;
+}
+
+void fxb_port_add_pattern(const struct fxb_port *port, const char *name, int width, int height,
+                          const char *color)
+{
+    struct fxb_target *target = fxb_port_add_target(port, name);
+    target->size = fxb_port_json(port, "[%d, %d]", width, height);
+    target->fixed = true;
+    add_pass(
+        port, name,
+        fxb_format(port->load->arena, "vec4 fx_port_entry(vec2 position) { return %s; }\n", color));
+}
+
+const struct fxb_json *fxb_port_json(const struct fxb_port *port, const char *format, ...)
+{
+    char text[4096];
+    va_list args;
+    va_start(args, format);
+    vsnprintf(text, sizeof text, format, args);
+    va_end(args);
+    struct fxb_arena *arena = port->load->arena;
+    return fxb_json_argument(arena, port->effect->name, fxb_format(arena, "%s", text));
+}
+
+bool fxb_port_reject(const struct fxb_port *port, const struct fxb_token *token,
+                     const char *message, struct fxb_error *err)
+{
+    const int file = token->line / FXB_LINES_PER_FILE - 1;
+    if (file < 0 || file >= port->effect->file_count)
+        return fxb_reject(err, port->effect->name, "%s", message);
+    return fxb_reject_line(err, port->effect->files[file], token->line % FXB_LINES_PER_FILE, "%s",
+                           message);
+}

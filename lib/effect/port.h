@@ -1,0 +1,93 @@
+/* Ports a whole GLSL shader, written for another host, to a pass of ours. An importer opens a port,
+ * says what its host supplies, rewrites the text, and then makes one or more passes of it.
+ *
+ * Nothing here preprocesses. Each edit is made in place, so it obeys the #if around it. */
+#ifndef FXB_EFFECT_PORT_H
+#define FXB_EFFECT_PORT_H
+
+#include "effect/declaration.h"
+#include "effect/effect.h"
+
+/* GLSL for the fragment's place in its pass, from 0 to 1, with y up. */
+#define FXB_PORT_UV "(fx_port_coord.xy / fx_resolution)"
+/* A date that never changes: year, month from 0, day, and seconds since midnight. */
+#define FXB_PORT_DATE "vec4(2000.0, 0.0, 1.0, fx_time)"
+
+/* Start from {.load = ..., .effect = ...}. */
+struct fxb_port {
+    struct fxb_load *load;
+    struct fxb_effect *effect;
+    bool is_vertex;
+    bool has_vertex_shader; /* the user's own, which gives this one its varyings */
+
+    struct fxb_token *tokens;
+    struct fxb_declaration *globals;
+    int global_count;
+    struct fxb_map uniforms;  /* name -> its first declaration */
+    struct fxb_map mentions;  /* word -> its int count, leaving out uniforms' declarations */
+    struct fxb_map macros;    /* name -> its token in the last #define */
+    struct fxb_map constants; /* name of a macro or const that is one number -> that token */
+    struct fxb_map supplied;  /* uniform -> the GLSL of its value */
+    const char **undefines;
+    int undefine_count, initialiser_count;
+    const char *text; /* once it is rewritten */
+};
+
+/* Reads the host's own declarations, `preamble`, and then the sources, which end with NULL. */
+bool fxb_port_open(struct fxb_port *port, const char *preamble,
+                   const struct fxb_source *const *sources, struct fxb_error *err);
+bool fxb_port_uses(const struct fxb_port *port, const char *word);
+/* The first declaration of a uniform, or NULL. */
+const struct fxb_declaration *fxb_port_uniform(const struct fxb_port *port, const char *name);
+/* Gives a uniform the value of a GLSL expression. With "", the importer binds it itself. */
+void fxb_port_supply(struct fxb_port *port, const char *name, const char *value);
+/* Makes a used mouse uniform a parameter that grows with the density. */
+void fxb_port_supply_mouse(struct fxb_port *port, const char *name);
+/* Every other uniform becomes a parameter, or the uniform of the parameter or target of its name.
+ */
+bool fxb_port_rewrite(struct fxb_port *port, struct fxb_error *err);
+
+struct fxb_port_pass {
+    const char *target;  /* NULL: the layer's picture. A target's row 0 is the picture's bottom */
+    const char *defines; /* GLSL to go first; may be NULL */
+    const char *body;    /* statements that return the colour; NULL runs the shader's main() */
+};
+/* The result is valid until the next pass is added. */
+struct fxb_pass *fxb_port_add_pass(const struct fxb_port *port, struct fxb_port_pass pass);
+/* Shows a target as the layer's picture. */
+void fxb_port_add_copy(const struct fxb_port *port, const char *target);
+/* For a vertex shader. */
+const char *fxb_port_vertex(const struct fxb_port *port, struct fxb_port_pass pass);
+
+/* What importers add to an effect. Each result is valid until the next of its kind is added. */
+struct fxb_param *fxb_port_add_param(const struct fxb_port *port, const char *name,
+                                     enum fxb_param_type type, const char *help);
+/* Read as a file's own bytes with y up. The first that is `may_be_beneath` is what lies beneath. */
+struct fxb_param *fxb_port_add_image(const struct fxb_port *port, const char *name,
+                                     const char *help, bool may_be_beneath);
+struct fxb_target *fxb_port_add_target(const struct fxb_port *port, const char *name);
+/* A target of a fixed size, and the pass that fills it with a GLSL colour of `position`. */
+void fxb_port_add_pattern(const struct fxb_port *port, const char *name, int width, int height,
+                          const char *color);
+/* A default or a size: JSON, or else an expression. */
+FXB_PRINTF(2, 3)
+const struct fxb_json *fxb_port_json(const struct fxb_port *port, const char *format, ...);
+/* Sets an input error at the token's own file and line. Returns false. */
+bool fxb_port_reject(const struct fxb_port *port, const struct fxb_token *token,
+                     const char *message, struct fxb_error *err);
+
+/* The steps of fxb_port_rewrite, in order. */
+void fxb_port_rename(struct fxb_port *port);
+void fxb_port_zero_variables(struct fxb_port *port);
+bool fxb_port_rewrite_globals(struct fxb_port *port, struct fxb_error *err);
+/* Part of the last: finds or adds a uniform's parameter. */
+bool fxb_port_expose(struct fxb_port *port, const struct fxb_declaration *uniform,
+                     struct fxb_error *err);
+/* GLSL that ends the line, says `directive`, and goes on at the token's line. */
+const char *fxb_port_directive(const struct fxb_port *port, const struct fxb_token *token,
+                               const char *directive);
+/* The effect's `repair`: what only desktop GLSL allows goes through glslang and SPIRV-Cross. */
+bool fxb_port_repair(const struct fxb_effect *effect, bool is_vertex, const char *source,
+                     struct fxb_buffer *repaired, struct fxb_error *err);
+
+#endif

@@ -1,0 +1,195 @@
+/* A shader's own uniforms as parameters, with defaults from an initialiser or a comment. */
+#include "effect/port.h"
+
+#include "value/value.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Each component is JSON: a number, or arithmetic as an expression. */
+struct components {
+    const char *items[FXB_VALUE_MAX];
+    int count;
+};
+
+static const struct fxb_token *as_number(const struct fxb_port *port, const struct fxb_token *token)
+{
+    return token->kind == FXB_TOKEN_NUMBER ? token : fxb_map_get(&port->constants, token->text);
+}
+
+/* Reads as far as the tokens are arithmetic, since prose may follow in a comment. */
+static struct fxb_token *read_component(const struct fxb_port *port, struct fxb_token *token,
+                                        struct components *out)
+{
+    struct fxb_buffer text = {0};
+    const int depth = token->depth;
+    bool is_whole = false, is_literal = true;
+    for (; token->depth >= depth; token++) {
+        const struct fxb_token *number = as_number(port, token);
+        if (!is_whole && (number || fxb_token_among(token, "true false"))) {
+            const double value = number ? strtod(number->text, NULL) : fxb_token_is(token, "true");
+            fxb_buffer_printf(&text, "%.15g", value);
+            is_whole = isfinite(value);
+        } else if (fxb_token_among(token, is_whole ? "+ - * / )" : "- (") &&
+                   (!is_whole || token[1].kind != FXB_TOKEN_WORD || as_number(port, token + 1) ||
+                    fxb_token_is(token, ")"))) {
+            is_literal &= !text.size && fxb_token_is(token, "-");
+            is_whole = fxb_token_is(token, ")");
+            fxb_buffer_text(&text, token->text);
+        } else {
+            break;
+        }
+    }
+    const char *component = fxb_buffer_finish(&text, port->load->arena);
+    if (!is_whole || out->count == FXB_VALUE_MAX)
+        return NULL;
+    out->items[out->count++] =
+        is_literal ? component : fxb_format(port->load->arena, "\"%s\"", component);
+    return token;
+}
+
+/* One number fills a vector, or a matrix's diagonal. */
+static bool spread(const struct fxb_token *type, int first, struct components *out)
+{
+    const int size = fxb_type_components(type);
+    const int diagonal = *type->text == 'm' ? size / (type->text[3] - '0') + 1 : 1;
+    if (out->count != first + 1)
+        return true;
+    if (first + size > FXB_VALUE_MAX)
+        return false;
+    for (int i = 1; i < size; i++)
+        out->items[out->count++] = i % diagonal ? "0" : out->items[first];
+    return true;
+}
+
+/* Returns the token after the value, or NULL if it is more than constructors and arithmetic. */
+static struct fxb_token *read_value(const struct fxb_port *port, struct fxb_token *token,
+                                    struct components *out)
+{
+    const struct fxb_token *type = token;
+    if (!fxb_type_components(type))
+        return read_component(port, token, out);
+    const bool is_array = fxb_token_is(++token, "[");
+    if (is_array)
+        token = fxb_token_next(fxb_token_close(token));
+    if (!fxb_token_is(token, "(") || token->depth > 4)
+        return NULL;
+    const int first = out->count;
+    do
+        token = read_value(port, token + 1, out);
+    while (token && fxb_token_is(token, ","));
+    return token && fxb_token_is(token, ")") && (is_array || spread(type, first, out)) ? token + 1
+                                                                                       : NULL;
+}
+
+static bool is_color(const struct fxb_declaration *uniform, const struct components *def)
+{
+    const char *name = uniform->name->text;
+    bool could_be =
+        !uniform->bracket && fxb_token_among(uniform->type, "vec3 vec4") &&
+        (strcasestr(name, "color") || strcasestr(name, "colour") || strcasestr(name, "tint"));
+    for (int i = 0; i < def->count; i++)
+        could_be &= !strchr("\"-", *def->items[i]) && strtod(def->items[i], NULL) <= 1;
+    return could_be;
+}
+
+static enum fxb_param_type type_of(const struct fxb_declaration *uniform, int size,
+                                   const struct components *def)
+{
+    if (size > 1)
+        return is_color(uniform, def) ? FXB_PARAM_COLOR : FXB_PARAM_VECTOR;
+    if (fxb_token_is(uniform->type, "bool"))
+        return FXB_PARAM_BOOL;
+    return fxb_token_is(uniform->type, "float") ? FXB_PARAM_NUMBER : FXB_PARAM_INTEGER;
+}
+
+static const struct fxb_json *default_json(const struct fxb_port *port,
+                                           const struct fxb_param *param,
+                                           const struct components *def)
+{
+    const char *first = def->count ? def->items[0] : "0";
+    if (param->type == FXB_PARAM_BOOL)
+        return fxb_port_json(port, strcmp(first, "0") == 0 ? "false" : "true");
+    if (param->type == FXB_PARAM_INTEGER && *first != '"')
+        return fxb_port_json(port, "%.0f", trunc(strtod(first, NULL)));
+    if (param->size == 1)
+        return fxb_port_json(port, "%s", first);
+    struct fxb_buffer list = {0};
+    for (int i = 0; i < param->size; i++)
+        fxb_buffer_printf(&list, "%s,", i < def->count ? def->items[i] : first);
+    const bool lacks_alpha = param->type == FXB_PARAM_COLOR && param->size == 3;
+    return fxb_port_json(port, "[%s%s]", fxb_buffer_finish(&list, port->load->arena),
+                         lacks_alpha ? "1" : "");
+}
+
+/* 0 when it cannot be a parameter. */
+static int size_of(const struct fxb_port *port, const struct fxb_declaration *uniform)
+{
+    long length = 1;
+    if (uniform->bracket) {
+        const struct fxb_token *number = as_number(port, uniform->bracket + 1);
+        length =
+            number && fxb_token_is(uniform->bracket + 2, "]") ? strtol(number->text, NULL, 0) : 0;
+    }
+    const int components = fxb_type_components(uniform->type);
+    return components && length <= FXB_VALUE_MAX / components ? (int)length * components : 0;
+}
+
+static bool add_numbers(const struct fxb_port *port, const struct fxb_declaration *uniform,
+                        struct fxb_error *err)
+{
+    struct fxb_arena *arena = port->load->arena;
+    const char *name = uniform->name->text, *help = fxb_declaration_comment(arena, uniform);
+    struct components def = {0};
+    if (uniform->equals && read_value(port, uniform->equals + 1, &def) != uniform->end)
+        return fxb_port_reject(
+            port, uniform->name,
+            fxb_format(arena, "the default of \"%s\" must be written with numbers", name), err);
+    if (!uniform->equals && *help == '=') {
+        if (!read_value(port, fxb_scan(arena, help + 1), &def))
+            def.count = 0;
+        help = strstr(help, "//");
+        help = help ? help + strspn(help, "/ ") : "";
+    }
+    const int size = size_of(port, uniform);
+    if (!size) {
+        if (fxb_port_uses(port, name))
+            fxb_load_notice(port->load,
+                            "%s: the uniform \"%s\" stays zero: a parameter holds up to %d "
+                            "numbers, and no struct",
+                            port->effect->name, name, FXB_VALUE_MAX);
+        return true;
+    }
+    struct fxb_param *param = fxb_port_add_param(port, name, type_of(uniform, size, &def), help);
+    param->size = size;
+    param->def = default_json(port, param, &def);
+    return true;
+}
+
+bool fxb_port_expose(struct fxb_port *port, const struct fxb_declaration *uniform,
+                     struct fxb_error *err)
+{
+    struct fxb_arena *arena = port->load->arena;
+    const struct fxb_signature *signature = &port->effect->signature;
+    const char *name = uniform->name->text;
+    const char *renamed = fxb_tokens_text(arena, uniform->name, uniform->name + 1);
+    const int target = fxb_target_index(port->effect, name);
+    if (target >= 0) {
+        port->effect->targets[target].uniform = renamed;
+        return true;
+    }
+    if (!fxb_param_find(signature, name)) {
+        if (!fxb_type_is_sampler(uniform->type)) {
+            if (!add_numbers(port, uniform, err))
+                return false;
+        } else if (fxb_port_uses(port, name)) {
+            fxb_port_add_image(port, name, fxb_declaration_comment(arena, uniform),
+                               fxb_token_is(uniform->type, "sampler2D"));
+        }
+    }
+    const struct fxb_param *param = fxb_param_find(signature, name);
+    if (param)
+        signature->params[param - signature->params].uniform = renamed;
+    return true;
+}

@@ -1,0 +1,47 @@
+/* A Shadertoy shader, as its two readers (JSON and loose files) hand it to the importer. */
+#ifndef FXB_EFFECT_SHADERTOY_H
+#define FXB_EFFECT_SHADERTOY_H
+
+#include "effect/effect.h"
+#include "effect/scan.h"
+
+/* In the order in which they are drawn. */
+enum fxb_toy_tab_index {
+    FXB_TOY_BUFFER_A,
+    FXB_TOY_BUFFER_B,
+    FXB_TOY_BUFFER_C,
+    FXB_TOY_BUFFER_D,
+    FXB_TOY_CUBE_A,
+    FXB_TOY_IMAGE,
+    FXB_TOY_TAB_COUNT,
+};
+enum { FXB_TOY_CHANNELS = 4 };
+extern const char *const fxb_toy_tab_names[FXB_TOY_TAB_COUNT];
+
+enum fxb_toy_feed { FXB_TOY_PICTURE, FXB_TOY_TAB, FXB_TOY_KEYBOARD, FXB_TOY_SOUND };
+enum fxb_toy_shape { FXB_TOY_FLAT, FXB_TOY_CUBE, FXB_TOY_VOLUME };
+
+struct fxb_toy_input {
+    enum fxb_toy_feed feed;
+    enum fxb_toy_shape shape;
+    struct fxb_sampling sampling;
+    int tab;
+    bool flip;
+    const char *link;            /* a picture's address on the site; or NULL */
+    const struct fxb_json *file; /* a picture's path; or NULL */
+};
+
+struct fxb_toy_tab {
+    const struct fxb_source *code; /* NULL: there is no such tab */
+    const struct fxb_source *common;
+    struct fxb_toy_input inputs[FXB_TOY_CHANNELS];
+};
+
+/* A picture as the site samples one at first. */
+struct fxb_toy_input fxb_toy_picture(void);
+bool fxb_toy_build(struct fxb_load *load, const struct fxb_toy_tab tabs[FXB_TOY_TAB_COUNT],
+                   struct fxb_effect *effect, struct fxb_error *err);
+/* Whether the shader looks this sampler up with three coordinates. */
+bool fxb_toy_samples_in_3d(struct fxb_token *tokens, const char *sampler);
+
+#endif

@@ -1,0 +1,249 @@
+/* Reads a Shadertoy shader from a file for each tab. Such files do not say what the channels hold,
+ * unless by the #iChannel lines of Visual Studio Code's Shader Toy extension. */
+#include "effect/dialects.h"
+
+#include "base/path.h"
+#include "effect/shadertoy.h"
+
+#include <ctype.h>
+#include <dirent.h>
+#include <string.h>
+#include <strings.h>
+
+enum { COMMON = FXB_TOY_IMAGE, SIBLING_COUNT };
+
+struct reader {
+    struct fxb_load *load;
+    const char *paths[FXB_TOY_TAB_COUNT], *common;
+    struct fxb_toy_tab tabs[FXB_TOY_TAB_COUNT];
+    bool is_bound[FXB_TOY_TAB_COUNT][FXB_TOY_CHANNELS];
+    struct fxb_token *tokens[FXB_TOY_TAB_COUNT];
+};
+
+/* "Fire - Buffer A.glsl" gives "firebuffera". */
+static char *plain_stem(struct fxb_arena *arena, const char *path)
+{
+    char *stem = fxb_path_stem(arena, path), *to = stem;
+    for (const char *from = stem; *from; from++)
+        if (!strchr(" ._-", *from))
+            *to++ = (char)tolower((unsigned char)*from);
+    *to = '\0';
+    return stem;
+}
+
+/* The other tabs are named as the image is, with their own word after it or in place of "image". */
+static void find_siblings(struct reader *reader, const struct fxb_source *image)
+{
+    static const char *const words[SIBLING_COUNT] = {"buffera bufa", "bufferb bufb", "bufferc bufc",
+                                                     "bufferd bufd", "cubea",        "common"};
+    struct fxb_arena *arena = reader->load->arena;
+    char *prefix = plain_stem(arena, image->path);
+    const size_t length =
+        strlen(prefix) - (fxb_path_ends_with(prefix, "image") ? strlen("image") : 0);
+    DIR *folder = opendir(image->folder);
+    for (const struct dirent *entry; folder && (entry = readdir(folder));) {
+        const char *stem = plain_stem(arena, entry->d_name);
+        if (strncmp(stem, prefix, length) != 0 ||
+            strcasecmp(fxb_path_extension(entry->d_name), fxb_path_extension(image->path)) != 0)
+            continue;
+        const char *path = fxb_path_join(arena, image->folder, entry->d_name);
+        for (int i = 0; i < SIBLING_COUNT; i++) {
+            const char **found = i == COMMON ? &reader->common : &reader->paths[i];
+            if (fxb_token_among(&(struct fxb_token){.text = stem + length}, words[i]) &&
+                (!*found || strcmp(path, *found) < 0))
+                *found = path;
+        }
+    }
+    if (folder)
+        closedir(folder);
+}
+
+static struct fxb_toy_input tab_input(int tab)
+{
+    return (struct fxb_toy_input){.feed = FXB_TOY_TAB,
+                                  .tab = tab,
+                                  .shape = tab == FXB_TOY_CUBE_A ? FXB_TOY_CUBE : FXB_TOY_FLAT};
+}
+
+/* A shader file that is no tab yet becomes the last free buffer, so it is drawn before its reader.
+ * Returns -1 when there is none. */
+static int tab_of_file(struct reader *reader, const char *path)
+{
+    int unused = -1;
+    for (int i = 0; i < FXB_TOY_IMAGE; i++) {
+        if (reader->paths[i] && strcmp(fxb_path_name(reader->paths[i]), fxb_path_name(path)) == 0)
+            return i;
+        if (!reader->paths[i] && i <= FXB_TOY_BUFFER_D)
+            unused = i;
+    }
+    if (unused >= 0)
+        reader->paths[unused] = path;
+    return unused;
+}
+
+/* These return what is wrong, or NULL. */
+static const char *bind(struct reader *reader, int tab, const struct fxb_source *code,
+                        const char *value, struct fxb_toy_input *input)
+{
+    struct fxb_arena *arena = reader->load->arena;
+    if (strcmp(value, "self") == 0) {
+        *input = tab_input(tab);
+        return tab == FXB_TOY_IMAGE ? "the image cannot read itself; move its code to a buffer"
+                                    : NULL;
+    }
+    if (strcmp(value, "keyboard") == 0) {
+        input->feed = FXB_TOY_KEYBOARD;
+        return NULL;
+    }
+    value += strncmp(value, "file://", 7) == 0 ? 7 : 0;
+    if (strstr(value, "://")) {
+        input->link = value;
+    } else if (strcasecmp(fxb_path_extension(value), fxb_path_extension(code->path)) == 0) {
+        *input = tab_input(tab_of_file(reader, fxb_path_join(arena, code->folder, value)));
+        return input->tab < 0 ? "there are more than four buffers" : NULL;
+    } else {
+        const struct fxb_json place = {.source = code};
+        struct fxb_json *file = fxb_json_new(arena, FXB_JSON_STRING, &place);
+        file->string = value;
+        input->file = file;
+    }
+    return NULL;
+}
+
+static const char *configure(const char *key, const char *value, struct fxb_toy_input *input)
+{
+    if (strcmp(key, "WrapMode") == 0)
+        input->sampling.wrap[0] = input->sampling.wrap[1] =
+            strcasecmp(value, "Repeat") == 0   ? FXB_WRAP_REPEAT
+            : strcasecmp(value, "Mirror") == 0 ? FXB_WRAP_MIRROR
+                                               : FXB_WRAP_CLAMP;
+    else if (strcmp(key, "MinFilter") == 0)
+        input->sampling.filter = strcasestr(value, "MipMap")         ? FXB_FILTER_MIPMAP
+                                 : strcasecmp(value, "Nearest") == 0 ? FXB_FILTER_NEAREST
+                                                                     : FXB_FILTER_LINEAR;
+    else if (strcmp(key, "MagFilter") == 0)
+        input->sampling.filter =
+            strcasecmp(value, "Nearest") == 0 ? FXB_FILTER_NEAREST : input->sampling.filter;
+    else if (strcmp(key, "Type") == 0)
+        input->shape = strcasecmp(value, "CubeMap") == 0  ? FXB_TOY_CUBE
+                       : strcasecmp(value, "Volume") == 0 ? FXB_TOY_VOLUME
+                                                          : FXB_TOY_FLAT;
+    else
+        return "a channel's setting is WrapMode, MinFilter, MagFilter or Type";
+    return NULL;
+}
+
+/* #iChannel0 "source", or #iChannel0::Setting "value". */
+static const char *read_directive(struct reader *reader, int tab, const struct fxb_source *code,
+                                  const struct fxb_token *hash, const struct fxb_token *end)
+{
+    const int channel = hash[1].text[strlen("iChannel")] - '0';
+    struct fxb_toy_input *input = &reader->tabs[tab].inputs[channel];
+    if (end[-1].kind != FXB_TOKEN_STRING || (end - hash != 3 && end - hash != 6))
+        return "write #iChannel0 \"file\" or #iChannel0::Setting \"value\"";
+    const char *value =
+        fxb_arena_copy(reader->load->arena, end[-1].text + 1, strcspn(end[-1].text + 1, "\""));
+    if (end - hash == 6)
+        return configure(hash[4].text, value, input);
+    reader->is_bound[tab][channel] = true;
+    return bind(reader, tab, code, value, input);
+}
+
+static bool read_tab(struct reader *reader, int index, const struct fxb_source *code,
+                     const struct fxb_source *common, struct fxb_error *err)
+{
+    struct fxb_arena *arena = reader->load->arena;
+    struct fxb_toy_tab *tab = &reader->tabs[index];
+    struct fxb_token *tokens = fxb_scan(arena, code->bytes);
+    tab->common = common;
+    for (int i = 0; i < FXB_TOY_CHANNELS; i++)
+        tab->inputs[i] = fxb_toy_picture();
+    for (struct fxb_token *token = tokens; token->kind != FXB_TOKEN_END; token++) {
+        if (token->kind != FXB_TOKEN_DIRECTIVE)
+            continue;
+        if (common && fxb_token_is(token + 1, "include") &&
+            strstr(token[2].text, fxb_path_name(common->path)))
+            tab->common = NULL;
+        if (!fxb_token_among(token + 1, "iChannel0 iChannel1 iChannel2 iChannel3"))
+            continue;
+        const struct fxb_token *end = fxb_directive_end(token);
+        const char *problem = read_directive(reader, index, code, token, end);
+        if (problem)
+            return fxb_reject_line(err, code->path, token->line, "%s", problem);
+        fxb_tokens_erase(token, end);
+    }
+    struct fxb_buffer text = {0};
+    fxb_tokens_print(tokens, &text);
+    tab->code =
+        fxb_source_from_text(arena, code->path, code->folder, fxb_buffer_finish(&text, arena));
+    reader->tokens[index] =
+        fxb_scan(arena, fxb_format(arena, "%s\n%s", common ? common->bytes : "", tab->code->bytes));
+    return true;
+}
+
+/* The usual wiring: channel 0 is Buffer A and so on, and an image that reads one channel shows the
+ * last buffer. -1 for a picture. */
+static int guess_tab(const struct reader *reader, int tab, int channel, bool is_3d)
+{
+    if (is_3d)
+        return reader->paths[FXB_TOY_CUBE_A] ? FXB_TOY_CUBE_A : -1;
+    int used = 0, last = FXB_TOY_BUFFER_D;
+    for (int i = 0; i < FXB_TOY_CHANNELS; i++)
+        used += fxb_token_find(reader->tokens[tab],
+                               fxb_format(reader->load->arena, "iChannel%d", i)) != NULL;
+    while (last >= 0 && !reader->paths[last])
+        last--;
+    if (tab == FXB_TOY_IMAGE && used == 1)
+        return last;
+    return reader->paths[channel] ? channel : -1;
+}
+
+static void guess_channels(struct reader *reader, int tab)
+{
+    struct fxb_buffer guesses = {0};
+    for (int i = 0; i < FXB_TOY_CHANNELS; i++) {
+        const char *name = fxb_format(reader->load->arena, "iChannel%d", i);
+        struct fxb_toy_input *input = &reader->tabs[tab].inputs[i];
+        const bool is_3d = fxb_toy_samples_in_3d(reader->tokens[tab], name);
+        if (is_3d && input->shape == FXB_TOY_FLAT && input->feed == FXB_TOY_PICTURE)
+            input->shape = FXB_TOY_CUBE;
+        const int guess = guess_tab(reader, tab, i, is_3d);
+        if (reader->is_bound[tab][i] || guess < 0 || !fxb_token_find(reader->tokens[tab], name))
+            continue;
+        *input = tab_input(guess);
+        fxb_buffer_printf(&guesses, "%s%s is %s", guesses.size ? ", " : "", name,
+                          fxb_toy_tab_names[guess]);
+    }
+    if (guesses.size)
+        fxb_load_notice(
+            reader->load,
+            "%s: guessing that %s; to say so, add a line such as #iChannel0 \"Buffer A.glsl\"",
+            reader->tabs[tab].code->path, guesses.data);
+    fxb_buffer_free(&guesses);
+}
+
+bool fxb_import_shadertoy_files(struct fxb_load *load, const struct fxb_source *source,
+                                struct fxb_effect *effect, struct fxb_error *err)
+{
+    struct reader reader = {.load = load};
+    const struct fxb_source *common = NULL;
+    effect->description = "A Shadertoy shader.";
+    find_siblings(&reader, source);
+    if ((reader.common && !fxb_load_text(load, reader.common, &common, err)) ||
+        !read_tab(&reader, FXB_TOY_IMAGE, source, common, err))
+        return false;
+    /* Reading one buffer may name another. */
+    for (int round = 0; round < FXB_TOY_IMAGE; round++) {
+        for (int i = 0; i < FXB_TOY_IMAGE; i++) {
+            const struct fxb_source *code;
+            if (reader.paths[i] && !reader.tabs[i].code &&
+                !(fxb_load_text(load, reader.paths[i], &code, err) &&
+                  read_tab(&reader, i, code, common, err)))
+                return false;
+        }
+    }
+    for (int i = 0; i < FXB_TOY_TAB_COUNT; i++)
+        if (reader.tabs[i].code)
+            guess_channels(&reader, i);
+    return fxb_toy_build(load, reader.tabs, effect, err);
+}
