@@ -18,11 +18,11 @@ bool fxb_import(struct fxb_load *load, const struct fxb_source *source, const st
     struct fxb_token *tokens = fxb_scan(load->arena, fxb_buffer_finish(&glsl, load->arena));
     if (!is_read)
         return false;
-    if (fxb_token_find_function(tokens, "main"))
-        return fxb_import_plain(load, source, effect, err);
-    if (fxb_token_find(tokens, "mainImage"))
+    const bool has_main = fxb_token_find_function(tokens, "main");
+    /* A main() that declares no uniform is only a wrapper, for a host that supplies the site's. */
+    if (fxb_token_find(tokens, "mainImage") && !(has_main && fxb_token_find(tokens, "uniform")))
         return fxb_import_shadertoy_files(load, source, effect, err);
-    if (fxb_token_find_function(tokens, "transition"))
+    if (!has_main && fxb_token_find_function(tokens, "transition"))
         return fxb_import_transition(load, source, effect, err);
     /* An unclosed bracket hides a definition, and the compiler says where. */
     if (fxb_token_find(tokens, "main"))
