@@ -2,9 +2,7 @@
 
 static enum fxb_code run(struct fxb_job *job)
 {
-    const enum fxb_code code = run_job(job);
-    print_summary(job, fxb_job_is_on(job, "check") ? "checked" : "baked");
-    return code;
+    return run_and_summarise(job, "baked");
 }
 
 const struct command bake_command = {

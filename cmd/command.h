@@ -12,7 +12,8 @@ struct command {
     enum fxb_code (*run)(struct fxb_job *job);
 };
 
-extern const struct command bake_command, validate_command, list_command, show_command;
+extern const struct command bake_command, pack_command, validate_command, list_command,
+    show_command;
 
 /* Gives the job the words that follow the subcommand's name. `words` ends with NULL. */
 bool parse_arguments(struct fxb_job *job, char **words, struct fxb_error *err);
@@ -23,12 +24,14 @@ void print_help(const struct command *command, const struct fxb_job *job);
 
 /* Runs the job under a thread that answers signals, enforces the timeout and shows progress. */
 enum fxb_code run_job(struct fxb_job *job);
-/* Prints one line such as "baked 60 frames to 2 files", unless the job is quiet. */
-void print_summary(struct fxb_job *job, const char *verb);
+/* The same, and then prints the summary, unless the job is quiet. */
+enum fxb_code run_and_summarise(struct fxb_job *job, const char *verb);
 
 /* Standard error. Any thread may call these. */
 void print_error(const struct fxb_error *err);
 void print_notice(const char *source, const char *text);
+/* One line, such as "baked 60 frames, 2 files". */
+void print_summary(const struct fxb_status *status, const char *verb);
 /* Only on a terminal. Other messages replace it. */
 void show_progress(const struct fxb_status *status);
 void clear_progress(void);

@@ -117,24 +117,23 @@ static void add_work(FILE *line, const struct fxb_status *status, const char *ve
             status->device);
 }
 
-void print_summary(struct fxb_job *job, const char *verb)
+void print_summary(const struct fxb_status *status, const char *verb)
 {
-    const struct fxb_status status = fxb_job_status(job);
-    if (fxb_job_is_on(job, "quiet") || (!status.done && !status.skipped && status.failed < 2))
+    if (!status->done && !status->skipped && status->failed < 2)
         return;
     /* One write, so that parallel bakes do not mix their lines. */
     char text[512] = "";
     FILE *line = fmemopen(text, sizeof text - 1, "w");
     if (!line)
         return;
-    if (status.done)
-        add_work(line, &status, verb);
-    if (status.skipped) {
-        add_count(line, status.done ? "; " : "", status.skipped, "source");
+    if (status->done)
+        add_work(line, status, verb);
+    if (status->skipped) {
+        add_count(line, status->done ? "; " : "", status->skipped, "source");
         fprintf(line, " up to date");
     }
-    if (status.failed) {
-        add_count(line, status.done || status.skipped ? "; " : "", status.failed, "source");
+    if (status->failed) {
+        add_count(line, status->done || status->skipped ? "; " : "", status->failed, "source");
         fprintf(line, " failed");
     }
     fclose(line);

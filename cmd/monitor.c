@@ -107,3 +107,12 @@ enum fxb_code run_job(struct fxb_job *job)
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     return code;
 }
+
+enum fxb_code run_and_summarise(struct fxb_job *job, const char *verb)
+{
+    const enum fxb_code code = run_job(job);
+    const struct fxb_status status = fxb_job_status(job);
+    if (!fxb_job_is_on(job, "quiet"))
+        print_summary(&status, fxb_job_is_on(job, "check") ? "checked" : verb);
+    return code;
+}

@@ -2,9 +2,7 @@
 
 static enum fxb_code run(struct fxb_job *job)
 {
-    const enum fxb_code code = run_job(job);
-    print_summary(job, "validated");
-    return code;
+    return run_and_summarise(job, "validated");
 }
 
 const struct command validate_command = {

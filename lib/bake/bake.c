@@ -1,8 +1,8 @@
 /* `bake` and `validate`: one group after another is drawn, while the pool completes earlier ones.
  */
 #include "bake/delivery.h"
+#include "bake/stamp.h"
 #include "bake/studio.h"
-#include "bake/survey.h"
 
 struct bakery {
     struct fxb_job *job;
@@ -116,16 +116,31 @@ static void close_deliveries(struct bakery *bakery, int limit)
 static void bake_pending(struct bakery *bakery)
 {
     const struct fxb_survey *survey = &bakery->survey;
+    const struct fxb_request *request = &bakery->job->request;
     for (int i = 0; i < survey->count && !bakery->has_no_device; i++) {
         struct fxb_entry *entry = &survey->entries[i];
         if (entry->leader != entry || entry->result != FXB_RESULT_PENDING)
             continue;
-        if (!bakery->ledger && survey->count > 1)
+        if (!bakery->ledger && (survey->count > 1 || request->stamp || request->depfile))
             bakery->ledger = fxb_ledger_create(bakery->job, survey->entries, survey->count);
         bake_group(bakery, entry);
         close_deliveries(bakery, fxb_pool_threads(bakery->pool));
     }
     close_deliveries(bakery, 0);
+}
+
+static bool bake_all(struct bakery *bakery, struct fxb_stage *stage, struct fxb_error *err)
+{
+    struct fxb_job *job = bakery->job;
+    struct fxb_survey *survey = &bakery->survey;
+    const bool keeps_records = job->request.stamp || job->request.depfile;
+    fxb_stamp_read(job, survey, bakery->pool);
+    const bool is_sound = fxb_survey_run(job, survey, err) || fxb_job_report(job, NULL, err);
+    if (keeps_records && !fxb_stamp_begin(job, survey, stage, err))
+        return false;
+    if (is_sound)
+        bake_pending(bakery);
+    return !keeps_records || fxb_stamp_end(job, survey, stage, bakery->ledger, err);
 }
 
 bool fxb_run_bake(struct fxb_job *job, struct fxb_error *err)
@@ -136,11 +151,11 @@ bool fxb_run_bake(struct fxb_job *job, struct fxb_error *err)
         return false;
     bakery.pool = fxb_pool_create(fxb_job_threads(job));
     bakery.conveyor = fxb_conveyor_create(bakery.pool);
-    if (fxb_survey_run(job, survey, err))
-        bake_pending(&bakery);
-    else
+    struct fxb_stage *stage = fxb_stage_create();
+    if (!bake_all(&bakery, stage, err))
         fxb_job_report(job, NULL, err);
 
+    fxb_stage_free(stage);
     fxb_pool_free(bakery.pool);
     fxb_conveyor_free(bakery.conveyor);
     fxb_studio_close(bakery.studio);

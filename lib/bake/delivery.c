@@ -1,5 +1,9 @@
 #include "bake/delivery.h"
 
+#include "bake/check.h"
+#include "bake/shard.h"
+
+#include <stdlib.h>
 #include <string.h>
 
 static bool conclude(struct fxb_shipment *shipment, struct fxb_error *err)
@@ -7,6 +11,8 @@ static bool conclude(struct fxb_shipment *shipment, struct fxb_error *err)
     struct fxb_delivery *delivery = (struct fxb_delivery *)shipment;
     if (delivery->job->task == FXB_TASK_VALIDATE)
         return true;
+    if (delivery->job->request.check)
+        return fxb_check_delivery(delivery, err);
     return fxb_ledger_publish(delivery->ledger, delivery->stage, err);
 }
 
@@ -24,6 +30,9 @@ struct fxb_delivery *fxb_delivery_create(struct fxb_job *job, struct fxb_pool *p
                                       .leader = leader,
                                       .culprit = leader,
                                       .started = fxb_now()};
+    const char *temporary = getenv("TMPDIR");
+    if (job->request.check)
+        fxb_stage_divert(delivery->stage, temporary && temporary[0] ? temporary : "/tmp");
     return delivery;
 }
 
@@ -78,19 +87,33 @@ bool fxb_delivery_route(struct fxb_delivery *delivery, const struct fxb_entry *e
     sink->reels = outlet->reels;
     outlet->lane.remaining += leg->reel.count;
     outlet->order = leg->target.order;
+    outlet->version = leg->version;
     outlet->last_user = entry;
     return true;
 }
 
-bool fxb_delivery_open(struct fxb_delivery *delivery, struct fxb_error *err)
+void fxb_delivery_protect(const struct fxb_delivery *delivery, struct fxb_stage *stage)
 {
     for (const struct fxb_entry *member = delivery->leader; member; member = member->next_member)
         for (int i = 0; i < member->inputs.count; i++)
-            fxb_stage_protect(delivery->stage, member->inputs.items[i].path);
+            fxb_stage_protect(stage, member->inputs.items[i].path);
+}
+
+static bool open_outlet(struct fxb_job *job, struct fxb_outlet *outlet, struct fxb_error *err)
+{
+    struct fxb_sink *sink = &outlet->lane.sink;
+    outlet->lane.is_open = true;
+    return fxb_sink_open(sink, err) &&
+           (sink->output.kind != FXB_OUTPUT_SEQUENCE || job->task == FXB_TASK_VALIDATE ||
+            job->request.check || fxb_shard_stage(job, sink, outlet->version, err));
+}
+
+bool fxb_delivery_open(struct fxb_delivery *delivery, struct fxb_error *err)
+{
+    fxb_delivery_protect(delivery, delivery->stage);
     for (int i = 0; i < delivery->outlet_count; i++) {
         struct fxb_outlet *outlet = delivery->outlets[i];
-        outlet->lane.is_open = true;
-        if (!fxb_sink_open(&outlet->lane.sink, err)) {
+        if (!open_outlet(delivery->job, outlet, err)) {
             delivery->culprit = outlet->last_user;
             return outlet->order->is_own && fxb_json_blame(err, outlet->order->place);
         }
@@ -115,6 +138,26 @@ static void note_outputs(struct fxb_delivery *delivery)
         outputs->items[i] =
             (struct fxb_file){fxb_arena_copy(job->arena, files[i].path, strlen(files[i].path)),
                               files[i].size, files[i].hash};
+    struct fxb_words *main_files = &delivery->leader->main_files;
+    for (int i = 0; i < delivery->outlet_count; i++) {
+        const struct fxb_sink *sink = &delivery->outlets[i]->lane.sink;
+        if (sink->output.kind != FXB_OUTPUT_RAW)
+            *FXB_APPEND(job->arena, main_files->items, main_files->count) =
+                fxb_format(job->arena, "%s",
+                           fxb_frame_path(delivery->arena, &sink->output, sink->reels->first));
+    }
+}
+
+static void report_findings(struct fxb_delivery *delivery)
+{
+    const struct fxb_buffer *findings = &delivery->findings;
+    for (size_t at = 0; at < findings->size;) {
+        const char *path = findings->data + at, *message = path + strlen(path) + 1;
+        struct fxb_error err;
+        fxb_error_set(&err, FXB_DIFFERS, path, 0, "%s", message);
+        fxb_entry_fail(delivery->job, delivery->leader, &err);
+        at += strlen(path) + strlen(message) + 2;
+    }
 }
 
 static void mark_members(struct fxb_delivery *delivery)
@@ -124,7 +167,12 @@ static void mark_members(struct fxb_delivery *delivery)
         member->seconds = fxb_now() - delivery->started;
         if (member->plan)
             fxb_job_notices(delivery->job, member->source, &member->plan->load);
-        if (!shipment->has_failed) {
+        if (!shipment->has_failed && delivery->findings.size) {
+            if (member == delivery->leader)
+                report_findings(delivery);
+            else
+                fxb_entry_fail_with(delivery->job, member, delivery->leader, FXB_DIFFERS);
+        } else if (!shipment->has_failed) {
             member->result = FXB_RESULT_DONE;
             fxb_job_count(delivery->job, &(struct fxb_status){.done = 1});
         } else if (member == delivery->culprit) {
@@ -148,6 +196,7 @@ void fxb_delivery_close(struct fxb_delivery *delivery)
     if (!delivery->shipment.has_failed)
         note_outputs(delivery);
     mark_members(delivery);
+    fxb_buffer_free(&delivery->findings);
     fxb_stage_free(delivery->stage);
     fxb_arena_free(delivery->arena);
 }

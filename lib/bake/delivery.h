@@ -11,6 +11,7 @@ struct fxb_outlet {
     const struct fxb_order *order;
     const struct fxb_entry *last_user;
     struct fxb_reel *reels;
+    uint64_t version; /* of its last reel */
 };
 
 struct fxb_delivery {
@@ -26,6 +27,7 @@ struct fxb_delivery {
 
     struct fxb_entry *leader;
     const struct fxb_entry *culprit; /* the member that the shipment's error is about */
+    struct fxb_buffer findings;      /* of a check: a path and a message for each, ending in NULs */
     double started;
     struct fxb_delivery *next;
 };
@@ -37,7 +39,9 @@ struct fxb_delivery *fxb_delivery_create(struct fxb_job *job, struct fxb_pool *p
 bool fxb_delivery_route(struct fxb_delivery *delivery, const struct fxb_entry *entry,
                         const struct fxb_leg *leg, const char *path, struct fxb_route *out,
                         struct fxb_error *err);
-/* Opens the sinks, once all reels are added. No output may replace a member's input. */
+/* Keeps the stage from replacing any member's input. */
+void fxb_delivery_protect(const struct fxb_delivery *delivery, struct fxb_stage *stage);
+/* Opens the sinks, once all reels are added. */
 bool fxb_delivery_open(struct fxb_delivery *delivery, struct fxb_error *err);
 /* Once the shipment is over: reports how it went, marks the members, and frees the delivery. */
 void fxb_delivery_close(struct fxb_delivery *delivery);

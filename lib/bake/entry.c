@@ -5,11 +5,15 @@
 void fxb_entry_fail(struct fxb_job *job, struct fxb_entry *entry, const struct fxb_error *err)
 {
     fxb_job_report(job, entry->source, err);
+    if (job->request.json) {
+        struct fxb_buffer text = {0};
+        fxb_error_describe(err, &text);
+        *FXB_APPEND(job->arena, entry->errors.items, entry->errors.count) =
+            fxb_buffer_finish(&text, job->arena);
+    }
     if (entry->result == FXB_RESULT_FAILED)
         return;
-    struct fxb_buffer text = {0};
-    fxb_error_describe(err, &text);
-    entry->error = fxb_buffer_finish(&text, job->arena);
+    entry->code = err->code;
     entry->result = FXB_RESULT_FAILED;
     fxb_job_count(job, &(struct fxb_status){.failed = 1});
 }
@@ -29,13 +33,14 @@ static void print_source(const struct fxb_entry *entry, struct fxb_buffer *text)
     fxb_buffer_text(text, "\n    {\"source\": ");
     fxb_json_print_string(entry->source, text);
     fxb_buffer_printf(text, ", \"result\": \"%s\", \"frames\": %" PRId64 ", \"seconds\": %.4f",
-                      results[entry->result], entry->result == FXB_RESULT_DONE ? entry->frames : 0,
-                      entry->seconds);
-    if (entry->error) {
-        fxb_buffer_text(text, ", \"error\": ");
-        fxb_json_print_string(entry->error, text);
+                      entry->code == FXB_DIFFERS ? "differs" : results[entry->result],
+                      entry->result == FXB_RESULT_DONE ? entry->frames : 0, entry->seconds);
+    fxb_buffer_text(text, ", \"errors\": [");
+    for (int i = 0; i < entry->errors.count; i++) {
+        fxb_buffer_text(text, i ? ", " : "");
+        fxb_json_print_string(entry->errors.items[i], text);
     }
-    fxb_buffer_text(text, "}");
+    fxb_buffer_text(text, "]}");
 }
 
 void fxb_print_report(struct fxb_job *job, const struct fxb_entry *entries, int count)

@@ -31,9 +31,12 @@ enum fxb_result {
 struct fxb_entry {
     const char *source;
     enum fxb_result result;
-    const char *error;
+    enum fxb_code code; /* of its failure */
+    struct fxb_words errors;
     struct fxb_files inputs;
-    struct fxb_files outputs; /* the whole group's, at its leader, and only if they are asked for */
+    /* These two are the whole group's, kept at its leader, and only if an option needs them. */
+    struct fxb_files outputs;
+    struct fxb_words main_files; /* of each output: its first frame, page or only file */
     struct fxb_place *places;
     int place_count;
     uint64_t company; /* stands for how the other sources bear on its outputs */

@@ -59,6 +59,11 @@ void fxb_job_add(struct fxb_job *job, const char *operand)
 
 static bool run_task(struct fxb_job *job, struct fxb_error *err)
 {
+    struct fxb_request *request = &job->request;
+    if (request->diff && !request->check)
+        return fxb_reject(err, "--diff", "there is nothing to show without --check");
+    if (request->check)
+        request->stamp = request->depfile = NULL;
     switch (job->task) {
     case FXB_TASK_BAKE:
     case FXB_TASK_VALIDATE:
@@ -67,8 +72,8 @@ static bool run_task(struct fxb_job *job, struct fxb_error *err)
         return fxb_run_list(job, err);
     case FXB_TASK_SHOW:
         return fxb_run_show(job, err);
-    default:
-        break;
+    case FXB_TASK_PACK:
+        return fxb_run_pack(job, err);
     }
     return fxb_reject(err, NULL, "there is no such task");
 }
@@ -89,7 +94,8 @@ bool fxb_job_report(struct fxb_job *job, const char *source, const struct fxb_er
     if (job->code == FXB_OK || err->code < job->code)
         job->code = err->code;
     struct fxb_error placed = *err;
-    if (source && job->operands.count > 1 && strcmp(err->file, source) != 0) {
+    if (source && job->task != FXB_TASK_PACK && job->operands.count > 1 &&
+        err->code != FXB_DIFFERS && strcmp(err->file, source) != 0) {
         /* The place is a flag or a file that many sources may use. */
         const size_t used = strlen(placed.message);
         if (err->file[0])

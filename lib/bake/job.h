@@ -38,6 +38,7 @@ struct fxb_job {
     const struct fxb_listener *listener;
     enum fxb_code code;
     double started, device_seconds;
+    struct fxb_map shards; /* their records, by folder */
 
     pthread_mutex_t lock; /* for what follows */
     struct fxb_status status;
@@ -67,6 +68,7 @@ void fxb_job_watch(struct fxb_job *job, const char *source, int frame);
 
 /* The tasks. A failure that they return stops the whole job; they report others themselves. */
 bool fxb_run_bake(struct fxb_job *job, struct fxb_error *err);
+bool fxb_run_pack(struct fxb_job *job, struct fxb_error *err);
 bool fxb_run_list(struct fxb_job *job, struct fxb_error *err);
 bool fxb_run_show(struct fxb_job *job, struct fxb_error *err);
 

@@ -1,5 +1,6 @@
 #include "bake/plan.h"
 
+#include "base/path.h"
 #include "base/suggest.h"
 #include "render/player.h"
 
@@ -99,6 +100,22 @@ static bool read_own_orders(const struct fxb_job *job, struct fxb_plan *plan, st
     return true;
 }
 
+/* Paths are left out, since each machine has its own. */
+static uint64_t version_of(const struct fxb_job *job, const struct fxb_plan *plan)
+{
+    uint64_t hash = fxb_hash_text(FXB_VERSION, fxb_hash_keys(job->document_keys));
+    const struct fxb_source *piped = fxb_map_get(&plan->load.sources, "-");
+    if (piped)
+        hash += piped->hash;
+    if (!fxb_is_path(plan->source))
+        hash = fxb_hash_text(plan->source, hash);
+    for (int i = 0; i < job->request.set.count; i++)
+        hash = fxb_hash_text(job->request.set.items[i], hash);
+    for (int i = 0; i < plan->load.input_count; i++)
+        hash = fxb_hash(&plan->load.inputs[i]->hash, sizeof hash, hash);
+    return hash;
+}
+
 static bool make_leg(const struct fxb_job *job, struct fxb_plan *plan, const struct fxb_clip *clip,
                      const struct fxb_order *order, struct fxb_leg *leg, struct fxb_error *err)
 {
@@ -112,6 +129,7 @@ static bool make_leg(const struct fxb_job *job, struct fxb_plan *plan, const str
         settings->name, clip->name, document->folder, clip->animation,
         .is_one_of_many = (order->is_own ? document->clip_count : plan->clip_count) > 1};
     leg->target = fxb_target_make(job, plan->load.arena, order, &names);
+    leg->version = fxb_hash_text(clip->name, plan->version + order->keys_hash);
     leg->reel = (struct fxb_reel){
         .name = clip->animation,
         .width = size[0],
@@ -143,6 +161,7 @@ bool fxb_plan_make(const struct fxb_job *job, const struct fxb_orders *given, co
         (!given->count && !read_own_orders(job, plan, err)))
         return false;
 
+    plan->version = version_of(job, plan);
     struct fxb_leg *leg = plan->legs =
         FXB_NEW(arena, struct fxb_leg, (size_t)plan->clip_count * (size_t)plan->orders.count);
     for (int i = 0; i < plan->clip_count; i++)

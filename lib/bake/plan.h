@@ -9,6 +9,7 @@
 struct fxb_leg {
     struct fxb_target target;
     struct fxb_reel reel;
+    uint64_t version; /* equal on any machine where the frames would be */
 };
 
 struct fxb_plan {
@@ -19,6 +20,7 @@ struct fxb_plan {
     int clip_count;
     int first, count; /* frame numbers; a shard may have none */
     double offset;    /* from a frame's number to the frame that is drawn */
+    uint64_t version; /* of the inputs and the options that change the document */
     struct fxb_orders orders;
     struct fxb_leg *legs; /* for each clip, one for each order */
 };

@@ -203,7 +203,8 @@ bool fxb_survey_run(struct fxb_job *job, struct fxb_survey *survey, struct fxb_e
         } else {
             flags_used |= look_at(job, survey, entry);
             /* Standard input cannot be read again. */
-            if (entry->error || (kept++ >= KEPT_PLANS && strcmp(entry->source, "-") != 0)) {
+            if (entry->result == FXB_RESULT_FAILED ||
+                (kept++ >= KEPT_PLANS && strcmp(entry->source, "-") != 0)) {
                 fxb_plan_free(entry->plan);
                 entry->plan = NULL;
             }

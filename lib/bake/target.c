@@ -24,8 +24,7 @@ static bool check_placeholders(struct fxb_arena *arena, const struct fxb_json *p
     return true;
 }
 
-/* The order of the keys does not matter. */
-static uint64_t hash_keys(const struct fxb_json *object)
+uint64_t fxb_hash_keys(const struct fxb_json *object)
 {
     uint64_t sum = 0;
     for (int i = 0; object && i < object->count; i++) {
@@ -57,7 +56,7 @@ bool fxb_orders_read(const struct fxb_job *job, struct fxb_arena *arena,
             return false;
         order->place = fxb_json_get(object, "path");
         order->is_own = outputs != NULL;
-        order->keys_hash = hash_keys(object) + 3 * hash_keys(job->output_keys);
+        order->keys_hash = fxb_hash_keys(object) + 3 * fxb_hash_keys(job->output_keys);
         if (!check_placeholders(arena, order->place, err))
             return false;
         if (order->output.kind == FXB_OUTPUT_RAW && (request->json || request->check))
@@ -175,4 +174,14 @@ struct fxb_target fxb_target_make(const struct fxb_job *job, struct fxb_arena *a
         target.renamed = expand(job, arena, output, names, names->animation);
     }
     return target;
+}
+
+const char *fxb_frame_path(struct fxb_arena *arena, const struct fxb_output *output, int number)
+{
+    struct fxb_number_slot slot;
+    if (output->kind != FXB_OUTPUT_SEQUENCE || !fxb_number_slot_find(output->path, &slot))
+        return output->path;
+    return fxb_format(arena, "%.*s%0*ld%s", (int)slot.offset, output->path, slot.digits,
+                      (long)output->start_number + number,
+                      output->path + slot.offset + slot.length);
 }

@@ -42,6 +42,8 @@ struct fxb_target {
     const char *renamed; /* the path if FXB_SHARING_RENAME comes into play */
 };
 
+/* Of an object's keys but "path", in any order. The object may be NULL. */
+uint64_t fxb_hash_keys(const struct fxb_json *object);
 /* Reads a document's `outputs`, or with NULL the job's -o. */
 bool fxb_orders_read(const struct fxb_job *job, struct fxb_arena *arena,
                      const struct fxb_json *outputs, struct fxb_orders *out, struct fxb_error *err);
@@ -49,5 +51,7 @@ bool fxb_orders_read(const struct fxb_job *job, struct fxb_arena *arena,
 bool fxb_check_flags_used(const struct fxb_job *job, uint64_t flags_used, struct fxb_error *err);
 struct fxb_target fxb_target_make(const struct fxb_job *job, struct fxb_arena *arena,
                                   const struct fxb_order *order, const struct fxb_names *names);
+/* The file that holds a frame: the output's path, unless that has a slot for the number. */
+const char *fxb_frame_path(struct fxb_arena *arena, const struct fxb_output *output, int number);
 
 #endif

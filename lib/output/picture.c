@@ -1,5 +1,6 @@
 #include "output/picture.h"
 
+#include "base/limits.h"
 #include "base/path.h"
 #include "output/dds.h"
 
@@ -101,4 +102,14 @@ bool fxb_picture_decode(const char *name, const void *bytes, size_t size, struct
         return false;
     out->hash = fxb_hash(bytes, size, 0);
     return true;
+}
+
+bool fxb_picture_read(const char *path, struct fxb_image *out, struct fxb_error *err)
+{
+    struct fxb_load load = {.arena = fxb_arena_create()};
+    const struct fxb_source *file;
+    const bool ok = fxb_load_file(&load, path, FXB_MAX_ASSET_BYTES, &file, err) &&
+                    fxb_picture_decode(path, file->bytes, file->size, out, err);
+    fxb_arena_free(load.arena);
+    return ok;
 }

@@ -25,6 +25,8 @@ bool fxb_png_is_ours(const char *path);
  */
 bool fxb_picture_decode(const char *name, const void *bytes, size_t size, struct fxb_image *out,
                         struct fxb_error *err);
+/* The same, from a path. The file is no input of a document, and is not kept. */
+bool fxb_picture_read(const char *path, struct fxb_image *out, struct fxb_error *err);
 /* Carries colour `distance` pixels under alpha 0, in place. For straight alpha. */
 void fxb_bleed(uint8_t *pixels, int width, int height, size_t stride, int distance);
 

@@ -1,0 +1,21 @@
+/* --stamp and --depfile: what a bake read and wrote, for the next bake and for build tools. */
+#ifndef FXB_BAKE_STAMP_H
+#define FXB_BAKE_STAMP_H
+
+#include "bake/ledger.h"
+#include "bake/survey.h"
+
+/* Marks as fresh each entry whose record still holds, and fills it in from the record. A stamp
+ * that is missing or damaged vouches for nothing. */
+void fxb_stamp_read(struct fxb_job *job, struct fxb_survey *survey, struct fxb_pool *pool);
+/* After the survey: claims both files, and makes the stamp look old until it is written again. */
+bool fxb_stamp_begin(const struct fxb_job *job, const struct fxb_survey *survey,
+                     struct fxb_stage *stage, struct fxb_error *err);
+/* Records the entries that succeeded. Only if all did is the stamp's time the present. */
+bool fxb_stamp_end(struct fxb_job *job, const struct fxb_survey *survey, struct fxb_stage *stage,
+                   struct fxb_ledger *ledger, struct fxb_error *err);
+/* Make's syntax, which Ninja and CMake also read. */
+bool fxb_depfile_print(struct fxb_job *job, const struct fxb_survey *survey,
+                       struct fxb_buffer *text, struct fxb_error *err);
+
+#endif
