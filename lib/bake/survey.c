@@ -103,7 +103,8 @@ static uint64_t look_at(struct fxb_job *job, const struct fxb_survey *survey,
                         struct fxb_entry *entry)
 {
     struct fxb_error err;
-    if (!fxb_survey_load(job, survey, entry, &err)) {
+    if (!fxb_survey_load(job, survey, entry, &err) ||
+        (job->task == FXB_TASK_VALIDATE && !fxb_document_rehearse(entry->plan->document, &err))) {
         fxb_entry_fail(job, entry, &err);
         guess_places(job, survey, entry);
         return UINT64_MAX;
