@@ -47,7 +47,12 @@ static void supply(struct fxb_port *port, const struct fxb_declaration *uniform)
     const struct fxb_declaration *sampler = fxb_port_uniform(port, image);
     if (sampler && fxb_type_is_sampler(sampler->type) &&
         fxb_target_index(port->effect, image) < 0) {
-        fxb_port_supply(port, name, fxb_format(arena, "p_%s_size", image));
+        /* The sampler knows its real pixels, but can be asked only once it is declared. */
+        fxb_port_supply(port, name,
+                        sampler < uniform
+                            ? fxb_format(arena, "textureSize(%s, 0)",
+                                         fxb_tokens_text(arena, sampler->name, sampler->name + 1))
+                            : fxb_format(arena, "p_%s_size", image));
         if (!fxb_param_find(&port->effect->signature, image))
             fxb_port_add_image(port, image, "", true);
     }

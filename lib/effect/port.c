@@ -71,6 +71,7 @@ bool fxb_port_open(struct fxb_port *port, const char *preamble,
     port->tokens = fxb_scan(port->load->arena, fxb_buffer_finish(&glsl, port->load->arena));
     index_words(port);
     index_globals(port);
+    fxb_port_rename(port);
     port->effect->result = FXB_ENCODING_STRAIGHT;
     port->effect->repair = fxb_port_repair;
     if (ok && port->uniforms.count > MOST_UNIFORMS)
@@ -115,7 +116,6 @@ void fxb_port_supply_mouse(struct fxb_port *port, const char *name)
 
 bool fxb_port_rewrite(struct fxb_port *port, struct fxb_error *err)
 {
-    fxb_port_rename(port);
     fxb_port_zero_variables(port);
     if (!fxb_port_rewrite_globals(port, err))
         return false;

@@ -76,7 +76,7 @@ const struct fxb_json *fxb_port_json(const struct fxb_port *port, const char *fo
 bool fxb_port_reject(const struct fxb_port *port, const struct fxb_token *token,
                      const char *message, struct fxb_error *err);
 
-/* The steps of fxb_port_rewrite, in order. */
+/* The steps of opening and rewriting, in order. */
 void fxb_port_rename(struct fxb_port *port);
 void fxb_port_zero_variables(struct fxb_port *port);
 bool fxb_port_rewrite_globals(struct fxb_port *port, struct fxb_error *err);

@@ -70,9 +70,11 @@ static struct fxb_token *zero_statement(const struct zeroer *zeroer, struct fxb_
 void fxb_port_zero_variables(struct fxb_port *port)
 {
     struct zeroer zeroer = {.port = port};
-    struct fxb_token *token = fxb_token_next(port->tokens - 1);
+    struct fxb_token *token = port->tokens;
     while (token->kind != FXB_TOKEN_END) {
-        if (fxb_token_is(token, "struct"))
+        if (token->in_directive)
+            token++;
+        else if (fxb_token_is(token, "struct"))
             token = read_struct(&zeroer, token);
         else if (!token->depth && fxb_token_is(token, "("))
             token = fxb_token_close(token); /* parameters take no initialiser */

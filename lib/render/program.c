@@ -42,6 +42,8 @@ static const struct uniform_type uniform_types[] = {
     {GL_FLOAT_MAT3x4, MATRIX, 12},
     {GL_FLOAT_MAT4x3, MATRIX, 12},
     {GL_SAMPLER_2D, SAMPLER, 1},
+    {GL_SAMPLER_CUBE, SAMPLER, 1},
+    {GL_SAMPLER_3D, SAMPLER, 1},
 };
 
 struct uniform {
@@ -182,14 +184,14 @@ struct fxb_surface *fxb_plain_surface(struct fxb_renderer *renderer, bool is_whi
 static void bind_sampler(struct fxb_renderer *renderer, const struct uniform *uniform,
                          const struct fxb_input *input)
 {
+    struct fxb_surface *surface = input ? input->surface : NULL;
     const struct fxb_sampling exact = {.filter = FXB_FILTER_NEAREST};
-    if (input && input->surface)
-        fxb_surface_bind(input->surface, input->sampling, uniform->unit);
-    else if (input && input->table)
-        fxb_surface_bind(cached_texture(renderer, input->table, input->count, FXB_PRECISION_FLOAT),
-                         exact, uniform->unit);
-    else
-        fxb_surface_bind(fxb_plain_surface(renderer, true), exact, uniform->unit);
+    const struct fxb_sampling sampling = surface ? input->sampling : exact;
+    if (!surface)
+        surface = input && input->table
+                      ? cached_texture(renderer, input->table, input->count, FXB_PRECISION_FLOAT)
+                      : fxb_plain_surface(renderer, true);
+    fxb_surface_bind(surface, uniform->type->type, sampling, uniform->unit);
 }
 
 static void set_matrix(const struct uniform *uniform, const GLfloat *floats)

@@ -15,6 +15,9 @@ struct fxb_surface {
     enum fxb_precision precision;
     int holders; /* only a sole holder may draw into it */
     bool has_mipmaps;
+    /* Its picture as a cube map and as a volume; 0 until a shader asks for one. */
+    GLuint stacks[2];
+    bool stack_has_mipmaps[2];
     uint64_t idle_since;
 };
 
@@ -61,7 +64,10 @@ void fxb_surface_clear(struct fxb_surface *surface);
 /* Bytes for a byte surface, and otherwise floats. */
 void fxb_surface_upload(struct fxb_surface *surface, const void *pixels);
 struct fxb_surface *fxb_surface_copy(struct fxb_surface *surface);
-void fxb_surface_bind(struct fxb_surface *surface, struct fxb_sampling sampling, GLuint unit);
+/* `sampler` is the uniform's type. A cube map's faces and a volume's slices are the squares of a
+ * column or row; any other picture gives its middle to every face. */
+void fxb_surface_bind(struct fxb_surface *surface, GLenum sampler, struct fxb_sampling sampling,
+                      GLuint unit);
 /* Frees the idle surfaces that were last used before `tick`. */
 void fxb_surfaces_trim(struct fxb_renderer *renderer, uint64_t tick);
 

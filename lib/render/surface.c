@@ -20,6 +20,18 @@ size_t fxb_surface_bytes(const struct fxb_surface *surface)
     return (size_t)surface->width * (size_t)surface->height * precisions[surface->precision].bytes;
 }
 
+/* What was made from its pixels, which are about to change. */
+static void forget_copies(struct fxb_surface *surface)
+{
+    surface->has_mipmaps = false;
+    for (size_t i = 0; i < FXB_COUNT(surface->stacks); i++) {
+        if (surface->stacks[i])
+            glDeleteTextures(1, &surface->stacks[i]);
+        surface->stacks[i] = 0;
+        surface->stack_has_mipmaps[i] = false;
+    }
+}
+
 void fxb_surfaces_trim(struct fxb_renderer *renderer, uint64_t tick)
 {
     size_t kept = 0;
@@ -30,6 +42,7 @@ void fxb_surfaces_trim(struct fxb_renderer *renderer, uint64_t tick)
             continue;
         }
         renderer->idle_bytes -= fxb_surface_bytes(surface);
+        forget_copies(surface);
         glDeleteFramebuffers(1, &surface->framebuffer);
         glDeleteTextures(1, &surface->texture);
         free(surface);
@@ -111,7 +124,7 @@ static GLuint framebuffer_of(struct fxb_surface *surface)
 
 GLuint fxb_surface_framebuffer(struct fxb_surface *surface)
 {
-    surface->has_mipmaps = false;
+    forget_copies(surface);
     return framebuffer_of(surface);
 }
 
@@ -124,7 +137,7 @@ void fxb_surface_clear(struct fxb_surface *surface)
 
 void fxb_surface_upload(struct fxb_surface *surface, const void *pixels)
 {
-    surface->has_mipmaps = false;
+    forget_copies(surface);
     glBindTexture(GL_TEXTURE_2D, surface->texture);
     glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, surface->width, surface->height, GL_RGBA,
                     precisions[surface->precision].upload_type, pixels);
@@ -155,18 +168,59 @@ static GLuint sampler_of(struct fxb_renderer *renderer, struct fxb_sampling samp
         glSamplerParameteri(*sampler, GL_TEXTURE_MAG_FILTER, larger[sampling.filter]);
         glSamplerParameteri(*sampler, GL_TEXTURE_WRAP_S, wraps[sampling.wrap[0]]);
         glSamplerParameteri(*sampler, GL_TEXTURE_WRAP_T, wraps[sampling.wrap[1]]);
+        glSamplerParameteri(*sampler, GL_TEXTURE_WRAP_R, wraps[sampling.wrap[1]]);
     }
     return *sampler;
 }
 
-void fxb_surface_bind(struct fxb_surface *surface, struct fxb_sampling sampling, GLuint unit)
+/* Fills the bound cube map or volume. */
+static void fill_stack(struct fxb_surface *surface, GLenum target)
 {
+    const bool is_row = surface->width > surface->height;
+    const int side = is_row ? surface->height : surface->width;
+    const int length = is_row ? surface->width : surface->height;
+    const int count = target == GL_TEXTURE_3D ? length / side : 6;
+    const GLint format = precisions[surface->precision].format;
+    const GLenum type = precisions[surface->precision].upload_type;
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer_of(surface));
+    if (target == GL_TEXTURE_3D)
+        glTexImage3D(target, 0, format, side, side, count, 0, GL_RGBA, type, NULL);
+    for (int i = 0; i < count; i++) {
+        const int at = count == length / side ? i * side : (length - side) / 2;
+        const int x = is_row ? at : 0, y = is_row ? 0 : at;
+        if (target == GL_TEXTURE_3D) {
+            glCopyTexSubImage3D(target, 0, 0, 0, i, x, y, side, side);
+        } else {
+            const GLenum face = GL_TEXTURE_CUBE_MAP_POSITIVE_X + (GLenum)i;
+            glTexImage2D(face, 0, format, side, side, 0, GL_RGBA, type, NULL);
+            glCopyTexSubImage2D(face, 0, 0, 0, x, y, side, side);
+        }
+    }
+}
+
+void fxb_surface_bind(struct fxb_surface *surface, GLenum sampler, struct fxb_sampling sampling,
+                      GLuint unit)
+{
+    GLenum target = GL_TEXTURE_2D;
+    GLuint *texture = &surface->texture;
+    bool *has_mipmaps = &surface->has_mipmaps;
+    if (sampler != GL_SAMPLER_2D) {
+        const bool is_volume = sampler == GL_SAMPLER_3D;
+        target = is_volume ? GL_TEXTURE_3D : GL_TEXTURE_CUBE_MAP;
+        texture = &surface->stacks[is_volume];
+        has_mipmaps = &surface->stack_has_mipmaps[is_volume];
+    }
+    const bool is_new = !*texture;
+    if (is_new)
+        glGenTextures(1, texture);
     glActiveTexture(GL_TEXTURE0 + unit);
-    glBindTexture(GL_TEXTURE_2D, surface->texture);
+    glBindTexture(target, *texture);
+    if (is_new)
+        fill_stack(surface, target);
     glBindSampler(unit, sampler_of(surface->renderer, sampling));
-    if (sampling.filter == FXB_FILTER_MIPMAP && !surface->has_mipmaps) {
-        glGenerateMipmap(GL_TEXTURE_2D);
-        surface->has_mipmaps = true;
+    if (sampling.filter == FXB_FILTER_MIPMAP && !*has_mipmaps) {
+        glGenerateMipmap(target);
+        *has_mipmaps = true;
     }
     /* Unit 0 is never sampled, so that making a texture disturbs none that is bound. */
     glActiveTexture(GL_TEXTURE0);

@@ -17,6 +17,7 @@ from pathlib import Path
 FRAMES, SHOWN_FRAME, FPS = 4, 2, 2
 ENTRY = re.compile(r'\b(main|mainImage|transition)\s*\(|\btechnique\w*\s|TECHNIQUE|"renderpass"')
 OTHER_TAB = re.compile(r"(buf(fer)?[ ._-]*[a-d]|cube[ ._-]*a|common|sound)$", re.IGNORECASE)
+UNSET_IMAGE = re.compile(r'^  (\w+)  image(?!, default ")', re.MULTILINE)
 SUFFIXES = {".frag", ".fs", ".fsh", ".fx", ".glsl", ".hlsl", ".json"}
 
 
@@ -71,9 +72,8 @@ class Baker:
 
     def bake(self, path: Path) -> Result:
         try:
-            params = json.loads(self.fxbake("show", str(path.resolve()), "--json"))["params"]
-            images = [name for name, param in params.items()
-                      if param["type"] == "image" and "default" not in param]
+            shown = self.fxbake("show", str(path.resolve())).decode(errors="replace")
+            images = UNSET_IMAGE.findall(shown)
             cards = {name: self.card_paths[min(i, 1)] for i, name in enumerate(images)}
             raw = self.fxbake("bake", "-", "-o", "-", "--quiet", document={
                 "size": self.size, "frames": FRAMES, "fps": FPS,
