@@ -20,7 +20,7 @@ endif()
 # The same code for other programs, which see only fxbake.h. Ours links it in, to start sooner.
 add_library(libfxbake SHARED $<TARGET_OBJECTS:fxbake_core>)
 add_library(fxbake::libfxbake ALIAS libfxbake)
-set_target_properties(libfxbake PROPERTIES PREFIX "" PUBLIC_HEADER fxbake.h
+set_target_properties(libfxbake PROPERTIES PREFIX ""
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
   EXCLUDE_FROM_ALL $<NOT:$<BOOL:${PROJECT_IS_TOP_LEVEL}>>)
 target_link_libraries(libfxbake PRIVATE fxbake_core)

@@ -2,7 +2,8 @@
 # other by relative paths: that is what lets the whole tree be moved.
 
 install(TARGETS fxbake libfxbake EXPORT fxbake-targets
-  RUNTIME DESTINATION bin LIBRARY DESTINATION lib PUBLIC_HEADER DESTINATION include)
+  RUNTIME DESTINATION bin LIBRARY DESTINATION lib)
+install(FILES ${PROJECT_SOURCE_DIR}/lib/fxbake.h DESTINATION include)
 if(TARGET fxbake_video)
   install(TARGETS fxbake_video LIBRARY DESTINATION lib/fxbake)
 endif()

@@ -1,6 +1,7 @@
 """What each preset costs to draw, per pixel and frame, against soft.frag"""
 import json
 import math
+import os
 
 from harness import Bench, Command, Work, output_of
 
@@ -19,9 +20,9 @@ def cost(bench: Bench, command: Command) -> float:
 
 
 def enlarged(preset: str) -> Command:
-    """Its last clip, at a whole density that gives about as many pixels as soft.frag draws."""
-    source, = json.loads(output_of("fxbake", "validate", preset, "--json"))["sources"]
-    command: Command = ["fxbake", "bake", preset, "--clip", source["clips"][-1]["name"]]
+    """One of its clips, at a whole density that gives about as many pixels as soft.frag draws."""
+    output_of("fxbake", "bake", preset, "--frames", 1, "-o", preset + "/{clip}/")
+    command: Command = ["fxbake", "bake", preset, "--clip", max(os.listdir(preset))]
     pixels = len(output_of(*command, "-o", "-", "--density", 1, "--frames", 1)) / 4
     return [*command, "--density", max(1, round(SIDE / math.sqrt(pixels)))]
 
