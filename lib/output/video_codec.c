@@ -24,6 +24,7 @@ static const struct fxb_video_codec h264 = {
     .max_crf = 51,
     .preset_option = "preset",
     .default_preset = "veryfast",
+    .default_tuning = "subq=1", /* a quarter less time for 0.3 dB, which the crf makes up */
     .presets = x26x_presets,
 };
 static const struct fxb_video_codec hevc = {
@@ -136,6 +137,8 @@ static bool add_preset(const struct fxb_output *output, const struct fxb_video_c
     if (!codec->presets)
         return !output->codec_preset ||
                fxb_reject(err, output->path, "%s has no codec_preset", codec->name);
+    if (!output->codec_preset && codec->default_tuning)
+        fxb_buffer_printf(options, ",%s", codec->default_tuning);
     const char *wanted = output->codec_preset ? output->codec_preset : codec->default_preset;
     struct fxb_suggestion suggestion = {.typed = wanted};
     for (const char *const *preset = codec->presets; *preset; preset++) {

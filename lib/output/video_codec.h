@@ -13,6 +13,7 @@ struct fxb_video_codec {
     int min_side, max_side;
     int default_crf, max_crf; /* both 0: it has no crf */
     const char *preset_option, *default_preset;
+    const char *default_tuning; /* options that go with the default preset, unless it is named */
     const char *const *presets; /* ends with NULL; NULL when it has none */
 };
 
