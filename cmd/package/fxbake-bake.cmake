@@ -40,9 +40,14 @@ function(fxbake_add_bake target)
     list(APPEND arguments --out-dir "${out_dir}")
   endif()
 
+  # For Make, CMake adds each depfile to its list of the earlier ones, and a deleted file on that
+  # list would bring a bake on every build.
+  set(old_list "${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${target}.dir/compiler_depend.internal")
+
   add_custom_command(OUTPUT "${stamp}" ${files}
     COMMAND fxbake::fxbake bake ${arguments} --stamp "${stamp}" --depfile "${stamp}.d" --quiet
       ${arg_OPTIONS}
+    COMMAND "${CMAKE_COMMAND}" -E rm -f "${old_list}"
     DEPENDS fxbake::fxbake ${inputs} ${arg_DEPENDS}
     DEPFILE "${stamp}.d"
     WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"

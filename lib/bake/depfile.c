@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <limits.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -33,22 +34,26 @@ static void add_path(struct depfile *depfile, struct fxb_buffer *text, const cha
 
 /* Inputs are absolute, since CMake reads others from a folder of its own choosing. Each gets an
  * empty rule, so that Make goes on when one has been deleted. */
-static void add_inputs(struct depfile *depfile, const struct fxb_entry *entry)
+static void add_input(struct depfile *depfile, const char *name)
 {
     struct fxb_arena *arena = depfile->load.arena;
-    for (int i = 0; i < entry->inputs.count; i++) {
-        char *path = fxb_path_join(arena, depfile->folder, entry->inputs.items[i].path);
-        if (fxb_map_get(&depfile->listed, path))
-            continue;
-        fxb_map_put(&depfile->listed, arena, path, path);
-        fxb_buffer_text(depfile->text, " \\\n  ");
-        add_path(depfile, depfile->text, path);
-        if (fxb_map_get(&depfile->ruled, path))
-            continue;
-        fxb_map_put(&depfile->ruled, arena, path, path);
-        add_path(depfile, &depfile->empty_rules, path);
-        fxb_buffer_text(&depfile->empty_rules, ":\n");
-    }
+    char *path = fxb_path_join(arena, depfile->folder, name);
+    if (fxb_map_get(&depfile->listed, path))
+        return;
+    fxb_map_put(&depfile->listed, arena, path, path);
+    fxb_buffer_text(depfile->text, " \\\n  ");
+    add_path(depfile, depfile->text, path);
+    if (fxb_map_get(&depfile->ruled, path))
+        return;
+    fxb_map_put(&depfile->ruled, arena, path, path);
+    add_path(depfile, &depfile->empty_rules, path);
+    fxb_buffer_text(&depfile->empty_rules, ":\n");
+}
+
+static void add_inputs(struct depfile *depfile, const struct fxb_entry *entry)
+{
+    for (int i = 0; i < entry->inputs.count; i++)
+        add_input(depfile, entry->inputs.items[i].path);
 }
 
 static void add_stamp_rule(struct depfile *depfile, const char *stamp,
@@ -58,6 +63,11 @@ static void add_stamp_rule(struct depfile *depfile, const char *stamp,
     fxb_buffer_text(depfile->text, ":");
     for (int i = 0; i < survey->count; i++)
         add_inputs(depfile, &survey->entries[i]);
+    /* A built-in's file is the program. With no input at all, CMake would hand Ninja an empty
+     * depfile, which Ninja takes for a missing one. */
+    char program[PATH_MAX];
+    if (!depfile->empty_rules.size && realpath("/proc/self/exe", program))
+        add_input(depfile, program);
     fxb_buffer_text(depfile->text, "\n");
 }
 

@@ -1,7 +1,7 @@
 # complete.zsh PREFIX LINE: prints what zsh offers at the end of the line.
 # Completion runs only in the line editor, so this types into a zsh on a pseudo-terminal.
 zmodload zsh/zpty
-zpty shell timeout 20 zsh -f -i
+zpty shell timeout --foreground 20 zsh -f -i
 zpty -w shell "fpath=(${(q)1}/share/zsh/site-functions \$fpath); autoload compinit; compinit -u -D"
 # The widget puts all matches on the line, and Return then prints the line in place of running it.
 zpty -w shell 'zle -C all complete-word _generic; bindkey "^I" all; zstyle ":completion:all:*" completer _all_matches _complete; zstyle ":completion:all:*" insert true; fxbake() { print -rl -- $@ >offers; exit }; PS1=ready$((1+1))'
