@@ -27,15 +27,19 @@ const server = createServer(async (request, response) => {
 }).listen(0, "127.0.0.1");
 await once(server, "listening");
 
-const browser = await chromium.launch({
-  executablePath: env.CHROMIUM,
-  args: [
-    "--use-angle=swiftshader",
-    "--enable-unsafe-swiftshader",
-    "--force-color-profile=srgb",
-    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-  ],
-});
+// A browser for each density, since an emulated one snaps backgrounds to whole CSS pixels.
+const browsers = {};
+for (const density of [1, 2])
+  browsers[density] = await chromium.launch({
+    executablePath: env.CHROMIUM,
+    args: [
+      `--force-device-scale-factor=${density}`,
+      "--force-color-profile=srgb",
+      "--use-angle=swiftshader",
+      "--enable-unsafe-swiftshader",
+      "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    ],
+  });
 
 const numbers = [...Array(clip.frames).keys()];
 const looping = [...numbers, 0, 1];
@@ -44,7 +48,7 @@ const oneShot = [...numbers, clip.frames - 1, clip.frames - 1];
 // Steps a player through time, one frame's length at a time, and expects these frames.
 async function play(player, options, expected, { density = 1, ...comparison } = {}) {
   const viewport = { width: clip.width, height: clip.height };
-  const page = await browser.newPage({ viewport, deviceScaleFactor: density });
+  const page = await browsers[density].newPage({ viewport, deviceScaleFactor: density });
   const errors = [];
   page.on("pageerror", (error) => errors.push(error));
   await page.goto(`http://127.0.0.1:${server.address().port}/`);
@@ -102,6 +106,6 @@ await test("engines in Chromium", { timeout: 300_000 }, async (t) => {
   await t.test("WebM plays with its alpha", () =>
     play("video", { file: "clip.webm" }, numbers, lossy));
 }).finally(async () => {
-  await browser.close();
+  for (const browser of Object.values(browsers)) await browser.close();
   server.close();
 });
