@@ -59,6 +59,7 @@ struct fxb_mesh {
     struct fxb_vertex *vertices;
     uint32_t *indices;
     int vertex_count, index_count;
+    uint64_t hash; /* equal for meshes that can share their buffers on a device */
     struct fxb_bone *bones;
     struct fxb_influence *influences; /* one for each vertex, if there are bones */
     int bone_count;

@@ -1,4 +1,5 @@
 #include "asset/model_import.h"
+#include "asset/model_pose.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -154,4 +155,7 @@ void fxb_model_import_mesh(const struct fxb_model_import *import, const struct a
         read_bones(import, from, mesh);
     if (from->mNumAnimMeshes)
         read_morphs(import, from, mesh);
+    mesh->hash = fxb_hash(mesh->vertices, (size_t)mesh->vertex_count * sizeof *mesh->vertices,
+                          fxb_hash(mesh->indices, (size_t)mesh->index_count * sizeof *mesh->indices,
+                                   fxb_mesh_deforms(mesh)));
 }

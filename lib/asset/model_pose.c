@@ -132,6 +132,13 @@ void fxb_pose_bind(struct fxb_pose *pose, int node)
     }
 }
 
+bool fxb_pose_is_mirrored(const struct fxb_pose *pose, int node)
+{
+    const struct fxb_mesh *mesh = pose->model->nodes[node].mesh;
+    return glm_mat4_det(mesh->bone_count ? pose->skin[mesh->influences->bones[0]]
+                                         : pose->globals[node]) < 0;
+}
+
 void fxb_pose_vertex(const struct fxb_pose *pose, int node, int vertex, struct fxb_vertex *out)
 {
     const struct fxb_mesh *mesh = pose->model->nodes[node].mesh;

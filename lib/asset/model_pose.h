@@ -26,6 +26,8 @@ void fxb_pose_finish(struct fxb_pose *pose);
 bool fxb_mesh_deforms(const struct fxb_mesh *mesh);
 /* Readies a finished pose to give the vertices of one node's mesh. */
 void fxb_pose_bind(struct fxb_pose *pose, int node);
+/* Whether the mesh has been turned inside out, as by a negative scale. */
+bool fxb_pose_is_mirrored(const struct fxb_pose *pose, int node);
 void fxb_pose_vertex(const struct fxb_pose *pose, int node, int vertex, struct fxb_vertex *out);
 
 #endif

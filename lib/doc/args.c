@@ -50,12 +50,29 @@ static bool parse_choice(const struct fxb_reading *reading, const struct fxb_jso
     return true;
 }
 
+static bool parse_name(const struct fxb_reading *reading, const struct fxb_json *json,
+                       struct fxb_arg *arg, struct fxb_error *err)
+{
+    (void)reading;
+    arg->name = json;
+    return fxb_json_expect(json, FXB_JSON_STRING, err);
+}
+
 static bool parse_image(const struct fxb_reading *reading, const struct fxb_json *json,
                         struct fxb_arg *arg, struct fxb_error *err)
 {
     struct fxb_layer *layer = reading->layer;
     *FXB_APPEND(reading->scope->arena, layer->links, layer->link_count) = &arg->link;
     return fxb_link_parse(reading->build, layer, json, arg->param->placed, &arg->link, err);
+}
+
+static const struct fxb_scope *inner_scope(const struct fxb_scope *outer)
+{
+    struct fxb_scope *scope = FXB_NEW(outer->arena, struct fxb_scope, 1);
+    *scope = *outer;
+    scope->names = FXB_NEW(outer->arena, struct fxb_names, 1);
+    scope->names->outer = outer->names;
+    return scope;
 }
 
 static bool parse_list(const struct fxb_reading *reading, const struct fxb_json *json,
@@ -73,8 +90,9 @@ static bool parse_list(const struct fxb_reading *reading, const struct fxb_json 
     arg->value = fxb_value_number(reading->scope->arena, json->count);
     struct fxb_reading within = *reading;
     within.written = reading->scope;
-    within.scope = reading->manifest;
     for (int i = 0; i < json->count; i++) {
+        within.scope = inner_scope(reading->manifest);
+        fxb_scope_define(within.scope, "index", NULL, fxb_value_number(reading->scope->arena, i));
         const struct fxb_json *record = json->items[i];
         if (!fxb_scope_resolve(reading->scope, &record, err) ||
             !fxb_args_parse(&within, param->record, record, true, &arg->records[i], err))
@@ -97,6 +115,8 @@ static const struct {
     [FXB_PARAM_GRADIENT] = {fxb_gradient_parse, false},
     [FXB_PARAM_CURVE] = {fxb_curve_parse, false},
     [FXB_PARAM_IMAGE] = {parse_image, false},
+    [FXB_PARAM_NAME] = {parse_name, false},
+    [FXB_PARAM_MODEL] = {parse_name, false},
     [FXB_PARAM_LIST] = {parse_list, false},
 };
 
@@ -160,10 +180,7 @@ bool fxb_args_parse(const struct fxb_reading *reading, const struct fxb_signatur
     struct fxb_arena *arena = reading->scope->arena;
     if (!check_names(reading, signature, given, err))
         return false;
-    struct fxb_scope *scope = FXB_NEW(arena, struct fxb_scope, 1);
-    *scope = *reading->scope;
-    scope->names = FXB_NEW(arena, struct fxb_names, 1);
-    scope->names->outer = reading->scope->names;
+    const struct fxb_scope *scope = inner_scope(reading->scope);
     struct fxb_reading within = *reading;
     within.scope = within.manifest = scope;
     *args = (struct fxb_args){
@@ -184,6 +201,9 @@ bool fxb_args_parse(const struct fxb_reading *reading, const struct fxb_signatur
         if (!reading->layer->effect->is_imported ||
             !(fxb_name_is_reserved(param->name) || fxb_scope_find(scope, param->name)))
             fxb_scope_define(scope, param->name, NULL, arg->value);
+        if (i + 1 == signature->model_end &&
+            !fxb_actor_parse(&within, &args->args[signature->model_begin], args, err))
+            return false;
     }
     for (int i = 0; i < args->uniform_count; i++) {
         struct fxb_uniform *uniform = &args->uniforms[i];

@@ -84,6 +84,10 @@ bool fxb_args_parse(const struct fxb_reading *reading, const struct fxb_signatur
 bool fxb_read_value(const struct fxb_reading *reading, const struct fxb_json *json,
                     struct fxb_shape shape, struct fxb_value **out, struct fxb_error *err);
 
+/* actor.c: loads the model, once it and the parameters that come with it are read. */
+bool fxb_actor_parse(const struct fxb_reading *reading, const struct fxb_arg *file,
+                     struct fxb_args *args, struct fxb_error *err);
+
 /* ramps.c */
 bool fxb_gradient_parse(const struct fxb_reading *reading, const struct fxb_json *json,
                         struct fxb_arg *arg, struct fxb_error *err);

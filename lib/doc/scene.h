@@ -7,6 +7,7 @@
 #include "effect/effect.h"
 #include "value/scope.h"
 
+struct fxb_actor;
 struct fxb_layer;
 
 /* A picture that a layer reads: a file, a layer, or, with neither, nothing. */
@@ -36,6 +37,7 @@ struct fxb_arg {
     struct fxb_stop *stops;
     const float *samples;
     struct fxb_args *records;
+    const struct fxb_json *name; /* the string of a name, or of a model's path */
 };
 
 struct fxb_uniform {
@@ -51,6 +53,7 @@ struct fxb_args {
     int arg_count;
     struct fxb_uniform *uniforms;
     int uniform_count;
+    const struct fxb_actor *actor; /* NULL unless a model is set */
     const struct fxb_scope *scope; /* in which the manifest's expressions are read */
 };
 

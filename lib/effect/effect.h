@@ -20,6 +20,7 @@ enum fxb_param_type {
     FXB_PARAM_TEXT,
     FXB_PARAM_MODEL,
     FXB_PARAM_LIST,
+    FXB_PARAM_NAME,
     FXB_PARAM_TYPE_COUNT,
 };
 extern const char *const fxb_param_type_names[];
@@ -85,6 +86,8 @@ struct fxb_signature {
     int param_count;
     struct fxb_derived *derived;
     int derived_count;
+    /* A model is followed by the parameters of effects/common/model.json. Both 0 with none. */
+    int model_begin, model_end;
 };
 
 enum fxb_precision { FXB_PRECISION_HALF, FXB_PRECISION_FLOAT, FXB_PRECISION_BYTE };
@@ -120,7 +123,7 @@ enum fxb_geometry {
     FXB_GEOMETRY_QUADS,     /* `count` instances of four corners */
     FXB_GEOMETRY_STRIP,     /* one triangle strip of `count` vertices */
     FXB_GEOMETRY_TRIANGLES, /* `count` vertices */
-    FXB_GEOMETRY_MESHES,    /* the effect's models, with a depth buffer */
+    FXB_GEOMETRY_MESHES,    /* `count` instances of a model, with a depth buffer */
 };
 
 /* Gives one pass's own sampler uniform an image parameter or a target. */

@@ -8,7 +8,7 @@ enum { MANIFEST_VERSION = 1, MOST_PASSES = 256, MOST_INCLUDES = 16 };
 
 static const char *const kind_names[] = {"generator", "filter", NULL};
 static const char *const precision_names[] = {"half", "float", "byte", NULL};
-static const char *const geometry_names[] = {"rect", "quads", "strip", "triangles", NULL};
+static const char *const geometry_names[] = {"rect", "quads", "strip", "triangles", "meshes", NULL};
 static const char *const blend_names[] = {"normal",  "add", "multiply", "screen", "erase",
                                           "replace", "sum", "max",      NULL};
 
@@ -71,7 +71,7 @@ const struct fxb_field fxb_pass_fields[] = {
     {FXB_CHOICE_FIELD(struct written_pass, geometry, geometry_names), .def = "\"rect\"",
      .doc = "What is drawn: the whole rect, or what a vertex shader places."},
     {PASS(vertex), .doc = "Path of the vertex GLSL."},
-    {PASS(count), .doc = "How many quads or vertices; an expression."},
+    {PASS(count), .doc = "How many quads, vertices or copies of a model; an expression."},
     {PASS(target), .def_doc = "the layer", .doc = "The target to draw into."},
     {FXB_CHOICE_FIELD(struct written_pass, blend, blend_names),
      .def_doc = "replace for one rect, else normal",
@@ -165,6 +165,16 @@ static bool name_list(const struct fxb_effect *effect, const struct fxb_json *js
            fxb_json_reject(err, json, "there is no list parameter of this name");
 }
 
+static bool check_model(const struct fxb_effect *effect, const struct fxb_json *json,
+                        const struct fxb_pass *pass, struct fxb_error *err)
+{
+    const struct fxb_signature *signature =
+        pass->each ? fxb_param_find(&effect->signature, pass->each)->record : &effect->signature;
+    return pass->geometry != FXB_GEOMETRY_MESHES || signature->model_end ||
+           fxb_json_reject(err, json, "\"meshes\" needs a %s of type \"model\"",
+                           pass->each ? "field" : "parameter");
+}
+
 static bool parse_pass(struct fxb_load *load, const struct fxb_json *json,
                        struct fxb_effect *effect, struct fxb_pass *pass, struct fxb_error *err)
 {
@@ -172,7 +182,8 @@ static bool parse_pass(struct fxb_load *load, const struct fxb_json *json,
     if (!fxb_fields_parse(fxb_pass_fields, json, &written, err))
         return false;
     const bool is_rect = written.geometry == FXB_GEOMETRY_RECT;
-    if (is_rect ? written.vertex || written.count : !written.vertex || !written.count)
+    const bool is_counted = written.count || written.geometry == FXB_GEOMETRY_MESHES;
+    if (is_rect ? written.vertex || written.count : !written.vertex || !is_counted)
         return fxb_json_reject(err, json, "\"geometry\", \"vertex\" and \"count\" go together");
     if (written.blend < 0)
         written.blend = is_rect && !written.each ? FXB_BLEND_REPLACE : FXB_BLEND_NORMAL;
@@ -183,6 +194,7 @@ static bool parse_pass(struct fxb_load *load, const struct fxb_json *json,
                               .blend = (enum fxb_blend)written.blend};
     return (!written.target || name_target(effect, written.target, &pass->target, err)) &&
            (!written.each || name_list(effect, written.each, &pass->each, err)) &&
+           check_model(effect, json, pass, err) &&
            load_glsl(load, written.fragment, effect, &pass->fragment, err) &&
            (!written.vertex || load_glsl(load, written.vertex, effect, &pass->vertex, err));
 }

@@ -1,15 +1,17 @@
 /* A manifest's parameters and derived uniforms. */
 #include "effect/manifest.h"
 
+#include "base/builtin.h"
+
 #include <ctype.h>
 #include <float.h>
 #include <string.h>
 
 enum { MOST_NAMES = 256 };
 
-const char *const fxb_param_type_names[] = {"number", "integer",  "vector", "bool", "choice",
-                                            "color",  "gradient", "curve",  "path", "cells",
-                                            "image",  "text",     "model",  "list", NULL};
+const char *const fxb_param_type_names[] = {
+    "number", "integer", "vector", "bool", "choice", "color", "gradient", "curve",
+    "path",   "cells",   "image",  "text", "model",  "list",  "name",     NULL};
 const char *const fxb_filter_names[] = {"linear", "nearest", "mipmap", NULL};
 const char *const fxb_wrap_names[] = {"clamp", "repeat", "mirror", NULL};
 static const char *const encoding_names[] = {"working", "straight", "premultiplied", NULL};
@@ -177,6 +179,29 @@ static bool parse_derived(const struct fxb_json *json, struct fxb_derived *deriv
            fxb_json_reject(err, json, "give exactly one form, such as \"value\" or \"integral\"");
 }
 
+/* Adds the parameters that come with a model, which must be the last so far. */
+static bool add_model_params(struct fxb_arena *arena, const struct fxb_json *model,
+                             struct fxb_signature *signature, struct fxb_error *err)
+{
+    const struct fxb_json *json;
+    const int begin = signature->param_count - 1;
+    if (signature->model_end || strcmp(signature->params[begin].name, model->key) != 0)
+        return fxb_json_reject(err, model, "a further model needs a list of its own");
+    if (!fxb_json_load(&(struct fxb_load){.arena = arena}, FXB_BUILTIN "effects/common/model.json",
+                       &json, err))
+        return false;
+    const struct fxb_json *params = fxb_json_get(json, "params");
+    for (int i = 0; i < params->count; i++)
+        if (fxb_param_find(signature, params->items[i]->key))
+            return fxb_json_reject(err, model, "a model brings its own parameter \"%s\"",
+                                   params->items[i]->key);
+    if (!fxb_signature_parse(arena, params, NULL, signature, err))
+        return false;
+    signature->model_begin = begin;
+    signature->model_end = signature->param_count;
+    return true;
+}
+
 bool fxb_signature_parse(struct fxb_arena *arena, const struct fxb_json *params,
                          const struct fxb_json *derived, struct fxb_signature *signature,
                          struct fxb_error *err)
@@ -185,10 +210,15 @@ bool fxb_signature_parse(struct fxb_arena *arena, const struct fxb_json *params,
         return false;
     for (int i = 0; params && i < params->count; i++) {
         const struct fxb_param *earlier = fxb_param_find(signature, params->items[i]->key);
+        if (earlier && earlier >= signature->params + signature->model_begin &&
+            earlier < signature->params + signature->model_end)
+            return fxb_json_reject_key(err, params->items[i], "the model has taken this name");
         struct fxb_param *param =
             earlier ? &signature->params[earlier - signature->params]
                     : FXB_APPEND(arena, signature->params, signature->param_count);
-        if (!parse_param(arena, params->items[i], param, err))
+        if (!parse_param(arena, params->items[i], param, err) ||
+            (param->type == FXB_PARAM_MODEL &&
+             !add_model_params(arena, params->items[i], signature, err)))
             return false;
     }
     for (int i = 0; derived && i < derived->count; i++) {

@@ -74,7 +74,7 @@ void fxb_args_declare(const struct fxb_args *args, struct fxb_arena *arena, stru
         const enum fxb_param_type type = arg->param->type;
         if (binders[type]) {
             binders[type]->declare(arg, arena, glsl);
-        } else if (!arg->param->uniform) {
+        } else if (!arg->param->uniform && fxb_param_glsl_type(arg->param)) {
             const bool is_switch =
                 type == FXB_PARAM_INTEGER || type == FXB_PARAM_BOOL || type == FXB_PARAM_CHOICE;
             declare_numbers(fxb_param_glsl_type(arg->param), arg->uniform, arg->value, is_switch,

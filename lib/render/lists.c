@@ -1,9 +1,14 @@
 /* A list of records as a table, with a GLSL function for each field that is plain numbers. */
 #include "render/draw.h"
 
+#include <string.h>
+
 static void declare_field(const char *stem, const char *name, const char *type, int columns,
                           int column, struct fxb_buffer *glsl)
 {
+    /* The list itself has these names, so such a field is seen only under `each`. */
+    if (strcmp(name, "count") == 0 || strcmp(name, "table") == 0)
+        return;
     fxb_buffer_printf(glsl, "%s %s_%s(int i) { return %s(fx_table(%s_table, i * %d + %d)); }\n",
                       type, stem, name, type, stem, columns, column);
 }

@@ -1,6 +1,7 @@
 #include "render/paint.h"
 
 #include "base/builtin.h"
+#include "render/triangles.h"
 
 #include <math.h>
 
@@ -45,6 +46,7 @@ static const char *stage_source(const struct fxb_shader *shader, struct variant 
                       "#version 300 es\n%s\nconst bool FX_LINEAR = %s, FX_PIXEL_ART = %s;\n%s",
                       pass->directives ? pass->directives : "", variant.linear ? "true" : "false",
                       variant.pixel_art ? "true" : "false", builtin_glsl(arena, "prelude"));
+    fxb_buffer_printf(&glsl, "#define FX_IS_VERTEX %d\n", is_vertex);
     for (size_t i = 0; i < FXB_COUNT(shader->declarations); i++)
         fxb_buffer_text(&glsl, shader->declarations[i] ? shader->declarations[i] : "");
     if (is_vertex) {
@@ -139,6 +141,9 @@ static void draw(const struct fxb_brush *brush, int corner_count, const struct b
         break;
     case FXB_GEOMETRY_STRIP:
         glDrawArrays(GL_TRIANGLE_STRIP, 0, brush->count);
+        break;
+    case FXB_GEOMETRY_MESHES:
+        fxb_triangles_draw(brush->triangles, brush->count);
         break;
     default:
         glDrawArrays(GL_TRIANGLES, 0, brush->count);

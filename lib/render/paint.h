@@ -8,7 +8,7 @@
 struct fxb_shader {
     const struct fxb_effect *effect;
     const struct fxb_pass *pass;
-    const char *declarations[2]; /* the layer's and the record's; may be NULL */
+    const char *declarations[4]; /* the layer's, the record's, and two for meshes; may be NULL */
     uint64_t hash;               /* of all its text */
     bool discards;
 };
@@ -17,8 +17,9 @@ struct fxb_brush {
     struct fxb_shader shader;
     struct fxb_inputs inputs;
     enum fxb_encoding encoding;
-    int count;        /* of quads or vertices */
+    int count;        /* of quads, vertices or instances of `triangles` */
     bool draws_edges; /* it fades out at the rect's border by itself */
+    const struct fxb_triangles *triangles;
 };
 
 struct fxb_destination {

@@ -2,6 +2,7 @@
 #include "render/draw.h"
 
 #include "base/limits.h"
+#include "render/meshes.h"
 
 #include <math.h>
 
@@ -123,7 +124,7 @@ static bool make_brush(const struct passes *passes, const struct fxb_step *step,
 {
     const struct fxb_run *run = passes->run;
     const struct fxb_layer *layer = run->layer;
-    double count = 0;
+    double count = 1;
     if (step->count && !fxb_value_at(step->count, run->moment->time, &count, err))
         return false;
     if (count > FXB_MAX_INSTANCES)
@@ -143,12 +144,20 @@ static bool make_brush(const struct passes *passes, const struct fxb_step *step,
     return !step->record || fxb_args_supply(run, step->record, &brush->inputs, err);
 }
 
+/* Of the step's target; -1 if that is kept, and has had this frame. */
+static int index_of(const struct passes *passes, const struct fxb_step *step)
+{
+    const struct fxb_effect *effect = passes->run->layer->effect;
+    if (step->target < 0)
+        return effect->target_count;
+    return effect->targets[step->target].keep && passes->is_stepped ? -1 : step->target;
+}
+
 static bool run_step(struct passes *passes, const struct fxb_step *step, struct fxb_error *err)
 {
     const struct fxb_run *run = passes->run;
-    const struct fxb_effect *effect = run->layer->effect;
-    const int index = step->target < 0 ? effect->target_count : step->target;
-    if (step->target >= 0 && effect->targets[index].keep && passes->is_stepped)
+    const int index = index_of(passes, step);
+    if (index < 0)
         return true;
     /* A pass that replaces a whole target draws into a new one, and so may read the old. */
     const bool is_fresh =
@@ -182,6 +191,40 @@ static bool run_step(struct passes *passes, const struct fxb_step *step, struct 
     return ok;
 }
 
+/* How many steps from the first draw meshes into one target, and so share a depth buffer. */
+static int count_mesh_steps(const struct fxb_step *const *steps, int count)
+{
+    int shared = 0;
+    while (shared < count && steps[shared]->pass->geometry == FXB_GEOMETRY_MESHES &&
+           steps[shared]->target == steps[0]->target)
+        shared++;
+    return shared;
+}
+
+static bool run_mesh_steps(struct passes *passes, const struct fxb_step *const *steps, int count,
+                           struct fxb_error *err)
+{
+    const struct fxb_run *run = passes->run;
+    const int index = index_of(passes, steps[0]);
+    if (index < 0)
+        return true;
+    struct fxb_surface *surface;
+    if (!take_target(passes, index, &surface, err))
+        return false;
+    fxb_surface_lend(run->arena, surface);
+    struct fxb_mesh_pass *meshes = FXB_NEW(run->arena, struct fxb_mesh_pass, count);
+    for (int i = 0; i < count; i++) {
+        meshes[i].actor = (steps[i]->record ? steps[i]->record : &run->layer->args)->actor;
+        if (!make_brush(passes, steps[i], false, (int[]){surface->width, surface->height},
+                        &meshes[i].brush, err))
+            return false;
+    }
+    if (!fxb_meshes_draw(run, meshes, count, passes->targets[index], surface, err))
+        return false;
+    fxb_surface_swap(&passes->targets[index], fxb_surface_hold(surface));
+    return true;
+}
+
 static bool run_steps(struct passes *passes, struct fxb_brush *brush, struct fxb_error *err)
 {
     const struct fxb_run *run = passes->run;
@@ -202,9 +245,13 @@ static bool run_steps(struct passes *passes, struct fxb_brush *brush, struct fxb
     const bool is_direct =
         last && into_layer == 1 && last->target < 0 && last->pass->geometry == FXB_GEOMETRY_RECT &&
         (last->pass->blend == FXB_BLEND_REPLACE || last->pass->blend == FXB_BLEND_NORMAL);
-    for (int i = 0; i < count - is_direct; i++)
-        if (!run_step(passes, steps[i], err))
+    for (int i = 0; i < count - is_direct;) {
+        const int meshes = count_mesh_steps(steps + i, count - i);
+        if (meshes ? !run_mesh_steps(passes, steps + i, meshes, err)
+                   : !run_step(passes, steps[i], err))
             return false;
+        i += meshes ? meshes : 1;
+    }
     return !is_direct || make_brush(passes, last, false,
                                     (int[]){run->extent.width, run->extent.height}, brush, err);
 }

@@ -1,4 +1,4 @@
-#include "render/draw.h"
+#include "render/meshes.h"
 
 #include <string.h>
 
@@ -33,6 +33,8 @@ static struct fxb_shader shader_of(const struct fxb_layer *layer, const struct f
                                  pass->vertex,     declarations,   shader.declarations[1]};
     for (size_t i = 0; i < FXB_COUNT(texts); i++)
         shader.hash = fxb_hash_text(texts[i] ? texts[i] : "", shader.hash + 1);
+    if (pass->geometry == FXB_GEOMETRY_MESHES)
+        fxb_mesh_shader_declare(&shader, arena);
     return shader;
 }
 

@@ -1,0 +1,233 @@
+#include "render/meshes.h"
+
+#include "base/builtin.h"
+#include "doc/actor.h"
+#include "render/triangles.h"
+
+#include <cglm/cglm.h>
+#include <stdlib.h>
+
+/* Every OpenGL ES 3 device has this many, and llvmpipe has no other number. */
+enum { SAMPLES = 4 };
+/* From this alpha up, a see-through material hides what is behind it. */
+static const double SOLID = 0.99;
+
+struct depth_target {
+    GLuint framebuffer, color, depth;
+};
+
+static void release(void *object)
+{
+    struct depth_target *target = object;
+    glDeleteFramebuffers(1, &target->framebuffer);
+    glDeleteRenderbuffers(1, &target->color);
+    glDeleteRenderbuffers(1, &target->depth);
+    free(target);
+}
+
+static GLuint attach(GLenum attachment, GLenum format, int samples,
+                     const struct fxb_surface *surface)
+{
+    GLuint buffer;
+    glGenRenderbuffers(1, &buffer);
+    glBindRenderbuffer(GL_RENDERBUFFER, buffer);
+    glRenderbufferStorageMultisample(GL_RENDERBUFFER, samples, format, surface->width,
+                                     surface->height);
+    glFramebufferRenderbuffer(GL_FRAMEBUFFER, attachment, GL_RENDERBUFFER, buffer);
+    return buffer;
+}
+
+/* A cleared framebuffer with a depth buffer, that can be resolved into the surface. */
+static GLuint begin_depth_target(const struct fxb_surface *surface, int samples)
+{
+    const int form[] = {surface->width, surface->height, (int)surface->precision, samples};
+    const uint64_t key = fxb_hash(form, sizeof form, GL_DEPTH_ATTACHMENT);
+    struct depth_target *target = fxb_cache_find(surface->renderer, key);
+    if (!target) {
+        target = fxb_alloc(1, sizeof *target);
+        glGenFramebuffers(1, &target->framebuffer);
+        glBindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);
+        target->color = attach(GL_COLOR_ATTACHMENT0,
+                               surface->precision == FXB_PRECISION_BYTE ? GL_RGBA8 : GL_RGBA16F,
+                               samples, surface);
+        target->depth = attach(GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT24, samples, surface);
+        fxb_cache_keep(surface->renderer,
+                       (struct fxb_cached){.key = key, .object = target, .release = release});
+    }
+    glBindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);
+    glDisable(GL_SCISSOR_TEST);
+    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+    return target->framebuffer;
+}
+
+static void resolve(GLuint framebuffer, struct fxb_surface *surface)
+{
+    const int width = surface->width, height = surface->height;
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, fxb_surface_framebuffer(surface));
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer);
+    glDisable(GL_SCISSOR_TEST);
+    glBlitFramebuffer(0, 0, width, height, 0, 0, width, height, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+}
+
+/* What a material lacks is compiled out, since llvmpipe runs both sides of a branch. */
+static void declare_material(struct fxb_shader *shader, const struct fxb_material *material,
+                             struct fxb_arena *arena)
+{
+    shader->declarations[2] = fxb_format(
+        arena,
+        "#define FX_COLOR_MAP %d\n#define FX_EMISSION_MAP %d\n#define FX_NORMAL_MAP %d\n"
+        "#define FX_ALPHA_MODE %d\n#define FX_UNLIT bool(%d)\n",
+        material->maps[FXB_MAP_COLOR].image != NULL, material->maps[FXB_MAP_EMISSION].image != NULL,
+        material->maps[FXB_MAP_NORMAL].image != NULL, (int)material->alpha_mode,
+        material->is_unlit);
+    shader->hash = fxb_hash_text(shader->declarations[2], shader->hash);
+}
+
+void fxb_mesh_shader_declare(struct fxb_shader *shader, struct fxb_arena *arena)
+{
+    declare_material(shader, &(struct fxb_material){0}, arena);
+    shader->declarations[3] = fxb_builtin_find(FXB_BUILTIN "lib/render/glsl/mesh.glsl")->begin;
+}
+
+static void supply_floats(struct fxb_inputs *inputs, const char *name, const void *floats,
+                          int count)
+{
+    double numbers[16];
+    for (int i = 0; i < count; i++)
+        numbers[i] = ((const float *)floats)[i];
+    fxb_input_numbers(inputs, name, numbers, count);
+}
+
+static bool supply_material(const struct fxb_run *run, const struct fxb_material *material,
+                            struct fxb_inputs *inputs, struct fxb_error *err)
+{
+    static const char *const names[] = {[FXB_MAP_COLOR] = "fx_color_map",
+                                        [FXB_MAP_EMISSION] = "fx_emission_map",
+                                        [FXB_MAP_NORMAL] = "fx_normal_map"};
+    static const enum fxb_wrap wraps[] = {[FXB_MAP_CLAMP] = FXB_WRAP_CLAMP,
+                                          [FXB_MAP_REPEAT] = FXB_WRAP_REPEAT,
+                                          [FXB_MAP_MIRROR] = FXB_WRAP_MIRROR};
+    supply_floats(inputs, "fx_material_color", material->color, 4);
+    supply_floats(inputs, "fx_material_emission", material->emission, 3);
+    for (int i = 0; i < FXB_MAP_COUNT; i++) {
+        const struct fxb_texture_map *map = &material->maps[i];
+        if (!map->image)
+            continue;
+        const bool has_alpha = i == FXB_MAP_COLOR && material->alpha_mode != FXB_ALPHA_OPAQUE;
+        struct fxb_surface *surface;
+        if (!fxb_image_texture(run, map->image,
+                               has_alpha ? FXB_ENCODING_PREMULTIPLIED : FXB_ENCODING_STRAIGHT,
+                               false, &surface, err))
+            return false;
+        const struct fxb_sampling sampling = {map->is_nearest ? FXB_FILTER_NEAREST
+                                                              : FXB_FILTER_MIPMAP,
+                                              {wraps[map->wrap[0]], wraps[map->wrap[1]]}};
+        fxb_input_surface(inputs, names[i], surface, fxb_sampling_for(run->moment->look, sampling));
+    }
+    return true;
+}
+
+static void supply_matrices(mat4 matrix, struct fxb_inputs *inputs)
+{
+    /* The cofactors turn normals as the inverse transpose does, and exist for any scale. */
+    mat3 cofactors;
+    for (int i = 0; i < 3; i++)
+        glm_vec3_cross(matrix[(i + 1) % 3], matrix[(i + 2) % 3], cofactors[i]);
+    const float size =
+        glm_vec3_norm(cofactors[0]) + glm_vec3_norm(cofactors[1]) + glm_vec3_norm(cofactors[2]);
+    glm_mat3_scale(cofactors, copysignf(size > 0 ? 3 / size : 0, glm_mat4_det(matrix)));
+    supply_floats(inputs, "fx_mesh_matrix", matrix, 16);
+    supply_floats(inputs, "fx_mesh_normal_matrix", cofactors, 9);
+}
+
+/* One of the two rounds: what hides things, and then what they show through. */
+struct round {
+    const struct fxb_run *run;
+    struct fxb_stroke stroke;
+    bool is_solid;
+};
+
+static bool takes_part(const struct round *round, const struct fxb_material *material)
+{
+    if (material->alpha_mode != FXB_ALPHA_BLEND)
+        return round->is_solid;
+    return !round->is_solid || material->color[3] >= SOLID;
+}
+
+static bool draw_mesh(const struct round *round, const struct fxb_mesh_pass *pass, int node,
+                      struct fxb_arena *arena, struct fxb_error *err)
+{
+    struct fxb_renderer *renderer = round->run->moment->player->renderer;
+    const struct fxb_actor *actor = pass->actor;
+    const struct fxb_material *material = actor->model->nodes[node].mesh->material;
+    struct fxb_brush brush = pass->brush;
+    brush.inputs = (struct fxb_inputs){.arena = arena, .outer = &pass->brush.inputs};
+    brush.draws_edges = true;
+    declare_material(&brush.shader, material, arena);
+    if (!supply_material(round->run, material, &brush.inputs, err))
+        return false;
+    supply_matrices(actor->pose->globals[node], &brush.inputs);
+    const double least = material->alpha_mode == FXB_ALPHA_MASK ? material->alpha_cutoff : SOLID;
+    fxb_input_numbers(&brush.inputs, "fx_alpha_range",
+                      round->is_solid ? (double[]){least, 2} : (double[]){1e-3, SOLID}, 2);
+
+    struct fxb_stroke stroke = round->stroke;
+    stroke.blend = brush.shader.pass->blend;
+    if (!round->is_solid && stroke.blend == FXB_BLEND_REPLACE)
+        stroke.blend = FXB_BLEND_NORMAL;
+    stroke.overwrites = stroke.blend == FXB_BLEND_REPLACE;
+    struct fxb_triangles triangles = fxb_triangles_of(renderer, actor->pose, node);
+    triangles.writes_depth = round->is_solid;
+    brush.triangles = &triangles;
+    const bool shows_backs =
+        actor->sides == FXB_SIDES_AUTO ? !material->is_one_sided : actor->sides == FXB_SIDES_BOTH;
+    /* Backs before fronts puts any convex shape in order. */
+    if (shows_backs && !round->is_solid) {
+        triangles.hidden = GL_FRONT;
+        if (!fxb_paint(renderer, &brush, &stroke, err))
+            return false;
+    }
+    triangles.hidden = shows_backs && round->is_solid ? GL_NONE : GL_BACK;
+    return fxb_paint(renderer, &brush, &stroke, err);
+}
+
+static bool draw_pass(const struct round *round, const struct fxb_mesh_pass *pass,
+                      struct fxb_error *err)
+{
+    if (!pass->actor || !pass->brush.count)
+        return true;
+    const struct fxb_model *model = pass->actor->model;
+    bool ok = !round->is_solid || fxb_actor_pose(pass->actor, round->run->moment->time, err);
+    for (int node = 0; ok && node < model->node_count; node++) {
+        if (!model->nodes[node].mesh || !takes_part(round, model->nodes[node].mesh->material))
+            continue;
+        struct fxb_arena *arena = fxb_arena_create();
+        ok = draw_mesh(round, pass, node, arena, err);
+        fxb_arena_free(arena);
+    }
+    return ok;
+}
+
+bool fxb_meshes_draw(const struct fxb_run *run, const struct fxb_mesh_pass *passes, int count,
+                     struct fxb_surface *earlier, struct fxb_surface *surface,
+                     struct fxb_error *err)
+{
+    const struct fxb_look look = run->moment->look;
+    const struct fxb_destination to = {begin_depth_target(surface, look.is_pixel_art ? 0 : SAMPLES),
+                                       surface->width, surface->height, FXB_ENCODING_WORKING};
+    struct round round = {.run = run, .stroke = fxb_stroke_filling(to, look, run->extent.box)};
+    if (earlier) {
+        const struct fxb_brush copy =
+            fxb_brush_copy(run->arena, earlier,
+                           fxb_affine_fit(run->extent.box, earlier->width, earlier->height), true);
+        if (!fxb_paint(surface->renderer, &copy, &round.stroke, err))
+            return false;
+    }
+    for (int i = 0; i < 2 * count; i++) {
+        round.is_solid = i < count;
+        if (!draw_pass(&round, &passes[i % count], err))
+            return false;
+    }
+    resolve(to.framebuffer, surface);
+    return true;
+}

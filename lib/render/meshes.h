@@ -1,0 +1,20 @@
+/* Passes over meshes, which share a depth buffer and have multisampled edges. */
+#ifndef FXB_RENDER_MESHES_H
+#define FXB_RENDER_MESHES_H
+
+#include "render/draw.h"
+
+struct fxb_mesh_pass {
+    const struct fxb_actor *actor; /* NULL: its model is not set */
+    struct fxb_brush brush;
+};
+
+/* Fills the surface with the passes, drawn together over `earlier`, which may be NULL. Both span
+ * the extent. */
+bool fxb_meshes_draw(const struct fxb_run *run, const struct fxb_mesh_pass *passes, int count,
+                     struct fxb_surface *earlier, struct fxb_surface *surface,
+                     struct fxb_error *err);
+/* Adds what a pass over meshes may use, as for a plain material. */
+void fxb_mesh_shader_declare(struct fxb_shader *shader, struct fxb_arena *arena);
+
+#endif
