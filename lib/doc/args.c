@@ -1,6 +1,8 @@
 /* A layer's parameters, read by their types. */
 #include "doc/build.h"
 
+#include "value/route.h"
+
 enum { MOST_RECORDS = 4096 };
 
 bool fxb_read_value(const struct fxb_reading *reading, const struct fxb_json *json,
@@ -56,6 +58,16 @@ static bool parse_name(const struct fxb_reading *reading, const struct fxb_json 
     (void)reading;
     arg->name = json;
     return fxb_json_expect(json, FXB_JSON_STRING, err);
+}
+
+static bool parse_path(const struct fxb_reading *reading, const struct fxb_json *json,
+                       struct fxb_arg *arg, struct fxb_error *err)
+{
+    if (!fxb_route_parse(reading->scope, json, &arg->route, err))
+        return false;
+    arg->value = &arg->route->length;
+    fxb_layer_watch(reading->scope->arena, reading->layer, arg->value);
+    return true;
 }
 
 static bool parse_image(const struct fxb_reading *reading, const struct fxb_json *json,
@@ -114,6 +126,7 @@ static const struct {
     [FXB_PARAM_CHOICE] = {parse_choice, false},
     [FXB_PARAM_GRADIENT] = {fxb_gradient_parse, false},
     [FXB_PARAM_CURVE] = {fxb_curve_parse, false},
+    [FXB_PARAM_PATH] = {parse_path, false},
     [FXB_PARAM_IMAGE] = {parse_image, false},
     [FXB_PARAM_NAME] = {parse_name, false},
     [FXB_PARAM_MODEL] = {parse_name, false},
@@ -211,7 +224,7 @@ bool fxb_args_parse(const struct fxb_reading *reading, const struct fxb_signatur
         uniform->name = derived->uniform
                             ? derived->uniform
                             : fxb_format(arena, "%c_%s", is_record ? 'r' : 'd', derived->name);
-        if (!fxb_derived_parse(&within, uniform, err))
+        if (!fxb_derived_parse(&within, args, uniform, err))
             return false;
         fxb_scope_define(scope, derived->name, NULL, uniform->value);
     }

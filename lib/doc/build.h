@@ -94,9 +94,12 @@ bool fxb_gradient_parse(const struct fxb_reading *reading, const struct fxb_json
 bool fxb_curve_parse(const struct fxb_reading *reading, const struct fxb_json *json,
                      struct fxb_arg *arg, struct fxb_error *err);
 
-/* derived.c: fills in the uniform, whose `derived` and `name` are set. */
-bool fxb_derived_parse(const struct fxb_reading *reading, struct fxb_uniform *uniform,
-                       struct fxb_error *err);
+/* derived.c: fills in the uniform, whose `derived` and `name` are set. It is one of `args`. */
+bool fxb_derived_parse(const struct fxb_reading *reading, const struct fxb_args *args,
+                       struct fxb_uniform *uniform, struct fxb_error *err);
+/* past.c: the rest of that for a history or an inverse, whose value is its expression so far. */
+bool fxb_past_parse(const struct fxb_reading *reading, const struct fxb_args *args,
+                    struct fxb_uniform *uniform, struct fxb_error *err);
 
 /* instance.c: the layer's effect, with its arguments, steps and target sizes. */
 bool fxb_instance_parse(const struct fxb_reading *reading, const struct fxb_json *effect,

@@ -41,8 +41,8 @@ static struct fxb_value *differentiate(const struct fxb_scope *scope, struct fxb
     return fxb_value_join(scope->arena, parts, of->size);
 }
 
-bool fxb_derived_parse(const struct fxb_reading *reading, struct fxb_uniform *uniform,
-                       struct fxb_error *err)
+bool fxb_derived_parse(const struct fxb_reading *reading, const struct fxb_args *args,
+                       struct fxb_uniform *uniform, struct fxb_error *err)
 {
     const struct fxb_derived *derived = uniform->derived;
     const int size = size_of(reading->scope, derived->of);
@@ -55,6 +55,9 @@ bool fxb_derived_parse(const struct fxb_reading *reading, struct fxb_uniform *un
     if (derived->kind == FXB_DERIVED_RATE)
         uniform->value = differentiate(reading->scope, uniform->value);
     if (derived->kind == FXB_DERIVED_INTEGRAL && !integrate(reading, uniform->value, uniform, err))
+        return false;
+    if ((derived->kind == FXB_DERIVED_HISTORY || derived->kind == FXB_DERIVED_INVERSE) &&
+        !fxb_past_parse(reading, args, uniform, err))
         return false;
     fxb_layer_watch(reading->scope->arena, reading->layer, uniform->value);
     return true;

@@ -37,6 +37,7 @@ struct fxb_arg {
     struct fxb_stop *stops;
     const float *samples;
     struct fxb_args *records;
+    struct fxb_route *route;
     const struct fxb_json *name; /* the string of a name, or of a model's path */
 };
 
@@ -45,6 +46,9 @@ struct fxb_uniform {
     const char *name;
     struct fxb_value *value;
     struct fxb_value *per_period; /* of an integral */
+    struct fxb_value *seconds;    /* these three are of a history or an inverse */
+    struct fxb_births *births;
+    int samples;
 };
 
 /* The values of an effect's or a record's signature. */

@@ -79,6 +79,8 @@ struct fxb_derived {
     const struct fxb_json *of;                /* may be an array, which makes a vector */
     const struct fxb_json *cycle;             /* integral: a loop holds a whole number of these */
     const struct fxb_json *seconds, *samples; /* history, inverse: how far back, and how finely */
+    const struct fxb_json *burst;             /* inverse: births at the start */
+    const struct fxb_json *at;                /* history: the inverse at whose births it is read */
 };
 
 struct fxb_signature {

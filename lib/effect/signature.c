@@ -59,7 +59,7 @@ const struct fxb_field fxb_param_fields[] = {
 
 struct written_derived {
     const struct fxb_json *forms[FXB_DERIVED_INVERSE + 1];
-    const struct fxb_json *cycle, *seconds, *samples;
+    const struct fxb_json *cycle, *seconds, *samples, *burst, *at;
     const char *help;
 };
 
@@ -70,6 +70,13 @@ const struct fxb_field fxb_derived_fields[] = {
     {FORM("value", FXB_DERIVED_VALUE), .doc = "An expression, or an array of up to four."},
     {FORM("integral", FXB_DERIVED_INTEGRAL), .doc = "The same, summed over the layer's time."},
     {FORM("rate", FXB_DERIVED_RATE), .doc = "The same, as its change per second."},
+    {FORM("history", FXB_DERIVED_HISTORY), .doc = "The same, as it was over the last `seconds`."},
+    {FORM("inverse", FXB_DERIVED_INVERSE),
+     .doc = "A rate of births, giving the ages of those born in the last `seconds`."},
+    {DERIVED(seconds), .doc = "How far back a history or an inverse reaches; an expression."},
+    {DERIVED(samples), .def_doc = "128", .doc = "How many values a history holds, up to 4096."},
+    {DERIVED(at), .doc = "An inverse: the history holds the value at each of its births."},
+    {DERIVED(burst), .doc = "How many an inverse gives birth to at the layer's start."},
     {DERIVED(cycle), .doc = "In a loop, an integral is scaled to gain a whole number of these."},
     {DERIVED(help), .doc = "A note for the manifest's readers."},
     {0},
@@ -175,6 +182,8 @@ static bool parse_derived(const struct fxb_json *json, struct fxb_derived *deriv
     derived->cycle = written.cycle;
     derived->seconds = written.seconds;
     derived->samples = written.samples;
+    derived->burst = written.burst;
+    derived->at = written.at;
     return form_count == 1 ||
            fxb_json_reject(err, json, "give exactly one form, such as \"value\" or \"integral\"");
 }

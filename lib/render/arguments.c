@@ -5,9 +5,8 @@
 #include <math.h>
 
 static const struct fxb_binder *const binders[FXB_PARAM_TYPE_COUNT] = {
-    [FXB_PARAM_GRADIENT] = &fxb_gradient_binder,
-    [FXB_PARAM_CURVE] = &fxb_curve_binder,
-    [FXB_PARAM_IMAGE] = &fxb_image_binder,
+    [FXB_PARAM_GRADIENT] = &fxb_gradient_binder, [FXB_PARAM_CURVE] = &fxb_curve_binder,
+    [FXB_PARAM_PATH] = &fxb_path_binder,         [FXB_PARAM_IMAGE] = &fxb_image_binder,
     [FXB_PARAM_LIST] = &fxb_list_binder,
 };
 
@@ -67,6 +66,11 @@ static void declare_numbers(const char *type, const char *name, const struct fxb
         fxb_buffer_printf(glsl, "uniform %s %s;\n", type, name);
 }
 
+static bool looks_back(const struct fxb_uniform *uniform)
+{
+    return uniform->seconds || uniform->births;
+}
+
 void fxb_args_declare(const struct fxb_args *args, struct fxb_arena *arena, struct fxb_buffer *glsl)
 {
     for (int i = 0; i < args->arg_count; i++) {
@@ -84,7 +88,9 @@ void fxb_args_declare(const struct fxb_args *args, struct fxb_arena *arena, stru
     }
     for (int i = 0; i < args->uniform_count; i++) {
         const struct fxb_uniform *uniform = &args->uniforms[i];
-        if (uniform->derived->uniform)
+        if (looks_back(uniform))
+            fxb_past_declare(uniform, glsl);
+        if (looks_back(uniform) || uniform->derived->uniform)
             continue;
         const char *type = fxb_glsl_floats(uniform->value->size);
         declare_numbers(type, uniform->name, uniform->value, false, glsl);
@@ -119,6 +125,11 @@ bool fxb_args_supply(const struct fxb_run *run, const struct fxb_args *args,
     }
     for (int i = 0; i < args->uniform_count; i++) {
         const struct fxb_uniform *uniform = &args->uniforms[i];
+        if (looks_back(uniform)) {
+            if (!fxb_past_supply(run, uniform, inputs, err))
+                return false;
+            continue;
+        }
         if (!fxb_value_at(uniform->value, run->moment->time, numbers, err))
             return false;
         fxb_input_numbers(inputs, uniform->name, numbers, uniform->value->size);

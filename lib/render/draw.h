@@ -145,6 +145,14 @@ struct fxb_binder {
 extern const struct fxb_binder fxb_image_binder, fxb_gradient_binder, fxb_curve_binder,
     fxb_list_binder;
 
+/* paths.c */
+extern const struct fxb_binder fxb_path_binder;
+
+/* past.c: a binder's two jobs, for a history or an inverse. */
+void fxb_past_declare(const struct fxb_uniform *uniform, struct fxb_buffer *glsl);
+bool fxb_past_supply(const struct fxb_run *run, const struct fxb_uniform *uniform,
+                     struct fxb_inputs *inputs, struct fxb_error *err);
+
 /* pictures.c: *out is held by the run's arena, and `size` gets the picture's in its own units. */
 bool fxb_link_picture(const struct fxb_run *run, const struct fxb_link *link,
                       enum fxb_encoding encoding, bool flip, struct fxb_surface **out,

@@ -2,6 +2,7 @@
 
 #include "value/color.h"
 #include "value/fields.h"
+#include "value/route.h"
 
 #include <float.h>
 
@@ -118,6 +119,8 @@ static int written_size(const struct fxb_scope *scope, const struct fxb_json *js
         const struct fxb_json *keys = fxb_json_get(json, "keys");
         if (json->type == FXB_JSON_ARRAY && json->count && json->count <= FXB_VALUE_MAX)
             return json->count;
+        if (fxb_json_get(json, "along"))
+            return 2;
         json = keys && keys->count ? fxb_json_get(keys->items[0], "value") : NULL;
     }
     return 1;
@@ -150,6 +153,8 @@ static bool parse_form(const struct fxb_scope *scope, const struct fxb_json *jso
         return parse_elements(scope, json, shape, out, err);
     if (fxb_json_get(json, "keys"))
         return fxb_keys_parse(scope, json, shape, out, err);
+    if (fxb_json_get(json, "along") || fxb_json_get(json, "path"))
+        return fxb_along_parse(scope, json, out, err);
     if (shape.is_color)
         return (json->type == FXB_JSON_OBJECT ? parse_faded : parse_css)(scope, json, out, err);
     if (json->type == FXB_JSON_STRING)

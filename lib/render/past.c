@@ -1,0 +1,154 @@
+/* Derived values that look back in time, histories and births, as GLSL functions. */
+#include "render/draw.h"
+
+#include "value/births.h"
+
+#include <math.h>
+
+static const char *suffixed(const struct fxb_inputs *inputs, const struct fxb_uniform *uniform,
+                            const char *suffix)
+{
+    return fxb_format(inputs->arena, "%s_%s", uniform->name, suffix);
+}
+
+static void declare_births(const struct fxb_uniform *uniform, struct fxb_buffer *glsl)
+{
+    const char *name = uniform->name;
+    const struct fxb_births *births = uniform->births;
+    /* d_NAME_run: the oldest one's number, the births in a period, and those in its burst.
+     * d_NAME_pace: the oldest one's age, the period, and the time between births. */
+    fxb_buffer_printf(glsl,
+                      "uniform int %s_count;\nuniform ivec3 %s_run;\nuniform vec3 %s_pace;\n"
+                      "int %s_lap(int i) { return ",
+                      name, name, name, name);
+    if (births->per_period > 0)
+        fxb_buffer_printf(glsl, "(%s_run.x + i) / %s_run.y; }\n", name, name);
+    else
+        fxb_buffer_text(glsl, "0; }\n");
+    fxb_buffer_printf(glsl, "int %s_id(int i) { return %s_run.x + i - %s_lap(i) * %s_run.y; }\n",
+                      name, name, name, name);
+    if (!births->rate->is_constant)
+        fxb_buffer_printf(glsl,
+                          "uniform sampler2D %s_table;\n"
+                          "float %s_age(int i) { return fx_table(%s_table, i).x; }\n",
+                          name, name, name);
+    else
+        fxb_buffer_printf(glsl,
+                          "float %s_age(int i) {\n"
+                          "    ivec2 later = ivec2(%s_id(i), %s_run.x) - %s_run.z;\n"
+                          "    ivec2 halves = max(2 * later + 1, 0);\n"
+                          "    return max(%s_pace.x - %s_pace.y * float(%s_lap(i))\n"
+                          "               - %s_pace.z * 0.5 * float(halves.x - halves.y), 0.0);\n"
+                          "}\n",
+                          name, name, name, name, name, name, name, name);
+}
+
+void fxb_past_declare(const struct fxb_uniform *uniform, struct fxb_buffer *glsl)
+{
+    if (uniform->derived->kind == FXB_DERIVED_INVERSE) {
+        declare_births(uniform, glsl);
+        return;
+    }
+    const char *name = uniform->name, *type = fxb_glsl_floats(uniform->value->size);
+    const char *sample = uniform->births ? "" : "_at";
+    if (uniform->value->is_constant)
+        fxb_buffer_printf(glsl, "uniform %s %s_now;\n%s %s%s(int i) { return %s_now; }\n", type,
+                          name, type, name, sample, name);
+    else
+        fxb_buffer_printf(glsl,
+                          "uniform sampler2D %s_table;\n"
+                          "%s %s%s(int i) { return %s(fx_table(%s_table, i)); }\n",
+                          name, type, name, sample, type, name);
+    if (!uniform->births)
+        fxb_buffer_printf(glsl,
+                          "const int %s_count = %d;\nuniform float %s_seconds;\n"
+                          "%s %s(float ago) {\n"
+                          "    float x = clamp(ago / max(%s_seconds, 1e-9), 0.0, 1.0) * %d.0;\n"
+                          "    int i = min(int(x), %s_count - 2);\n"
+                          "    return mix(%s_at(i), %s_at(i + 1), x - float(i));\n}\n",
+                          name, uniform->samples, name, type, name, name, uniform->samples - 1,
+                          name, name, name);
+}
+
+/* *times, which the run's arena holds, gets brood->count of them. */
+static bool find_births(const struct fxb_run *run, const struct fxb_births *births,
+                        struct fxb_brood *brood, double **times, struct fxb_error *err)
+{
+    if (!fxb_births_brood(births, run->moment->time, brood, err))
+        return false;
+    *times = FXB_NEW(run->arena, double, brood->count);
+    return fxb_births_times(births, run->moment->time, *brood, *times, err);
+}
+
+static bool supply_births(const struct fxb_run *run, const struct fxb_uniform *uniform,
+                          struct fxb_inputs *inputs, struct fxb_error *err)
+{
+    /* Numbers start again here, where twice one still fits in an int. */
+    static const double most = 1 << 29;
+    const struct fxb_births *births = uniform->births;
+    const double now = run->moment->time;
+    struct fxb_brood brood;
+    double oldest = now, *times;
+    if (births->rate->is_constant) {
+        if (!fxb_births_brood(births, now, &brood, err) ||
+            !fxb_births_times(births, now, (struct fxb_brood){brood.first, brood.start, 1}, &oldest,
+                              err))
+            return false;
+    } else {
+        if (!find_births(run, births, &brood, &times, err))
+            return false;
+        float *table = fxb_input_table(inputs, suffixed(inputs, uniform, "table"), brood.count);
+        for (int i = 0; i < brood.count; i++)
+            table[4L * i] = (float)fmax(now - times[i], 0);
+    }
+    const double run_numbers[] = {fmod(brood.first, most), fmin(births->per_period, 2 * most),
+                                  brood.first < most ? births->burst : 0};
+    fxb_input_number(inputs, suffixed(inputs, uniform, "count"), brood.count);
+    fxb_input_numbers(inputs, suffixed(inputs, uniform, "run"), run_numbers, 3);
+    fxb_input_numbers(inputs, suffixed(inputs, uniform, "pace"),
+                      (double[]){now - oldest, births->clock->period, births->interval}, 3);
+    return true;
+}
+
+static bool fill_table(const struct fxb_run *run, const struct fxb_uniform *uniform,
+                       const double *times, int count, struct fxb_inputs *inputs,
+                       struct fxb_error *err)
+{
+    const struct fxb_clock *clock = &run->layer->clock;
+    const double start = fmin(clock->origin, clock->first);
+    float *texel = fxb_input_table(inputs, suffixed(inputs, uniform, "table"), count);
+    for (int i = 0; i < count; i++, texel += 4) {
+        double numbers[4];
+        if (!fxb_value_at(uniform->value, fmax(fxb_clock_wrap(clock, times[i]), start), numbers,
+                          err))
+            return false;
+        for (int j = 0; j < uniform->value->size; j++)
+            texel[j] = (float)numbers[j];
+    }
+    return true;
+}
+
+bool fxb_past_supply(const struct fxb_run *run, const struct fxb_uniform *uniform,
+                     struct fxb_inputs *inputs, struct fxb_error *err)
+{
+    if (uniform->derived->kind == FXB_DERIVED_INVERSE)
+        return supply_births(run, uniform, inputs, err);
+    double seconds = 0, *times;
+    if (uniform->seconds && !fxb_value_at(uniform->seconds, run->moment->time, &seconds, err))
+        return false;
+    fxb_input_number(inputs, suffixed(inputs, uniform, "seconds"), seconds);
+    if (uniform->value->is_constant) {
+        fxb_input_numbers(inputs, suffixed(inputs, uniform, "now"), uniform->value->last,
+                          uniform->value->size);
+        return true;
+    }
+    if (uniform->births) {
+        struct fxb_brood brood;
+        return find_births(run, uniform->births, &brood, &times, err) &&
+               fill_table(run, uniform, times, brood.count, inputs, err);
+    }
+    times = FXB_NEW(run->arena, double, uniform->samples);
+    for (int i = 0; i < uniform->samples; i++)
+        times[i] = run->moment->time - seconds * i / (uniform->samples - 1);
+    return fill_table(run, uniform, times, uniform->samples, inputs, err);
+}
