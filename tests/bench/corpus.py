@@ -97,8 +97,8 @@ class Baker:
             picture = result.picture or b"\xff\x00\xff\xff" * (len(self.cards[0]) // 4)
             label = re.sub(r"[^\w .-]", "_", name)[:self.size[0] // 5]
             cells += ["-label", label, str(self.save(str(i), picture))]
-        subprocess.run(["montage", "-pointsize", "9", "-background", "#555", "-fill", "white", *cells,
-                        "-geometry", "+2+2", str(sheet)], check=True)
+        style = ["-font", "DejaVu-Sans", "-pointsize", "9", "-background", "#555", "-fill", "white"]
+        subprocess.run(["montage", *style, *cells, "-geometry", "+2+2", str(sheet)], check=True)
 
 
 def report(results: list[Result]) -> float:
@@ -137,9 +137,10 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(options.jobs) as pool:
         baker = Baker(Path(folder), options.size[0], options.size[1], options.timeout)
         results = list(pool.map(baker.bake, shaders))
+        share = report(results)
         if options.sheet:
             baker.write_sheet(results, options.sheet)
-    return int(report(results) < options.require)
+    return int(share < options.require)
 
 
 if __name__ == "__main__":
