@@ -3,11 +3,14 @@
 zmodload zsh/zpty
 zpty shell timeout --foreground 20 zsh -f -i
 zpty -w shell "fpath=(${(q)1}/share/zsh/site-functions \$fpath); autoload compinit; compinit -u -D"
-# The widget puts all matches on the line, and Return then prints the line in place of running it.
-zpty -w shell 'zle -C all complete-word _generic; bindkey "^I" all; zstyle ":completion:all:*" completer _all_matches _complete; zstyle ":completion:all:*" insert true; fxbake() { print -rl -- $@ >offers; exit }; PS1=ready$((1+1))'
+# Tab puts all matches on the line, and Return prints the line in place of running it.
+zpty -w shell 'zle -C all complete-word _generic; bindkey "^I" all'
+zpty -w shell 'zstyle ":completion:all:*" completer _all_matches _complete'
+zpty -w shell 'zstyle ":completion:all:*" insert true'
+zpty -w shell 'preexec() { print -rl -- ${=1} >offers; exit }; PS1=ready$((1+1))'
 zpty -r shell output '*ready2*'
 zpty -w shell "$2"$'\t'
 while zpty -r shell output; do :; done
 typed=(${=2})
 [[ $2 == *' ' ]] && typed+=x
-tail -n +$(($#typed - 1)) offers
+tail -n +$#typed offers
