@@ -75,7 +75,10 @@ static bool parse_image(const struct fxb_reading *reading, const struct fxb_json
 {
     struct fxb_layer *layer = reading->layer;
     *FXB_APPEND(reading->scope->arena, layer->links, layer->link_count) = &arg->link;
-    return fxb_link_parse(reading->build, layer, json, arg->param->placed, &arg->link, err);
+    if (!fxb_link_parse(reading->build, layer, json, arg->param->placed, &arg->link, err))
+        return false;
+    arg->link.is_map = arg->param->encoding == FXB_ENCODING_STRAIGHT && !layer->effect->is_imported;
+    return true;
 }
 
 static const struct fxb_scope *inner_scope(const struct fxb_scope *outer)

@@ -15,6 +15,7 @@ struct fxb_link {
     const struct fxb_image *image;
     struct fxb_layer *layer;
     bool is_placed; /* the layer is drawn where it lies over its reader's rect */
+    bool is_map;    /* its values are data, which no colour space or antialiasing may change */
     bool is_still;
     int slot; /* for what the renderer keeps between frames */
     const struct fxb_json *json;
@@ -97,6 +98,7 @@ struct fxb_layer {
     int step_count;
     struct fxb_target_size *target_sizes;
     bool is_filter;
+    bool is_map; /* a link reads it as one */
     struct fxb_layer **layers;
     int layer_count;
     const struct fxb_scene *used;

@@ -6,8 +6,11 @@ static const char *declare_layer(const struct fxb_player *player, const struct f
                                  struct fxb_arena *arena)
 {
     struct fxb_buffer glsl = {0};
-    fxb_buffer_printf(&glsl, "const bool FX_LOOP = %s, FX_NORMALS = %s;\n",
-                      layer->clock.period > 0 ? "true" : "false",
+    bool is_map = false;
+    for (const struct fxb_layer *outer = layer; outer; outer = outer->parent)
+        is_map |= outer->is_map;
+    fxb_buffer_printf(&glsl, "const bool FX_MAP = %s, FX_LOOP = %s, FX_NORMALS = %s;\n",
+                      is_map ? "true" : "false", layer->clock.period > 0 ? "true" : "false",
                       player->draws_normals ? "true" : "false");
     fxb_args_declare(&layer->args, arena, &glsl);
     for (int i = 0; i < layer->effect->target_count; i++)

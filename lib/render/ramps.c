@@ -11,7 +11,10 @@ static void declare_gradient(const struct fxb_arg *arg, struct fxb_arena *arena,
     const char *stem = arg->stem;
     fxb_buffer_printf(glsl, "const bool %s_set = %s;\n", stem, arg->is_set ? "true" : "false");
     if (!arg->is_set) {
-        fxb_buffer_printf(glsl, "vec4 %s(float x) { return vec4(1.0); }\n", stem);
+        fxb_buffer_printf(glsl,
+                          "const vec4 %s_colors[1] = vec4[1](vec4(1.0));\nvec4 %s(float x) { "
+                          "return vec4(1.0); }\n",
+                          stem, stem);
         return;
     }
     fxb_buffer_printf(glsl,
