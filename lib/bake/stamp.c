@@ -9,7 +9,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 /* The loaded object that holds this code, and the hash of its notes: the linker's build id. */
 struct build {
@@ -302,10 +301,8 @@ bool fxb_stamp_end(struct fxb_job *job, const struct fxb_survey *survey, struct 
     const char *stamp = job->request.stamp, *depfile = job->request.depfile;
     const bool is_success = job->code == FXB_OK;
     struct fxb_buffer records = {0}, rules = {0};
-    if (stamp && !print_stamp(job, survey, &records)) {
-        unlink(stamp);
+    if (stamp && !print_stamp(job, survey, &records))
         stamp = NULL;
-    }
     const bool ok = (!depfile || !is_success ||
                      (fxb_depfile_print(job, survey, &rules, err) &&
                       stage_text(stage, depfile, &rules, err))) &&
