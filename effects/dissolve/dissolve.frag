@@ -1,0 +1,25 @@
+#include "common/math.glsl"
+#include "common/noise.glsl"
+
+// When the pixel goes, from 0 to 1.
+float lifetime(vec2 position) {
+    vec2 at = turned(position, 0.5) / p_size;
+    float grain = 0.6 * value_noise(at, vec2(0.0)) + 0.28 * value_noise(turned(at, 1.0) * 2.3, vec2(0.0)) +
+                  0.12 * value_noise(turned(at, 2.0) * 5.1, vec2(0.0));
+    // Summed noise crowds about its middle; this spreads it, so that the burn keeps an even pace.
+    grain = smoothstep(0.1, 0.9, grain);
+    if (p_map_set) grain = texture(p_map, position / fx_size).r;
+    vec2 direction = turned(vec2(1.0, 0.0), radians(p_angle));
+    float along = 0.5 + dot(position - fx_size / 2.0, direction) / dot(fx_size, abs(direction));
+    return clamp(mix(grain, along, p_sweep), 0.0, 1.0);
+}
+
+vec4 effect(vec2 position) {
+    vec4 beneath = fx_input(position);
+    float life = lifetime(position);
+    float rim = max(p_softness, FX_PIXEL_ART ? 1e-5 : fwidth(life) + 1e-5);
+    float left = life - mix(-p_edge - rim, 1.0, p_amount);
+    float depth = left / max(p_edge, 1e-6);
+    vec4 glow = p_edge_colors(depth) * (1.0 - smoothstep(0.9, 1.0, depth));
+    return (beneath * (1.0 - glow.a) + glow * beneath.a) * clamp(left / rim, 0.0, 1.0);
+}

@@ -1,0 +1,35 @@
+#include "common/math.glsl"
+#include "common/noise.glsl"
+
+float ramp_position(vec2 position) {
+    if (p_kind == p_kind_linear) {
+        vec2 direction = turned(vec2(1.0, 0.0), radians(p_angle));
+        return 0.5 + dot(position - fx_size / 2.0, direction) / dot(fx_size, abs(direction));
+    }
+    vec2 unit = (position - p_center) / max(p_radius, 1e-6);
+    float reach = length(unit);
+    float sweep = fract(atan(unit.x, 1e-9 - unit.y) / TAU - p_angle / 360.0);
+    if (p_kind == p_kind_radial) return reach;
+    if (p_kind == p_kind_angular) return sweep;
+    if (p_kind == p_kind_spiral) return (floor(reach * p_turns - sweep) + sweep + 1.0) / p_turns;
+    return (min(floor(reach * p_turns), ceil(p_turns) - 1.0) + sweep) / p_turns;
+}
+
+vec4 color_at(vec2 position) {
+    float along = clamp(ramp_position(position), 0.0, 1.0), steps = float(p_steps);
+    if (p_steps > 0) along = min(floor(along * steps), steps - 1.0) / max(steps - 1.0, 1.0);
+    return p_colors(along);
+}
+
+vec4 effect(vec2 position) {
+    if (p_warp > 0.0) {
+        vec2 at = position / p_warp_size;
+        position += p_warp * (2.0 * vec2(value_noise(at, vec2(0.0)), value_noise(at + 71.5, vec2(0.0))) - 1.0);
+    }
+    // In a map, a value between two bands would be a band of its own.
+    bool has_edges = p_steps > 0 || p_kind > p_kind_radial;
+    if (!has_edges || FX_MAP || FX_PIXEL_ART) return color_at(position);
+    vec2 tap = fx_pixel * vec2(0.125, 0.375), other = vec2(tap.y, -tap.x);
+    return (color_at(position + tap) + color_at(position - tap) + color_at(position + other) +
+            color_at(position - other)) / 4.0;
+}
