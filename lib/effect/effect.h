@@ -145,6 +145,7 @@ struct fxb_pass {
     const char *target;                  /* NULL: the layer's own picture */
     const char *each;                    /* a list parameter: one run for each record */
     enum fxb_blend blend;
+    bool starts_clear; /* it replaces its whole target, whatever its geometry covers */
     struct fxb_channel *channels;
     int channel_count;
 };

@@ -19,16 +19,15 @@ bool fxb_import(struct fxb_load *load, const struct fxb_source *source, const st
     if (!is_read)
         return false;
     const bool has_main = fxb_token_find_function(tokens, "main");
+    if (!has_main && fxb_token_find(tokens, "transition") &&
+        (fxb_token_find(tokens, "getToColor") || !fxb_token_find(tokens, "mainImage")))
+        return fxb_import_transition(load, source, effect, err);
     /* A main() that declares no uniform is only a wrapper, for a host that supplies the site's. */
     if (fxb_token_find(tokens, "mainImage") && !(has_main && fxb_token_find(tokens, "uniform")))
         return fxb_import_shadertoy_files(load, source, effect, err);
-    if (!has_main && fxb_token_find_function(tokens, "transition"))
-        return fxb_import_transition(load, source, effect, err);
     /* An unclosed bracket hides a definition, and the compiler says where. */
     if (fxb_token_find(tokens, "main"))
         return fxb_import_plain(load, source, effect, err);
-    if (fxb_token_find(tokens, "transition"))
-        return fxb_import_transition(load, source, effect, err);
     fxb_error_set(err, FXB_BAD_INPUT, source->path, 0, "this is not a shader in a known dialect");
     return fxb_hint(err, "it needs a main, mainImage or transition function, or to be an .fx file");
 }

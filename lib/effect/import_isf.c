@@ -133,6 +133,7 @@ static void add_pass(const struct fxb_port *fragment, const struct fxb_port *ver
     struct fxb_port_pass pass = {.target = target,
                                  .defines = fxb_format(arena, "#define PASSINDEX %d", index)};
     struct fxb_pass *added = fxb_port_add_pass(fragment, pass);
+    added->starts_clear = fragment->has_vertex_shader || fxb_port_uses(fragment, "discard");
     if (!fragment->has_vertex_shader)
         return;
     pass.body =

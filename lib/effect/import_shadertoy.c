@@ -159,6 +159,11 @@ static const char *pattern_of(struct builder *builder, const struct fxb_port *po
     return name;
 }
 
+static void keep(const struct builder *builder, int tab)
+{
+    builder->effect->targets[fxb_target_index(builder->effect, target_names[tab])].keep = true;
+}
+
 static const char *source_of(struct builder *builder, const struct fxb_port *port, int tab,
                              int channel)
 {
@@ -168,8 +173,8 @@ static const char *source_of(struct builder *builder, const struct fxb_port *por
     if (input->feed != FXB_TOY_TAB)
         return pattern_of(builder, port, input->feed == FXB_TOY_SOUND);
     /* What is read before it is drawn is from the frame before. */
-    struct fxb_effect *effect = builder->effect;
-    effect->targets[fxb_target_index(effect, target_names[input->tab])].keep |= input->tab >= tab;
+    if (input->tab >= tab)
+        keep(builder, input->tab);
     return target_names[input->tab];
 }
 
@@ -192,6 +197,9 @@ static bool build_tab(struct builder *builder, int index, struct fxb_error *err)
             channels[count++] =
                 (struct fxb_channel){fxb_format(arena, "iChannel%d", i),
                                      source_of(builder, &port, index, i), tab->inputs[i].sampling};
+    /* Where a buffer discards, it holds what it held before. */
+    if (target_names[index] && fxb_port_uses(&port, "discard"))
+        keep(builder, index);
     supply(&port, tab, index);
     keep_initial_color(&port, entry);
     if (index == FXB_TOY_IMAGE)

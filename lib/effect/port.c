@@ -3,6 +3,7 @@
 #include "effect/glsl.h"
 
 #include <stdio.h>
+#include <string.h>
 
 enum { MOST_UNIFORMS = 4096 };
 
@@ -137,6 +138,12 @@ const char *fxb_port_directive(const struct fxb_port *port, const struct fxb_tok
 static void write_shader(const struct fxb_port *port, const char *signature, const char *body,
                          struct fxb_buffer *glsl)
 {
+    if (strstr(port->text, "fx_port_pow"))
+        fxb_buffer_text(
+            glsl, "float fx_port_pow(float x, float n)\n"
+                  "{\n"
+                  "    return (x < 0.0 && mod(n, 2.0) == 1.0 ? -1.0 : 1.0) * pow(abs(x), n);\n"
+                  "}\n");
     fxb_buffer_printf(glsl, "#define FX_PORTED 1\n%s%s\n{\n    fx_port_begin();\n", port->text,
                       signature);
     for (int i = 0; i < port->initialiser_count; i++)

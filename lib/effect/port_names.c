@@ -1,6 +1,8 @@
 /* Moves a shader's words to GLSL ES 3.00, and its names out of that language's way. */
 #include "effect/port.h"
 
+#include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 static const struct {
@@ -102,6 +104,33 @@ static void rename_word(struct fxb_port *port, const struct fxb_map *clashes,
         undefine_later(port, fxb_tokens_text(arena, token, token + 1));
 }
 
+/* Whether the call is `pow(x, 3.0)` or the like, where a function may stand in for it. */
+static bool is_whole_power(struct fxb_token *name)
+{
+    if (name->in_directive || !is_called(name))
+        return false;
+    const struct fxb_token *exponent = fxb_token_close(name + 1) - 1;
+    const double value = strtod(exponent->text, NULL);
+    if (exponent->kind != FXB_TOKEN_NUMBER || !fxb_token_is(exponent - 1, ",") ||
+        value != floor(value))
+        return false;
+    for (const struct fxb_token *token = name;
+         token->kind != FXB_TOKEN_END && !fxb_token_among(token, "; { }"); token--)
+        if (fxb_token_is(token, "const"))
+            return false;
+    return true;
+}
+
+/* A power of a negative number is undefined, but most compilers multiply a whole one out. */
+static void define_whole_powers(const struct fxb_port *port)
+{
+    if (fxb_map_get(&port->macros, "pow") || fxb_token_find_function(port->tokens, "pow"))
+        return;
+    for (struct fxb_token *token = port->tokens; (token = fxb_token_find(token, "pow")); token++)
+        if (is_whole_power(token))
+            token->replacement = "fx_port_pow";
+}
+
 /* A branch that is left out takes its #line directives with it, but not the lines that we added. */
 static void restore_lines(const struct fxb_port *port)
 {
@@ -128,5 +157,6 @@ void fxb_port_rename(struct fxb_port *port)
             token = end - 1;
         }
     }
+    define_whole_powers(port);
     restore_lines(port);
 }

@@ -160,15 +160,18 @@ static bool run_step(struct passes *passes, const struct fxb_step *step, struct 
     if (index < 0)
         return true;
     /* A pass that replaces a whole target draws into a new one, and so may read the old. */
-    const bool is_fresh =
-        step->pass->geometry == FXB_GEOMETRY_RECT && step->pass->blend == FXB_BLEND_REPLACE;
+    const bool is_fresh = step->pass->starts_clear || (step->pass->geometry == FXB_GEOMETRY_RECT &&
+                                                       step->pass->blend == FXB_BLEND_REPLACE);
+    const bool discards =
+        run->moment->player->slots[run->layer->slot].shaders[step - run->layer->steps].discards;
     struct fxb_surface *old = passes->targets[index], *surface = NULL;
-    if (!old && !take_target(passes, index, &surface, err))
+    const bool keeps_old = old && (!is_fresh || (discards && !step->pass->starts_clear));
+    if (keeps_old)
+        surface = is_fresh ? fxb_surface_copy(old) : fxb_surface_hold(old);
+    else if (old)
+        surface = fxb_surface_take(passes->renderer, old->width, old->height, old->precision);
+    else if (!take_target(passes, index, &surface, err))
         return false;
-    if (old)
-        surface = is_fresh
-                      ? fxb_surface_take(passes->renderer, old->width, old->height, old->precision)
-                      : fxb_surface_hold(old);
     /* Its own arena, so that what a step held is free for the next. */
     struct fxb_run within = *run;
     struct passes nested = *passes;
@@ -178,7 +181,7 @@ static bool run_step(struct passes *passes, const struct fxb_step *step, struct 
     bool ok =
         make_brush(&nested, step, !is_fresh, (int[]){surface->width, surface->height}, &brush, err);
     if (ok) {
-        if (is_fresh ? brush.shader.discards : !old)
+        if (!keeps_old && (discards || step->pass->starts_clear || !is_fresh))
             fxb_surface_clear(surface);
         struct fxb_stroke stroke = fxb_stroke_filling(
             fxb_destination_of(surface, FXB_ENCODING_WORKING), run->moment->look, run->extent.box);

@@ -103,6 +103,20 @@ static void test_vertex_shader_gives_varyings_and_moves_the_quad(void **state)
     check_pixel(picture, 1, 2, 0, 0, 0, 0);
 }
 
+static void test_feedback_through_a_vertex_shader(void **state)
+{
+    (void)state;
+    test_write_text("a.vs", "varying vec2 left;\nvoid main() { isf_vertShaderInit(); left = "
+                            "isf_FragNormCoord - vec2(1, 0) / RENDERSIZE; }");
+    const struct test_picture picture =
+        isf("'PASSES': [{'TARGET': 'last', 'PERSISTENT': true}]",
+            "varying vec2 left;\nvoid main() { gl_FragColor = left.x < 0.0 ? "
+            "vec4(isf_FragNormCoord.y, 0, 0, 1) : IMG_NORM_PIXEL(last, left); }",
+            "", 2);
+    check_pixel(picture, 2, 0, 255 * 3.5 / 4, 0, 0, 255);
+    check_pixel(picture, 3, 0, 0, 0, 0, 0);
+}
+
 static void test_errors_name_the_users_line(void **state)
 {
     (void)state;
@@ -131,6 +145,7 @@ int main(void)
         TEST(test_passes_keep_float_and_sized_buffers),
         TEST(test_last_pass_is_shown_even_with_a_target),
         TEST(test_vertex_shader_gives_varyings_and_moves_the_quad),
+        TEST(test_feedback_through_a_vertex_shader),
         TEST(test_errors_name_the_users_line),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

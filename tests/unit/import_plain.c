@@ -59,6 +59,16 @@ static void test_mediump_keeps_its_digits(void **state)
                 0, 0, 127.5, 0, 0, 255);
 }
 
+static void test_whole_powers_of_negative_numbers(void **state)
+{
+    (void)state;
+    check_pixel(
+        plain("uniform float x; const float one = pow(1.0, 3.0);\n"
+              "void main() { gl_FragColor = vec4(-pow(x, 3.0), pow(x, 6.), pow(-x, 1.5), one); }",
+              "'x': -0.8", 0),
+        0, 0, 255 * pow(0.8, 3), 255 * pow(0.8, 6), 255 * pow(0.8, 1.5), 255);
+}
+
 static void test_uniforms_are_parameters(void **state)
 {
     (void)state;
@@ -214,6 +224,7 @@ int main(void)
         TEST(test_coordinates_are_the_rects_own_and_exact),
         TEST(test_alpha_is_straight_and_applied_once),
         TEST(test_mediump_keeps_its_digits),
+        TEST(test_whole_powers_of_negative_numbers),
         TEST(test_uniforms_are_parameters),
         TEST(test_variables_start_at_zero),
         TEST(test_globals_may_start_from_anything),

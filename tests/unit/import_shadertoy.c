@@ -98,6 +98,14 @@ static void test_loose_files(void **state)
                    "bad.frag:2:");
 }
 
+static void test_buffer_holds_its_pixels_where_it_discards(void **state)
+{
+    (void)state;
+    test_write_text("a.bufA.glsl", MAIN "{ if (iFrame > 2) discard; o = vec4(iTime); }");
+    check_pixel(test_shader("a.glsl", MAIN "{ o = texture(iChannel0, p); }", "", 6), 0, 0, 51, 51,
+                51, 255);
+}
+
 static void test_filter_wrap_and_flip(void **state)
 {
     (void)state;
@@ -213,6 +221,7 @@ int main(void)
         TEST(test_export_with_feedback),
         TEST(test_api_reply_reads_a_later_buffer_a_frame_late),
         TEST(test_loose_files),
+        TEST(test_buffer_holds_its_pixels_where_it_discards),
         TEST(test_filter_wrap_and_flip),
         TEST(test_linked_media_asks_for_a_parameter),
         TEST(test_sound_is_silent_and_no_key_is_down),
