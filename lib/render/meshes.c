@@ -47,9 +47,7 @@ static GLuint begin_depth_target(const struct fxb_surface *surface, int samples)
         target = fxb_alloc(1, sizeof *target);
         glGenFramebuffers(1, &target->framebuffer);
         glBindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);
-        target->color = attach(GL_COLOR_ATTACHMENT0,
-                               surface->precision == FXB_PRECISION_BYTE ? GL_RGBA8 : GL_RGBA16F,
-                               samples, surface);
+        target->color = attach(GL_COLOR_ATTACHMENT0, fxb_surface_format(surface), samples, surface);
         target->depth = attach(GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT24, samples, surface);
         fxb_cache_keep(surface->renderer,
                        (struct fxb_cached){.key = key, .object = target, .release = release});

@@ -58,6 +58,7 @@ struct fxb_surface *fxb_surface_lend(struct fxb_arena *arena, struct fxb_surface
 /* Replaces *held, handing over the caller's hold on `surface`. */
 void fxb_surface_swap(struct fxb_surface **held, struct fxb_surface *surface);
 size_t fxb_surface_bytes(const struct fxb_surface *surface);
+GLenum fxb_surface_format(const struct fxb_surface *surface);
 /* For drawing into it. */
 GLuint fxb_surface_framebuffer(struct fxb_surface *surface);
 void fxb_surface_clear(struct fxb_surface *surface);

@@ -32,6 +32,11 @@ static void forget_copies(struct fxb_surface *surface)
     }
 }
 
+GLenum fxb_surface_format(const struct fxb_surface *surface)
+{
+    return (GLenum)precisions[surface->precision].format;
+}
+
 void fxb_surfaces_trim(struct fxb_renderer *renderer, uint64_t tick)
 {
     size_t kept = 0;
