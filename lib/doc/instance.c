@@ -115,5 +115,11 @@ bool fxb_instance_parse(const struct fxb_reading *reading, const struct fxb_json
         return false;
     within.scope = layer->args.scope;
     settle_unset_images(reading, has_beneath);
+    if (layer->effect->filter_when) {
+        struct fxb_value *when;
+        if (!fxb_value_parse(within.scope, layer->effect->filter_when, FXB_SCALAR, &when, err))
+            return false;
+        layer->is_filter |= !when->is_constant || when->last[0] != 0;
+    }
     return add_steps(&within, err) && size_targets(&within, err);
 }

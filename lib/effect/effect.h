@@ -145,6 +145,7 @@ struct fxb_pass {
     const char *target;                  /* NULL: the layer's own picture */
     const char *each;                    /* a list parameter: one run for each record */
     enum fxb_blend blend;
+    bool once;         /* it sees nothing of its layer, so one drawing serves all */
     bool starts_clear; /* it replaces its whole target, whatever its geometry covers */
     struct fxb_channel *channels;
     int channel_count;
@@ -153,10 +154,11 @@ struct fxb_pass {
 struct fxb_effect {
     const char *name, *description;
     bool is_filter;
-    bool is_builtin, is_imported; /* fxb_effect_load sets these */
-    bool draws_edges;             /* it antialiases the rect's border itself */
-    bool has_normals;             /* under FX_NORMALS it draws its normals */
-    enum fxb_encoding result;     /* what the passes into the layer's own picture give */
+    const struct fxb_json *filter_when; /* an expression: a filter unless it is always 0 */
+    bool is_builtin, is_imported;       /* fxb_effect_load sets these */
+    bool draws_edges;                   /* it antialiases the rect's border itself */
+    bool has_normals;                   /* under FX_NORMALS it draws its normals */
+    enum fxb_encoding result;           /* what the passes into the layer's own picture give */
     struct fxb_signature signature;
     struct fxb_target *targets;
     int target_count;

@@ -4,6 +4,8 @@
 #include "base/suggest.h"
 #include "effect/glsl.h"
 
+#include <string.h>
+
 enum { MANIFEST_VERSION = 1, MOST_PASSES = 256, MOST_INCLUDES = 16 };
 
 static const char *const kind_names[] = {"generator", "filter", NULL};
@@ -16,7 +18,7 @@ struct written_manifest {
     int version, kind;
     const char *description;
     bool draws_edges, has_normals;
-    const struct fxb_json *include, *params, *derived, *targets, *passes;
+    const struct fxb_json *include, *params, *derived, *targets, *passes, *filter_when;
 };
 
 #define MANIFEST(m) FXB_FIELD(struct written_manifest, m)
@@ -25,6 +27,8 @@ const struct fxb_field fxb_manifest_fields[] = {
     {MANIFEST(description), .doc = "One line for `fxbake list`."},
     {FXB_CHOICE_FIELD(struct written_manifest, kind, kind_names), .def = "\"generator\"",
      .doc = "A generator draws into its rect; a filter reads and replaces what lies beneath."},
+    {MANIFEST(filter_when),
+     .doc = "An expression. A generator is a filter in the layers where this is not always 0."},
     {MANIFEST(draws_edges), .def = "false",
      .doc = "The shader antialiases the rect's border itself, and runs a pixel beyond it."},
     {MANIFEST(has_normals), .def = "false",
@@ -59,6 +63,7 @@ const struct fxb_field fxb_target_fields[] = {
 struct written_pass {
     const struct fxb_json *fragment, *vertex, *count, *when, *target, *each;
     const char *entry;
+    bool once;
     enum fxb_geometry geometry;
     int blend;
 };
@@ -77,6 +82,8 @@ const struct fxb_field fxb_pass_fields[] = {
      .def_doc = "replace for one rect, else normal",
      .doc = "A layer's blend mode, or replace, sum (all four channels add) or max."},
     {PASS(each), .doc = "A list parameter: the pass runs once for each record."},
+    {PASS(once), .def = "false",
+     .doc = "It fills a target from the position alone, in texels, and is drawn only once."},
     {PASS(when), .doc = "An expression; at 0 the pass is skipped."},
     {0},
 };
@@ -185,18 +192,32 @@ static bool parse_pass(struct fxb_load *load, const struct fxb_json *json,
     const bool is_counted = written.count || written.geometry == FXB_GEOMETRY_MESHES;
     if (is_rect ? written.vertex || written.count : !written.vertex || !is_counted)
         return fxb_json_reject(err, json, "\"geometry\", \"vertex\" and \"count\" go together");
+    if (written.once && (!is_rect || !written.target || written.each || written.blend >= 0))
+        return fxb_json_reject(err, json,
+                               "\"once\" needs a \"target\", and no geometry, blend or \"each\"");
     if (written.blend < 0)
         written.blend = is_rect && !written.each ? FXB_BLEND_REPLACE : FXB_BLEND_NORMAL;
     *pass = (struct fxb_pass){.entry = written.entry,
                               .geometry = written.geometry,
                               .count = written.count,
                               .when = written.when,
+                              .once = written.once,
                               .blend = (enum fxb_blend)written.blend};
     return (!written.target || name_target(effect, written.target, &pass->target, err)) &&
            (!written.each || name_list(effect, written.each, &pass->each, err)) &&
            check_model(effect, json, pass, err) &&
            load_glsl(load, written.fragment, effect, &pass->fragment, err) &&
            (!written.vertex || load_glsl(load, written.vertex, effect, &pass->vertex, err));
+}
+
+static bool shares_once_target(const struct fxb_effect *effect, int index)
+{
+    const struct fxb_pass *pass = &effect->passes[index];
+    for (const struct fxb_pass *other = effect->passes; pass->target && other < pass; other++)
+        if ((pass->once || other->once) && other->target &&
+            strcmp(other->target, pass->target) == 0)
+            return true;
+    return false;
 }
 
 bool fxb_manifest_parse(struct fxb_load *load, const struct fxb_json *json,
@@ -212,6 +233,7 @@ bool fxb_manifest_parse(struct fxb_load *load, const struct fxb_json *json,
         return false;
     effect->description = written.description;
     effect->is_filter = written.kind == 1;
+    effect->filter_when = written.filter_when;
     effect->draws_edges = written.draws_edges;
     effect->has_normals = written.has_normals;
 
@@ -224,6 +246,9 @@ bool fxb_manifest_parse(struct fxb_load *load, const struct fxb_json *json,
     for (int i = 0; i < passes->count; i++) {
         if (!parse_pass(load, passes->items[i], effect, &effect->passes[i], err))
             return false;
+        if (shares_once_target(effect, i))
+            return fxb_json_reject(err, passes->items[i],
+                                   "a target that is drawn \"once\" can have no other pass");
         draws_layer |= !effect->passes[i].target;
     }
     return draws_layer ||

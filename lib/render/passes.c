@@ -153,12 +153,47 @@ static int index_of(const struct passes *passes, const struct fxb_step *step)
     return effect->targets[step->target].keep && passes->is_stepped ? -1 : step->target;
 }
 
+/* The picture is shared through the renderer's cache; the manifest lets no other pass draw it. */
+static bool run_once(struct passes *passes, const struct fxb_step *step, struct fxb_error *err)
+{
+    const struct fxb_run *run = passes->run;
+    struct fxb_surface *surface;
+    if (!take_target(passes, step->target, &surface, err))
+        return false;
+    fxb_surface_lend(run->arena, surface);
+    struct fxb_brush brush = {
+        .shader = run->moment->player->slots[run->layer->slot].shaders[step - run->layer->steps],
+        .inputs = {.arena = run->arena}};
+    const double form[] = {surface->width, surface->height, surface->precision};
+    const uint64_t key = fxb_hash(form, sizeof form, brush.shader.hash);
+    struct fxb_surface *drawn = fxb_cache_find(passes->renderer, key);
+    if (!drawn) {
+        fxb_input_numbers(&brush.inputs, "fx_resolution", form, 2);
+        fxb_surface_clear(surface);
+        const struct fxb_stroke stroke =
+            fxb_stroke_filling(fxb_destination_of(surface, FXB_ENCODING_WORKING),
+                               (struct fxb_look){0}, (struct fxb_box){0, 0, form[0], form[1]});
+        if (!fxb_paint(passes->renderer, &brush, &stroke, err))
+            return false;
+        drawn = fxb_surface_hold(surface);
+        fxb_cache_keep(passes->renderer, (struct fxb_cached){.key = key,
+                                                             .object = drawn,
+                                                             .release = fxb_surface_release,
+                                                             .bytes = fxb_surface_bytes(drawn),
+                                                             .is_lasting = true});
+    }
+    fxb_surface_swap(&passes->targets[step->target], fxb_surface_hold(drawn));
+    return true;
+}
+
 static bool run_step(struct passes *passes, const struct fxb_step *step, struct fxb_error *err)
 {
     const struct fxb_run *run = passes->run;
     const int index = index_of(passes, step);
     if (index < 0)
         return true;
+    if (step->pass->once)
+        return run_once(passes, step, err);
     /* A pass that replaces a whole target draws into a new one, and so may read the old. */
     const bool is_fresh = step->pass->starts_clear || (step->pass->geometry == FXB_GEOMETRY_RECT &&
                                                        step->pass->blend == FXB_BLEND_REPLACE);

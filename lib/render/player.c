@@ -23,6 +23,8 @@ static struct fxb_shader shader_of(const struct fxb_layer *layer, const struct f
                                    const char *declarations, struct fxb_arena *arena)
 {
     const struct fxb_pass *pass = step->pass;
+    if (pass->once)
+        declarations = NULL;
     struct fxb_shader shader = {.effect = layer->effect,
                                 .pass = pass,
                                 .declarations = {declarations},
