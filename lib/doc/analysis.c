@@ -189,7 +189,8 @@ static bool visit(struct analysis *analysis, struct fxb_layer *layer, const stru
         return false;
     analysis->depth--;
     layer->analysis = DONE;
-    layer->has_still_placement = lies_still(layer) && layer->mask.is_still;
+    layer->lies_still = lies_still(layer);
+    layer->has_still_placement = layer->lies_still && layer->mask.is_still;
     layer->is_still =
         layer->visible->is_constant &&
         (layer->visible->last[0] == 0 ||

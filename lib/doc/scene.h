@@ -109,7 +109,8 @@ struct fxb_layer {
     struct fxb_value **animated; /* all that its content is made from and that changes */
     int animated_count;
     bool has_still_content;   /* its own picture never changes, but for a filter's input */
-    bool has_still_placement; /* nor does where it lies, or its mask */
+    bool lies_still;          /* nor does where it lies */
+    bool has_still_placement; /* nor that and its mask */
     bool is_still;            /* nor anything else about it */
     int analysis;             /* 0 before, 1 during, 2 after */
     int height;               /* of the layers that it is made from */

@@ -169,19 +169,13 @@ static struct fxb_pass *add_pass(const struct fxb_port *port, const char *target
 struct fxb_pass *fxb_port_add_pass(const struct fxb_port *port, struct fxb_port_pass pass)
 {
     struct fxb_buffer glsl = {0};
-    /* Rounding makes a pixel's centre exact, for shaders that compare it. */
     fxb_buffer_printf(
         &glsl,
         "%s\n"
         "#define fx_port_dFdy(v) (%sdFdy(v))\n"
         "#define FX_PORT_COLOR fx_port_color\n"
         "vec4 fx_port_coord, fx_port_color = vec4(0.0);\n"
-        "void fx_port_place(vec2 position)\n"
-        "{\n"
-        "    vec2 at = roundEven(position * (fx_resolution * 64.0 / fx_size)) / 64.0;\n"
-        "    fx_port_coord = vec4(at.x, %sat.y, 0.5, 1.0);\n"
-        "}\n"
-        "#define fx_port_begin() fx_port_place(fx_port_position)\n",
+        "#define fx_port_begin() fx_port_coord = vec4(fx_coord.x, %sfx_coord.y, 0.5, 1.0)\n",
         pass.defines ? pass.defines : "", pass.target ? "" : "-",
         pass.target ? "" : "fx_resolution.y - ");
     write_shader(port, "vec4 fx_port_entry(vec2 fx_port_position)",

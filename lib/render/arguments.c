@@ -120,8 +120,10 @@ bool fxb_args_supply(const struct fxb_run *run, const struct fxb_args *args,
         if (binder ? !binder->supply(run, arg, inputs, err)
                    : !fxb_arg_numbers(run, arg, numbers, err))
             return false;
-        if (!binder)
-            fxb_input_numbers(inputs, arg->uniform, numbers, arg->value->size);
+        if (binder)
+            continue;
+        fxb_input_numbers(inputs, arg->uniform, numbers, arg->value->size);
+        fxb_inputs_fix(inputs, inputs->count - 1, arg->value->is_constant);
     }
     for (int i = 0; i < args->uniform_count; i++) {
         const struct fxb_uniform *uniform = &args->uniforms[i];
@@ -133,6 +135,7 @@ bool fxb_args_supply(const struct fxb_run *run, const struct fxb_args *args,
         if (!fxb_value_at(uniform->value, run->moment->time, numbers, err))
             return false;
         fxb_input_numbers(inputs, uniform->name, numbers, uniform->value->size);
+        fxb_inputs_fix(inputs, inputs->count - 1, uniform->value->is_constant);
         if (uniform->per_period)
             fxb_input_numbers(inputs, fxb_format(inputs->arena, "%s_period", uniform->name),
                               uniform->per_period->last, uniform->per_period->size);

@@ -40,8 +40,9 @@ struct fxb_moment {
     const struct fxb_scene *scene;
     struct fxb_look look;
     double time;
-    int track;     /* which of the histories */
-    bool is_saved; /* the result goes into a memo, so its parts need none */
+    int track;      /* which of the histories */
+    bool is_steady; /* the canvas has this size and transform in every frame */
+    bool is_saved;  /* the result goes into a memo, so its parts need none */
 };
 
 /* What layers are drawn onto. It holds its surface, which is NULL while all is clear. */

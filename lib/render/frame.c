@@ -106,6 +106,7 @@ bool fxb_frame_draw(struct fxb_player *player, const struct fxb_scene *scene, do
     const struct fxb_moment moment = {.player = player,
                                       .scene = scene,
                                       .look = fxb_look_of(player, scene),
+                                      .is_steady = scene == player->scene,
                                       .is_saved = is_saved || scene->is_still};
     const int most = player->renderer->max_side / (int)fmax(canvas->width, canvas->height);
     const int samples = settings->supersample < most ? settings->supersample : most;

@@ -232,8 +232,10 @@ bool fxb_layer_draw(const struct fxb_moment *moment, const struct fxb_layer *lay
         fxb_box_crop(fxb_box_pixels(stroke.box, stroke.to_pixels), canvas->width, canvas->height);
     if (pixels.width < 1 || pixels.height < 1)
         return true;
+    struct fxb_moment own = *moment;
+    own.is_steady &= layer->lies_still;
     struct fxb_run run = {
-        .moment = moment, .layer = layer, .arena = fxb_arena_create(), .size = {width, height}};
+        .moment = &own, .layer = layer, .arena = fxb_arena_create(), .size = {width, height}};
     const bool is_saved = layer->effect && !layer->is_filter && layer->has_still_content &&
                           layer->has_still_placement && !moment->is_saved;
     const bool ok = is_saved ? draw_saved(&run, stroke, pixels, canvas, finish, err)

@@ -36,19 +36,20 @@ static const char *builtin_glsl(struct fxb_arena *arena, const char *name)
 }
 
 static const char *stage_source(const struct fxb_shader *shader, struct variant variant,
-                                bool is_vertex, struct fxb_arena *arena)
+                                const struct fxb_inputs *fixed, bool is_vertex,
+                                struct fxb_arena *arena)
 {
     const struct fxb_pass *pass = shader->pass;
     if (is_vertex && !pass->vertex)
         return builtin_glsl(arena, "rect");
     struct fxb_buffer glsl = {0};
-    fxb_buffer_printf(&glsl,
-                      "#version 300 es\n%s\nconst bool FX_LINEAR = %s, FX_PIXEL_ART = %s;\n%s",
+    fxb_buffer_printf(&glsl, "#version 300 es\n%s\nconst bool FX_LINEAR = %s, FX_PIXEL_ART = %s;\n",
                       pass->directives ? pass->directives : "", variant.linear ? "true" : "false",
-                      variant.pixel_art ? "true" : "false", builtin_glsl(arena, "prelude"));
+                      variant.pixel_art ? "true" : "false");
+    fxb_inputs_compile_in(fixed, builtin_glsl(arena, "prelude"), &glsl);
     fxb_buffer_printf(&glsl, "#define FX_IS_VERTEX %d\n", is_vertex);
     for (size_t i = 0; i < FXB_COUNT(shader->declarations); i++)
-        fxb_buffer_text(&glsl, shader->declarations[i] ? shader->declarations[i] : "");
+        fxb_inputs_compile_in(fixed, shader->declarations[i] ? shader->declarations[i] : "", &glsl);
     if (is_vertex) {
         fxb_buffer_printf(&glsl, "%s\n%s", builtin_glsl(arena, "vertex"), pass->vertex);
         return fxb_buffer_finish(&glsl, arena);
@@ -57,17 +58,17 @@ static const char *stage_source(const struct fxb_shader *shader, struct variant 
                       "%s\n#line 1\n#define FX_ENTRY %s\n#define FX_WORKING %d\n"
                       "#define FX_STRAIGHT %d\n#define FX_PREMULTIPLIED %d\n#define FX_FROM %d\n"
                       "#define FX_TO %d\n#define FX_GAIN %d\n#define FX_EDGES %d\n"
-                      "#define FX_MASK %d\n#define FX_BACKDROP %d\n#define FX_UNDER %d\n%s",
+                      "#define FX_MASK %d\n#define FX_BACKDROP %d\n#define FX_UNDER %d\n",
                       pass->fragment, pass->entry ? pass->entry : "effect", FXB_ENCODING_WORKING,
                       FXB_ENCODING_STRAIGHT, FXB_ENCODING_PREMULTIPLIED, variant.from, variant.to,
-                      variant.gain, variant.edges, variant.mask, variant.backdrop, variant.under,
-                      builtin_glsl(arena, "finish"));
+                      variant.gain, variant.edges, variant.mask, variant.backdrop, variant.under);
+    fxb_inputs_compile_in(fixed, builtin_glsl(arena, "finish"), &glsl);
     return fxb_buffer_finish(&glsl, arena);
 }
 
 static bool find_program(struct fxb_renderer *renderer, const struct fxb_brush *brush,
-                         const struct fxb_stroke *stroke, struct fxb_program **out,
-                         struct fxb_error *err)
+                         const struct fxb_stroke *stroke, const struct fxb_inputs *fixed,
+                         struct fxb_program **out, struct fxb_error *err)
 {
     const bool is_final = stroke->to.encoding != FXB_ENCODING_WORKING;
     const struct variant variant = {
@@ -85,19 +86,19 @@ static bool find_program(struct fxb_renderer *renderer, const struct fxb_brush *
         .under = stroke->under != NULL,
     };
     const struct fxb_shader *shader = &brush->shader;
-    const uint64_t key = fxb_hash(&variant, sizeof variant, shader->hash);
+    const uint64_t key = fxb_hash(&variant, sizeof variant, fxb_inputs_hash(fixed, shader->hash));
     struct fxb_arena *arena = brush->inputs.arena;
     *out = fxb_cache_find(renderer, key);
     return *out || fxb_program_build(renderer, key, shader->effect,
-                                     stage_source(shader, variant, true, arena),
-                                     stage_source(shader, variant, false, arena), out, err);
+                                     stage_source(shader, variant, fixed, true, arena),
+                                     stage_source(shader, variant, fixed, false, arena), out, err);
 }
 
 bool fxb_paint_check(struct fxb_renderer *renderer, const struct fxb_brush *brush,
                      const struct fxb_stroke *stroke, struct fxb_error *err)
 {
     struct fxb_program *program;
-    return find_program(renderer, brush, stroke, &program, err);
+    return find_program(renderer, brush, stroke, NULL, &program, err);
 }
 
 /* Sets the scissor and the corners, and returns how many of those there are. */
@@ -153,9 +154,6 @@ static void draw(const struct fxb_brush *brush, int corner_count, const struct b
 bool fxb_paint(struct fxb_renderer *renderer, const struct fxb_brush *brush,
                const struct fxb_stroke *stroke, struct fxb_error *err)
 {
-    struct fxb_program *program;
-    if (!find_program(renderer, brush, stroke, &program, err))
-        return false;
     const struct fxb_affine to_local = fxb_affine_invert(stroke->to_pixels);
     const struct fxb_affine to_clip = fxb_affine_join(
         fxb_affine_of(2.0 / stroke->to.width, 2.0 / stroke->to.height, -1, -1), stroke->to_pixels);
@@ -165,10 +163,12 @@ bool fxb_paint(struct fxb_renderer *renderer, const struct fxb_brush *brush,
 
     struct fxb_inputs inputs = {.arena = brush->inputs.arena, .outer = &brush->inputs};
     fxb_input_affine(&inputs, "fx_to_local", to_local);
-    fxb_input_affine(&inputs, "fx_to_clip", to_clip);
+    fxb_input_affine(&inputs, "fx_to_coord", fxb_affine_join(brush->to_coord, to_local));
     fxb_input_numbers(&inputs, "fx_footprint", footprint, 2);
     fxb_input_number(&inputs, "fx_pixel", sqrt(footprint[0] * footprint[1]));
     fxb_input_numbers(&inputs, "fx_rect", stroke->size, 2);
+    fxb_inputs_fix(&inputs, 0, true);
+    fxb_input_affine(&inputs, "fx_to_clip", to_clip);
     fxb_input_numbers(&inputs, "fx_gain",
                       (double[]){gain, gain, gain, stroke->blend == FXB_BLEND_ADD ? 0 : gain}, 4);
     fxb_input_surface(&inputs, "fx_mask", stroke->mask, stroke->look.is_pixel_art ? exact : smooth);
@@ -176,6 +176,10 @@ bool fxb_paint(struct fxb_renderer *renderer, const struct fxb_brush *brush,
     if (stroke->under)
         fxb_input_numbers(&inputs, "fx_under", stroke->under, 4);
     const int corner_count = place_rect(stroke, to_clip, footprint, &inputs);
+    struct fxb_program *program;
+    if (!find_program(renderer, brush, stroke, brush->is_specialised ? &inputs : NULL, &program,
+                      err))
+        return false;
     fxb_program_use(renderer, program, &inputs);
 
     glBindFramebuffer(GL_FRAMEBUFFER, stroke->to.framebuffer);

@@ -17,8 +17,10 @@ struct fxb_brush {
     struct fxb_shader shader;
     struct fxb_inputs inputs;
     enum fxb_encoding encoding;
-    int count;        /* of quads, vertices or instances of `triangles` */
-    bool draws_edges; /* it fades out at the rect's border by itself */
+    int count;                  /* of quads, vertices or instances of `triangles` */
+    bool is_specialised;        /* its fixed inputs and the stroke's geometry are compiled in */
+    struct fxb_affine to_coord; /* from its positions to fx_coord */
+    bool draws_edges;           /* it fades out at the rect's border by itself */
     const struct fxb_triangles *triangles;
 };
 

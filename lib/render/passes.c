@@ -22,6 +22,7 @@ static void supply_layer(const struct fxb_run *run, struct fxb_inputs *inputs)
     const struct fxb_affine to_uv = fxb_affine_fit(run->extent.box, 1, 1);
     fxb_input_numbers(inputs, "fx_size", run->size, 2);
     fxb_input_numbers(inputs, "fx_extent", (double[]){to_uv.a, to_uv.d, to_uv.x, to_uv.y}, 4);
+    fxb_inputs_fix(inputs, 0, true);
     fxb_input_number(inputs, "fx_time", time - clock->origin);
     fxb_input_number(inputs, "fx_progress", fxb_clock_progress(clock, time));
     fxb_input_number(inputs, "fx_frame", fxb_clock_frame(clock, time));
@@ -119,6 +120,22 @@ static void supply_targets(const struct passes *passes, const struct fxb_step *s
     }
 }
 
+/* It goes by the whole document, so that a range is drawn by the programs of a full bake. */
+static bool is_worth_specialising(const struct fxb_run *run, const struct fxb_step *step,
+                                  const int pixels[2])
+{
+    const double least_pixels = 3e7; /* about the time of one compile */
+    const struct fxb_moment *moment = run->moment;
+    const struct fxb_target_size *size =
+        step->target < 0 ? NULL : &run->layer->target_sizes[step->target];
+    if (size &&
+        ((size->scale && !size->scale->is_constant) || (size->size && !size->size->is_constant)))
+        return false;
+    return moment->is_steady && !moment->is_saved && !step->record &&
+           fxb_device_describe(moment->player->renderer->device)->is_software &&
+           (double)pixels[0] * pixels[1] * moment->scene->settings.frames >= least_pixels;
+}
+
 static bool make_brush(const struct passes *passes, const struct fxb_step *step, bool hides_own,
                        const int pixels[2], struct fxb_brush *brush, struct fxb_error *err)
 {
@@ -137,9 +154,12 @@ static bool make_brush(const struct passes *passes, const struct fxb_step *step,
         .inputs = {.arena = run->arena, .outer = passes->inputs},
         .encoding = step->target < 0 ? layer->effect->result : FXB_ENCODING_WORKING,
         .count = (int)fmax(count, 0),
+        .is_specialised = is_worth_specialising(run, step, pixels),
+        .to_coord = fxb_affine_fit(run->extent.box, pixels[0], pixels[1]),
         .draws_edges = layer->effect->draws_edges,
     };
     fxb_input_numbers(&brush->inputs, "fx_resolution", (double[]){pixels[0], pixels[1]}, 2);
+    fxb_inputs_fix(&brush->inputs, 0, true);
     supply_targets(passes, step, hides_own, &brush->inputs);
     return !step->record || fxb_args_supply(run, step->record, &brush->inputs, err);
 }

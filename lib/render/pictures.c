@@ -137,6 +137,7 @@ bool fxb_link_picture(const struct fxb_run *run, const struct fxb_link *link,
     struct fxb_finish finish = {.to = {fxb_destination_of(*out, encoding)}, .count = 1};
     struct fxb_moment moment = *run->moment;
     moment.is_saved |= link->is_still;
+    moment.is_steady &= !link->is_placed;
     moment.look.is_linear &= !link->is_map;
     const bool ok =
         fxb_layer_draw(&moment, link->layer, &placement, FXB_BLEND_NORMAL, &canvas, &finish, err) &&

@@ -11,7 +11,8 @@ enum { FXB_TABLE_WIDTH = 2048 }; /* as in fx_table */
 struct fxb_input {
     uint64_t name;
     const double *numbers;
-    int count; /* of numbers or texels */
+    int count;     /* of numbers or texels */
+    bool is_fixed; /* the numbers are the same in every frame */
     struct fxb_surface *surface;
     struct fxb_sampling sampling;
     const float *table;
@@ -30,6 +31,14 @@ void fxb_input_numbers(struct fxb_inputs *inputs, const char *name, const double
                        int count);
 void fxb_input_number(struct fxb_inputs *inputs, const char *name, double number);
 void fxb_input_affine(struct fxb_inputs *inputs, const char *name, struct fxb_affine m);
+/* Marks the inputs from the one at `first` on as fixed, or not. */
+void fxb_inputs_fix(struct fxb_inputs *inputs, int first, bool are_fixed);
+/* Of all the fixed inputs. */
+uint64_t fxb_inputs_hash(const struct fxb_inputs *inputs, uint64_t seed);
+/* Appends `text`, where each line `uniform TYPE NAME;` of floats with a fixed input has become a
+ * constant. With NULL inputs the text stays as it is. */
+void fxb_inputs_compile_in(const struct fxb_inputs *inputs, const char *text,
+                           struct fxb_buffer *glsl);
 void fxb_input_surface(struct fxb_inputs *inputs, const char *name, struct fxb_surface *surface,
                        struct fxb_sampling sampling);
 /* Returns zeroed texels for the caller to fill. */

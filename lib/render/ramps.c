@@ -36,11 +36,13 @@ static bool supply_gradient(const struct fxb_run *run, const struct fxb_arg *arg
     double(*colors)[4] = fxb_arena_alloc(arena, (size_t)arg->count, sizeof *colors);
     double(*spans)[2] = fxb_arena_alloc(arena, (size_t)arg->count, sizeof *spans);
     double previous = 0;
+    bool is_fixed = true;
     for (int i = 0; i < arg->count; i++) {
         double at;
         if (!fxb_value_at(arg->stops[i].at, run->moment->time, &at, err) ||
             !fxb_value_at(arg->stops[i].color, run->moment->time, colors[i], err))
             return false;
+        is_fixed &= arg->stops[i].at->is_constant && arg->stops[i].color->is_constant;
         fxb_color_encode(colors[i], arg->param->encoding, run->moment->look);
         /* A hard stop ends just before its place, so that the place itself has the new colour. */
         const double length = fmax(at - previous, 1e-6);
@@ -50,6 +52,7 @@ static bool supply_gradient(const struct fxb_run *run, const struct fxb_arg *arg
     }
     fxb_input_numbers(inputs, fxb_format(arena, "%s_colors", arg->stem), *colors, 4 * arg->count);
     fxb_input_numbers(inputs, fxb_format(arena, "%s_spans", arg->stem), *spans, 2 * arg->count);
+    fxb_inputs_fix(inputs, inputs->count - 2, is_fixed);
     return true;
 }
 

@@ -2,7 +2,9 @@
 // that a layer's last pass needs no other after it. All names start with fx_, since a user's
 // macros are still in force here.
 uniform mat3x2 fx_to_local;
-uniform vec2 fx_rect, fx_footprint;
+uniform mat3x2 fx_to_coord;
+uniform vec2 fx_rect;
+uniform vec2 fx_footprint;
 uniform vec4 fx_gain, fx_under;
 uniform sampler2D fx_mask, fx_backdrop;
 layout(location = 0) out vec4 fx_result;
@@ -14,7 +16,12 @@ layout(location = 0) out vec4 fx_result;
 
 void main() {
     vec2 fx_at = fx_to_local * vec3(gl_FragCoord.xy, 1.0);
+    fx_coord = fx_to_coord * vec3(gl_FragCoord.xy, 1.0);
     vec4 fx_c = FX_ENTRY(fx_at);
+#if FX_FROM == FX_STRAIGHT && FX_TO == FX_STRAIGHT && !(FX_GAIN || FX_EDGES || FX_MASK || FX_BACKDROP || FX_UNDER)
+    fx_result = fx_c.a >= 0.5 / 255.0 ? clamp(fx_c, 0.0, 1.0) : vec4(0.0);
+    return;
+#endif
 #if FX_FROM != FX_WORKING
     fx_c = clamp(fx_c, 0.0, 1.0);
 #endif

@@ -5,12 +5,16 @@ precision highp sampler2D;
 precision highp sampler3D;
 precision highp samplerCube;
 
-uniform vec2 fx_size, fx_resolution;
-uniform float fx_pixel, fx_time, fx_progress, fx_fps, fx_duration, fx_period;
+// What may be compiled in as a constant has a line of its own.
+uniform vec2 fx_size;
+uniform vec2 fx_resolution;
+uniform float fx_pixel;
+uniform float fx_time, fx_progress, fx_fps, fx_duration, fx_period;
 uniform int fx_frame;
 uniform uint fx_seed;
 uniform vec4 fx_extent; // takes a position to a scratch picture's 0..1: scale, then offset
 uniform sampler2D fx_beneath;
+vec2 fx_coord; // in a fragment shader: the position in real pixels, as fx_resolution counts them
 
 vec2 fx_uv(vec2 fx_at) { return fx_at * fx_extent.xy + fx_extent.zw; }
 
