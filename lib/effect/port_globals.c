@@ -92,26 +92,24 @@ static const char *varying_storage(const struct fxb_port *port,
                       port->is_vertex ? "out" : "in");
 }
 
-static bool rewrite_varying(struct fxb_port *port, const struct fxb_declaration *varying,
-                            struct fxb_error *err)
+static void rewrite_varying(struct fxb_port *port, const struct fxb_declaration *varying)
 {
+    struct fxb_arena *arena = port->load->arena;
+    const char *value = varying_value(varying), *name = varying->name->text;
     if (port->is_vertex || port->has_vertex_shader) {
         redeclare(port, varying, varying_storage(port, varying), "", false);
-        return true;
-    }
-    const char *value = varying_value(varying);
-    if (!value && *(int *)fxb_map_get(&port->mentions, varying->name->text) > 1)
-        return fxb_port_reject(
-            port, varying->name,
-            fxb_format(port->load->arena,
-                       "\"%s\" would come from a vertex shader, and there is none",
-                       varying->name->text),
-            err);
-    if (value)
+    } else if (value) {
         initialise_on_entry(port, varying, value);
-    else
+    } else {
         redeclare(port, varying, "", "", false);
-    return true;
+        /* Only the compiler knows whether an #if leaves the declaration out. */
+        const char *error = fxb_format(
+            arena, "#line %d\n#error %s would come from a vertex shader, and there is none",
+            varying->name->line, name);
+        if (*(int *)fxb_map_get(&port->mentions, name) > 1)
+            varying->end->replacement =
+                fxb_format(arena, ";%s", fxb_port_directive(port, varying->end, error));
+    }
 }
 
 static void rewrite_output(const struct fxb_port *port, const struct fxb_declaration *output)
@@ -159,7 +157,7 @@ static bool rewrite_global(struct fxb_port *port, const struct fxb_declaration *
     if (global->storage == FXB_STORAGE_OUT && !port->is_vertex)
         rewrite_output(port, global);
     else if (global->storage)
-        return rewrite_varying(port, global, err);
+        rewrite_varying(port, global);
     else if (has_variable_initialiser(global))
         initialise_on_entry(port, global, NULL);
     else

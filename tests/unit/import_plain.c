@@ -151,10 +151,13 @@ static void test_errors_name_the_users_line(void **state)
     test_write_text("lib/c.glsl", "\n\nfloat f() { return 1.0 +; }\n");
     check_contains(test_shader_error("b.frag", "#include \"lib/b.glsl\"\nvoid main() {}", ""),
                    "lib/c.glsl:3:");
-    check_contains(
-        test_shader_error(
-            "c.frag", "\nvarying float depth;\nvoid main() { gl_FragColor = vec4(depth); }", ""),
-        "c.frag:2: error: \"depth\" would come from a vertex shader");
+    const char *error =
+        test_shader_error("c.frag",
+                          "#ifdef ABSENT\nvarying mat3 frame;\n#endif\nvarying float depth;\nvoid "
+                          "main() { gl_FragColor = vec4(depth); float frame; }",
+                          "");
+    check_contains(error, "c.frag:4:");
+    check_contains(error, "depth would come from a vertex shader");
     check_contains(test_shader_error("d.frag", "float f() { return 1.0; }", ""),
                    "not a shader in a known dialect");
 }
