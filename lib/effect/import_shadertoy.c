@@ -111,12 +111,21 @@ static void supply(struct fxb_port *port, const struct fxb_toy_tab *tab, int ind
     fxb_port_supply(port, "iChannelResolution", fxb_buffer_finish(&sizes, arena));
 }
 
-/* Shaders add to their `out` colour, which a browser starts at zero. */
+/* Shaders add to their `out` colour. The port cannot zero one whose function a macro opens. */
 static void keep_initial_color(const struct fxb_port *port, const char *entry)
 {
     for (struct fxb_token *name = port->tokens; (name = fxb_token_find(name, entry)); name++)
-        if (fxb_token_is(name + 1, "(") && fxb_token_is(name + 2, "out"))
+        if (name->in_directive && !fxb_map_get(&port->macros, entry) &&
+            fxb_token_is(name + 1, "(") && fxb_token_is(name + 2, "out"))
             name[2].replacement = "inout";
+}
+
+/* A common way to supersample: a macro of the entry point's name defines a new one around it. */
+static bool is_wrapped(const struct fxb_port *port, const char *entry)
+{
+    struct fxb_token *macro = fxb_map_get(&port->macros, entry);
+    const struct fxb_token *again = macro ? fxb_token_find(macro + 1, entry) : NULL;
+    return again && again < fxb_directive_end(macro);
 }
 
 static const char *picture_of(struct builder *builder, const struct fxb_port *port, int tab,
@@ -211,6 +220,8 @@ static bool build_tab(struct builder *builder, int index, struct fxb_error *err)
     const char *body = index == FXB_TOY_IMAGE    ? image_body
                        : index == FXB_TOY_CUBE_A ? cube_body
                                                  : buffer_body;
+    if (is_wrapped(&port, entry))
+        body = fxb_format(arena, "#undef %s\n%s", entry, body);
     struct fxb_pass *pass = fxb_port_add_pass(
         &port, (struct fxb_port_pass){.target = target_names[index], .body = body});
     pass->channels = channels;

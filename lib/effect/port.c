@@ -115,6 +115,14 @@ void fxb_port_supply_mouse(struct fxb_port *port, const char *name)
     param->def = fxb_port_json(port, "[%.*s]", 2 * size - 1, "0,0,0,0");
 }
 
+static int last_line(const struct fxb_port *port)
+{
+    const struct fxb_token *token = port->tokens;
+    while (token[1].kind != FXB_TOKEN_END)
+        token++;
+    return token->line;
+}
+
 bool fxb_port_rewrite(struct fxb_port *port, struct fxb_error *err)
 {
     fxb_port_zero_variables(port);
@@ -122,7 +130,8 @@ bool fxb_port_rewrite(struct fxb_port *port, struct fxb_error *err)
         return false;
     struct fxb_buffer text = {0};
     fxb_tokens_print(port->tokens, &text);
-    fxb_buffer_text(&text, "\n");
+    /* A brace that is never closed is reported here, at the user's last line. */
+    fxb_buffer_printf(&text, "\n#line %d\nvoid fx_port_end() {}", last_line(port));
     fxb_glsl_mark(port->load->arena, port->effect, NULL, 1, &text);
     port->text = fxb_buffer_finish(&text, port->load->arena);
     return true;

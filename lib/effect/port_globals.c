@@ -38,6 +38,16 @@ static void redeclare(const struct fxb_port *port, const struct fxb_declaration 
     global->end->replacement = ";";
 }
 
+/* Starts a statement of its own for a variable that is otherwise left as it is. */
+static void repeat_type(const struct fxb_port *port, const struct fxb_declaration *global)
+{
+    const bool type_is_array = global->bracket == global->type + 1;
+    global->name->replacement =
+        fxb_format(port->load->arena, "%s%s %s", word(port, global->type),
+                   type_is_array ? array_suffix(port, global) : "", word(port, global->name));
+    global->end->replacement = ";";
+}
+
 /* With no `value`, the variable's own initialiser is used. */
 static void initialise_on_entry(struct fxb_port *port, const struct fxb_declaration *global,
                                 const char *value)
@@ -161,17 +171,27 @@ static bool rewrite_global(struct fxb_port *port, const struct fxb_declaration *
     else if (has_variable_initialiser(global))
         initialise_on_entry(port, global, NULL);
     else
-        redeclare(port, global, "", "", true);
+        repeat_type(port, global);
     return true;
+}
+
+/* Where a macro opens a block, what looks global may not be. */
+static bool macros_open_blocks(const struct fxb_port *port)
+{
+    int open = 0;
+    for (const struct fxb_token *token = port->tokens; token->kind != FXB_TOKEN_END; token++)
+        open += token->in_directive * (fxb_token_is(token, "{") - fxb_token_is(token, "}"));
+    return open > 0;
 }
 
 bool fxb_port_rewrite_globals(struct fxb_port *port, struct fxb_error *err)
 {
     struct fxb_token *names = NULL;
+    const bool may_be_local = macros_open_blocks(port);
     for (int i = 0; i < port->global_count; i++) {
         const struct fxb_declaration *global = &port->globals[i];
         /* A macro before the type may stand for a qualifier. */
-        if (global->storage == FXB_STORAGE_CONST ||
+        if (global->storage == FXB_STORAGE_CONST || (may_be_local && !global->storage) ||
             (global->first == global->type && fxb_map_get(&port->macros, global->first[-1].text) &&
              !global->first[-1].in_directive))
             continue;

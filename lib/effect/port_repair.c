@@ -7,6 +7,8 @@
 
 #include <string.h>
 
+#define NO_TOKEN "'' :  " /* how glslang opens a syntax error */
+
 static bool translate(struct fxb_arena *arena, const struct fxb_effect *effect, bool is_vertex,
                       const char *source, struct fxb_buffer *repaired, struct fxb_error *err)
 {
@@ -30,8 +32,13 @@ static bool translate(struct fxb_arena *arena, const struct fxb_effect *effect, 
     if (!fxb_tool_run(arena, compile, desktop, strlen(desktop), &spirv, &absent))
         return false;
     /* The driver's first complaint may be about something that this route allows. */
-    if (!spirv.succeeded)
-        return fxb_glsl_reject(effect, spirv.log, err);
+    if (!spirv.succeeded) {
+        fxb_glsl_reject(effect, spirv.log, err);
+        if (strncmp(err->message, NO_TOKEN, strlen(NO_TOKEN)) == 0)
+            memmove(err->message, err->message + strlen(NO_TOKEN),
+                    sizeof err->message - strlen(NO_TOKEN));
+        return false;
+    }
     if (!fxb_tool_run(arena, write_back, spirv.output, spirv.size, &es, err) || !es.succeeded)
         return false;
     struct fxb_token *tokens = fxb_scan(arena, es.output);

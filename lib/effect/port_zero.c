@@ -1,24 +1,40 @@
 /* Browsers start every variable at zero, and shaders rely on it. Drivers do not. */
 #include "effect/port.h"
 
-enum { LONGEST_ZERO = 4096 };
+#include <stdlib.h>
+
+enum { LONGEST_ZERO = 4096, LONGEST_ARRAY = 64 };
 
 struct zeroer {
     struct fxb_port *port;
     struct fxb_map structs; /* name -> the GLSL of its zero */
 };
 
-/* NULL when it is not known. */
-static const char *zero_of(const struct zeroer *zeroer, const struct fxb_declaration *variable)
+/* These give NULL when the zero is not known. */
+static const char *zero_of_type(const struct zeroer *zeroer, const struct fxb_token *type)
 {
-    const struct fxb_port *port = zeroer->port;
-    if (variable->bracket || fxb_map_get(&port->macros, variable->name->text))
-        return NULL;
-    struct fxb_token *type = variable->type, *macro = fxb_map_get(&port->macros, type->text);
+    struct fxb_token *macro = fxb_map_get(&zeroer->port->macros, type->text);
     const bool is_alias = macro && fxb_directive_end(macro) == macro + 2;
     if (fxb_type_components(is_alias ? macro + 1 : type))
-        return fxb_format(port->load->arena, "%s(0)", type->text);
+        return fxb_format(zeroer->port->load->arena, "%s(0)", type->text);
     return fxb_map_get(&zeroer->structs, type->text);
+}
+
+static const char *zero_of(const struct zeroer *zeroer, const struct fxb_declaration *variable)
+{
+    const char *zero = zero_of_type(zeroer, variable->type);
+    if (!zero || fxb_map_get(&zeroer->port->macros, variable->name->text))
+        return NULL;
+    if (!variable->bracket)
+        return zero;
+    const long length = strtol(variable->bracket[1].text, NULL, 0);
+    if (length < 1 || length > LONGEST_ARRAY || !fxb_token_is(variable->bracket + 2, "]"))
+        return NULL;
+    struct fxb_buffer list = {0};
+    fxb_buffer_printf(&list, "%s[%ld](", variable->type->text, length);
+    for (long i = 1; i <= length; i++)
+        fxb_buffer_printf(&list, "%s%s", zero, i < length ? ", " : ")");
+    return fxb_buffer_finish(&list, zeroer->port->load->arena);
 }
 
 /* Returns its closing brace. */
@@ -58,13 +74,33 @@ static struct fxb_token *zero_statement(const struct zeroer *zeroer, struct fxb_
     int count = 0;
     token = fxb_declarations_read(arena, token, &variables, &count);
     for (int i = 0; i < count; i++) {
-        struct fxb_token *name = variables[i].name;
-        const char *zero = zero_of(zeroer, &variables[i]);
-        if (zero && !variables[i].storage && !variables[i].equals)
-            name->replacement =
-                fxb_format(arena, "%s = %s", fxb_tokens_text(arena, name, name + 1), zero);
+        struct fxb_token *last = variables[i].end - 1;
+        const char *zero =
+            variables[i].storage || variables[i].equals ? NULL : zero_of(zeroer, &variables[i]);
+        if (zero)
+            last->replacement =
+                fxb_format(arena, "%s = %s", fxb_tokens_text(arena, last, last + 1), zero);
     }
     return token;
+}
+
+/* Zeroes a function's `out` parameters as its body opens. Returns the end of its parameters. */
+static struct fxb_token *zero_results(const struct zeroer *zeroer, struct fxb_token *open)
+{
+    struct fxb_arena *arena = zeroer->port->load->arena;
+    struct fxb_token *close = fxb_token_close(open), *body = close + (close->kind != FXB_TOKEN_END);
+    for (const struct fxb_token *token = open; token < close; token++)
+        if (token->in_directive)
+            return close;
+    for (struct fxb_token *token = open; token < close && fxb_token_is(body, "{"); token++) {
+        const char *zero = fxb_token_is(token, "out") ? zero_of_type(zeroer, token + 1) : NULL;
+        if (zero && token + 2 < close && token[2].kind == FXB_TOKEN_WORD &&
+            fxb_token_among(token + 3, ", )"))
+            body->replacement =
+                fxb_format(arena, "%s %s = %s;", fxb_tokens_text(arena, body, body + 1),
+                           fxb_tokens_text(arena, token + 2, token + 3), zero);
+    }
+    return close;
 }
 
 void fxb_port_zero_variables(struct fxb_port *port)
@@ -77,7 +113,7 @@ void fxb_port_zero_variables(struct fxb_port *port)
         else if (fxb_token_is(token, "struct"))
             token = read_struct(&zeroer, token);
         else if (!token->depth && fxb_token_is(token, "("))
-            token = fxb_token_close(token); /* parameters take no initialiser */
+            token = zero_results(&zeroer, token);
         else
             token = zero_statement(&zeroer, token);
     }

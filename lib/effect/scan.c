@@ -74,30 +74,50 @@ static size_t measure(const struct scanner *scanner, enum fxb_token_kind *kind)
     return 1;
 }
 
-/* Each branch of an #if starts at the same depth, as each may open the same bracket. */
+struct depths {
+    int depth;
+    int nesting, unused_nesting; /* of the #ifs, and of the #if 0 among them */
+    struct {
+        int before, after; /* `after` is -1 until a branch has ended */
+    } ifs[FXB_MAX_NESTING + 1];
+};
+
+/* Branches may open or close brackets. Each starts at the same depth, and the first one counts. */
+static void follow_directive(struct depths *depths, struct fxb_token *hash)
+{
+    const bool opens = fxb_token_among(hash + 1, "if ifdef ifndef");
+    if (!opens && !(depths->nesting && fxb_token_among(hash + 1, "else elif endif")))
+        return;
+    depths->nesting += opens;
+    const int slot = depths->nesting < FXB_MAX_NESTING ? depths->nesting : FXB_MAX_NESTING;
+    int *before = &depths->ifs[slot].before, *after = &depths->ifs[slot].after;
+    if (opens) {
+        *before = depths->depth;
+        *after = -1;
+        if (!depths->unused_nesting && fxb_token_is(hash + 2, "0") &&
+            fxb_directive_end(hash) == hash + 3)
+            depths->unused_nesting = depths->nesting;
+        return;
+    }
+    if (depths->unused_nesting == depths->nesting)
+        depths->unused_nesting = 0;
+    else if (*after < 0)
+        *after = depths->depth;
+    const bool closes = fxb_token_is(hash + 1, "endif");
+    depths->depth = closes && *after >= 0 ? *after : *before;
+    depths->nesting -= closes;
+}
+
 static void find_depths(struct fxb_token *token)
 {
-    int depth = 0, nesting = 0, unused_nesting = 0, depth_at_if[FXB_MAX_NESTING + 1] = {0};
+    struct depths depths = {0};
     for (; token->kind != FXB_TOKEN_END; token++) {
-        if (token->kind == FXB_TOKEN_DIRECTIVE && fxb_token_among(token + 1, "if ifdef ifndef")) {
-            if (++nesting <= FXB_MAX_NESTING)
-                depth_at_if[nesting] = depth;
-            if (!unused_nesting && fxb_token_is(token + 2, "0") &&
-                fxb_directive_end(token) == token + 3)
-                unused_nesting = nesting;
-        } else if (token->kind == FXB_TOKEN_DIRECTIVE && nesting &&
-                   fxb_token_among(token + 1, "else elif endif")) {
-            if (unused_nesting == nesting)
-                unused_nesting = 0;
-            if (fxb_token_is(token + 1, "endif"))
-                nesting--;
-            else if (nesting <= FXB_MAX_NESTING)
-                depth = depth_at_if[nesting];
-        }
-        token->in_directive |= unused_nesting != 0;
-        depth -= !token->in_directive && depth && is_one_of(*token->text, ")]}");
-        token->depth = depth;
-        depth += !token->in_directive && is_one_of(*token->text, "([{");
+        if (token->kind == FXB_TOKEN_DIRECTIVE)
+            follow_directive(&depths, token);
+        token->in_directive |= depths.unused_nesting != 0;
+        depths.depth -= !token->in_directive && depths.depth && is_one_of(*token->text, ")]}");
+        token->depth = depths.depth;
+        depths.depth += !token->in_directive && is_one_of(*token->text, "([{");
     }
 }
 

@@ -97,6 +97,30 @@ static void test_variables_start_at_zero(void **state)
                 0, 0, 102, 51, 255, 255);
 }
 
+static void test_arrays_and_results_start_at_zero(void **state)
+{
+    (void)state;
+    check_pixel(plain("float sums[2], first = 0.2; vec2[2] pairs;\n"
+                      "void add(float x, out float sum) { sum += x; }\n"
+                      "void main() { float steps[3], got; add(0.4, got); sums[1] += first;\n"
+                      "    gl_FragColor = vec4(got, sums[1], steps[2] + pairs[1].y + 0.6, 1); }",
+                      "", 0),
+                0, 0, 102, 51, 153, 255);
+}
+
+static void test_blocks_that_the_preprocessor_opens(void **state)
+{
+    (void)state;
+    const char *rest = "float x = gl_FragCoord.x / 8.0; gl_FragColor = vec4(x, 0, 0, 1); }";
+    check_pixel(plain(test_format("#define MAIN void main() {\nMAIN %s", rest), "", 0), 3, 0,
+                255 * 3.5 / 8, 0, 0, 255);
+    check_pixel(
+        plain(test_format("void main() {\n#ifdef AA\n{\n#else\n#endif\n#ifdef AA\n}\n#endif\n%s",
+                          rest),
+              "", 0),
+        3, 0, 255 * 3.5 / 8, 0, 0, 255);
+}
+
 static void test_globals_may_start_from_anything(void **state)
 {
     (void)state;
@@ -146,6 +170,8 @@ static void test_errors_name_the_users_line(void **state)
                                      "void main() {\r\n gl_FragColor = vec4(oops);\r\n}",
                                      ""),
                    "a.frag:7:");
+    check_contains(test_shader_error("open.frag", "void main() {\n if (true) {\n}\n", ""),
+                   "open.frag:3: error: syntax error");
     mkdir("lib", 0700);
     test_write_text("lib/b.glsl", "\n#include \"c.glsl\"\n");
     test_write_text("lib/c.glsl", "\n\nfloat f() { return 1.0 +; }\n");
@@ -230,6 +256,8 @@ int main(void)
         TEST(test_whole_powers_of_negative_numbers),
         TEST(test_uniforms_are_parameters),
         TEST(test_variables_start_at_zero),
+        TEST(test_arrays_and_results_start_at_zero),
+        TEST(test_blocks_that_the_preprocessor_opens),
         TEST(test_globals_may_start_from_anything),
         TEST(test_old_names_do_not_clash),
         TEST(test_desktop_glsl_is_translated),

@@ -46,6 +46,16 @@ static void test_host_uniforms(void **state)
                 127.5, 255);
 }
 
+static void test_entry_point_that_macros_make(void **state)
+{
+    (void)state;
+    check_pixel(test_shader("a.glsl", "#define Main " MAIN "\nMain { o += 0.2; }", "", 0), 0, 0, 51,
+                51, 51, 255);
+    const char *wrapped = "#define mainImage inner(out vec4 o, vec2 p); " MAIN
+                          "{ inner(o, p); o *= 2.0; } void inner\n" MAIN "{ o += 0.2; }";
+    check_pixel(test_shader("b.glsl", wrapped, "", 0), 0, 0, 102, 102, 102, 255);
+}
+
 static void test_export_with_feedback(void **state)
 {
     (void)state;
@@ -218,6 +228,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TEST(test_image_is_opaque_with_y_up),
         TEST(test_host_uniforms),
+        TEST(test_entry_point_that_macros_make),
         TEST(test_export_with_feedback),
         TEST(test_api_reply_reads_a_later_buffer_a_frame_late),
         TEST(test_loose_files),
