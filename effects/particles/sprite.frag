@@ -1,0 +1,118 @@
+#include "common/edge.glsl"
+#include "common/spark.glsl"
+
+in vec2 v_corner;
+flat in vec4 v_color, v_state, v_frame;
+flat in vec2 v_source;
+
+// Each sprite gives its coverage, its heat and its shade, from a point that runs from -1 to 1.
+
+// From 0 at `inside` = 0 to 1, over the softness or a pixel.
+float edge(float inside, float pixel) {
+    if (FX_PIXEL_ART) return step(0.0, inside);
+    float rise = clamp(inside / max(p_softness, pixel), 0.0, 1.0);
+    return p_softness > 0.0 ? rise * rise * (3.0 - 2.0 * rise) : rise;
+}
+
+vec4 clouds(vec2 at) { return textureLod(t_clouds, v_source + at, 0.0); }
+
+vec3 soft(float dome) { return vec3(dome * dome * dome, dome * dome, 1.0); }
+
+// As a streak, it is a comet with its head forward.
+vec3 spark(vec2 at) {
+    if (p_stretch > 0.0) {
+        float head = 1.0 - v_frame.z / v_frame.w;
+        at.x = (at.x - head) / (at.x > head ? 1.0 - head : 1.0 + head);
+    }
+    float light = spark_light(at);
+    return vec3(min(1.5 * light, 1.0), light, 1.0);
+}
+
+vec3 smoke(vec2 at, float dome) {
+    vec4 cloud = clouds(0.2 * at);
+    float body = dome - 0.75 * (1.0 - cloud.z) - v_state.z * (1.0 + 1.3 * (1.0 - cloud.w) * (1.0 - 0.5 * v_state.z));
+    vec2 slope = 0.9 * at + 1.7 * (cloud.xy - 0.5);
+    vec2 sun = vec2(dot(v_frame.xy, vec2(-0.55, -0.83)), dot(v_frame.xy, vec2(-0.83, 0.55)));
+    float lit = (dot(slope, sun) * 0.8 + 0.6) * inversesqrt(dot(slope, slope) + 1.0);
+    float shade = smoothstep(-0.35, 0.95, lit) * (0.7 + 0.3 * cloud.z);
+    return vec3(edge(body, 2.5 * v_frame.w), clamp(dome * (0.25 + 0.9 * cloud.z), 0.0, 1.0),
+                1.0 - p_shading * (1.0 - shade));
+}
+
+// Wisps that narrow toward the front.
+vec3 flame(vec2 at) {
+    vec4 cloud = clouds(at.yx * vec2(0.16, 0.13));
+    at.y = at.y * (1.25 + 0.45 * at.x) + 0.6 * (cloud.w - 0.5) * (1.0 - at.y * at.y);
+    float dome = max(1.0 - dot(at, at), 0.0);
+    float heat = clamp(dome * (0.3 + cloud.w) - v_state.z * 1.3, 0.0, 1.0);
+    heat *= dome;
+    return vec3(heat, heat, 1.0);
+}
+
+vec3 star(vec2 at, float dome) {
+    vec2 away = abs(at), left = 1.0 - away;
+    vec2 width = v_state.w * left * left * left * 0.6, blurred = width + v_frame.wz;
+    vec2 arms = max(1.0 - away.yx / blurred, 0.0) * min(2.0 * width / blurred, 1.0);
+    float halo = dome * dome / (1.0 + 24.0 * dot(at, at));
+    float light = max(arms.x, arms.y) + 0.8 * halo;
+    return vec3(min(light, 1.0), min(0.7 * light, 1.0), 1.0);
+}
+
+// Sharp outside, and fading inward.
+vec3 ring(vec2 at) {
+    float radius = length(at), pixel = length(at * v_frame.zw) / max(radius, 1e-6);
+    float width = v_state.w;
+    if (d_erodes > 0.0) {
+        float wisp = clouds(0.3 * at * (0.6 + 0.4 / max(radius, 0.1))).w;
+        width *= max(1.0 - v_state.z * (1.0 + 4.0 * (1.0 - wisp) * (1.0 - v_state.z)), 0.0);
+    }
+    float blurred = width + 2.0 * pixel;
+    float inner = clamp(1.0 - (1.0 - pixel - radius) / blurred, 0.0, 1.0);
+    float light = edge(1.0 - radius, pixel) * inner * inner * min(2.0 * width / blurred, 1.0);
+    return vec3(min(1.4 * light, 1.0), light, 1.0);
+}
+
+vec3 solid(vec2 at, float dome) {
+    vec2 away = abs(at);
+    float inside = 1.0 - (p_sprite == p_sprite_disc ? length(at) : max(away.x, away.y));
+    if (p_sprite == p_sprite_plus) inside = min(inside, v_state.w - min(away.x, away.y));
+    return vec3(edge(inside, v_frame.w), dome, 1.0);
+}
+
+vec3 sprite(vec2 at) {
+    float dome = max(1.0 - dot(at, at), 0.0);
+    if (p_sprite == p_sprite_soft) return soft(dome);
+    if (p_sprite == p_sprite_spark) return spark(at);
+    if (p_sprite == p_sprite_smoke) return smoke(at, 1.0 - dot(at, at));
+    if (p_sprite == p_sprite_flame) return flame(at);
+    if (p_sprite == p_sprite_star) return star(at, dome);
+    return p_sprite == p_sprite_ring ? ring(at) : solid(at, dome);
+}
+
+// Held half a texel inside its cell, so that its neighbours do not show.
+vec4 picture(vec2 at) {
+    vec2 cells = vec2(p_columns, p_rows), texels = vec2(textureSize(p_image, 0)) / cells;
+    vec2 footprint = max(0.5 * texels * v_frame.zw, 1.0);
+    float reach = min(max(footprint.x, footprint.y), 0.5 * min(texels.x, texels.y));
+    vec2 margin = min(0.5 * reach / texels, 0.5), uv = clamp(0.5 + 0.5 * at, margin, 1.0 - margin);
+    return textureLod(p_image, (v_source + uv) / cells, log2(max(reach, 1.0)));
+}
+
+vec4 effect(vec2 position) {
+    vec4 color = v_color;
+    vec3 look = vec3(1.0);
+    if (p_image_set) {
+        vec4 texel = picture(v_corner);
+        vec2 inside = min(0.5 + (1.0 - abs(v_corner)) / v_frame.zw, 1.0);
+        color *= texel;
+        look.xy = vec2(FX_PIXEL_ART ? 1.0 : inside.x * inside.y, texel.a);
+    } else {
+        look = sprite(v_corner);
+        if (FX_PIXEL_ART) look.x = step(0.2, look.x);
+    }
+    if (p_cooling > 0.0) color *= p_color(v_state.x + p_cooling * (1.0 - look.y));
+    if (p_ramp_set) return vec4(color.a * look.x);
+    if (p_core > 0.0) color.rgb = mix(color.rgb, color.aaa, p_core * smoothstep(0.4, 0.95, look.y));
+    color *= look.x * edge_fade(position, p_edge_fade);
+    return vec4(color.rgb * look.z * p_brightness, color.a * (1.0 - v_state.y));
+}
