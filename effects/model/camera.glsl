@@ -2,9 +2,11 @@
 // right, y is up and z is towards the camera. Its origin is the target, and its unit one span.
 #include "view.glsl"
 
-out vec3 v_point, v_normal, v_from_focus;
+out vec3 v_point;
 out vec2 v_uv;
-out vec4 v_color;
+// A pixel's centre may lie far outside a sliver, where these would sparkle.
+centroid out vec3 v_normal, v_from_focus;
+centroid out vec4 v_color;
 
 // Clockwise from above, by an angle's cosine and sine.
 vec3 turn(vec3 v, vec2 by) { return vec3(v.x * by.x - v.z * by.y, v.y, v.x * by.y + v.z * by.x); }

@@ -1,8 +1,9 @@
 #include "view.glsl"
 
-in vec3 v_point, v_normal, v_from_focus;
+in vec3 v_point;
 in vec2 v_uv;
-in vec4 v_color;
+centroid in vec3 v_normal, v_from_focus;
+centroid in vec4 v_color;
 
 vec3 surface_normal() {
     // The face's own normal always points at the viewer, whatever the file's winding.
@@ -30,9 +31,9 @@ vec3 lit(vec3 color, vec3 normal) {
 
 vec4 effect(vec2 position) {
     vec3 normal = surface_normal(), emission = fx_surface_emission(v_uv);
-    vec4 color = fx_surface_color(v_uv, clamp(v_color, 0.0, 2.0));
+    vec4 color = fx_surface_color(v_uv, v_color);
     if (FX_NORMALS) {
-        color.rgb = 0.5 + 0.5 * to_view(normal);
+        color.rgb = fx_normal_color(to_view(normal));
     } else {
         if (p_shading != p_shading_none && !FX_UNLIT) color.rgb = lit(color.rgb, normal);
         float fog = min(length(v_from_focus) * p_fog_density, 1.0);

@@ -9,7 +9,8 @@
 #include <cglm/types.h>
 
 struct fxb_vertex {
-    vec3 position, normal;
+    vec3 position;
+    vec3 normal;      /* 0 stands for the face's own */
     vec2 uv;          /* from the texture's top left */
     uint8_t color[4]; /* sRGB with straight alpha */
 };

@@ -12,9 +12,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Where a file has no normals, faces that meet at a smaller angle are shaded as one surface. */
-static const float CREASE_DEGREES = 35;
-
 static char *percent_decoded(struct fxb_arena *arena, const char *text)
 {
     char *decoded = fxb_format(arena, "%s", text), *to = decoded;
@@ -176,14 +173,12 @@ bool fxb_model_read_scene(struct fxb_load *load, const struct fxb_source *source
 {
     struct files files = {{open_stream, close_stream, NULL}, load, source, .err = err};
     struct aiPropertyStore *properties = aiCreatePropertyStore();
-    aiSetImportPropertyFloat(properties, AI_CONFIG_PP_GSN_MAX_SMOOTHING_ANGLE, CREASE_DEGREES);
     aiSetImportPropertyInteger(properties, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, 1);
     /* Some releases stand an FBX file upright and some do not; we do it for all. */
     aiSetImportPropertyInteger(properties, "AI_CONFIG_IMPORT_FBX_IGNORE_UP_DIRECTION", 1);
     /* Given only the file's name, assimp asks for side files just as the model wrote them. */
     const struct aiScene *scene = aiImportFileExWithProperties(
-        fxb_path_name(source->path),
-        aiProcess_ValidateDataStructure | aiProcess_Triangulate | aiProcess_GenSmoothNormals,
+        fxb_path_name(source->path), aiProcess_ValidateDataStructure | aiProcess_Triangulate,
         &files.io, properties);
     aiReleasePropertyStore(properties);
     if (files.has_failed) {

@@ -45,36 +45,91 @@ static void read_vertex(const struct fxb_model_import *import, const struct aiMe
     }
 }
 
-/* Most formats arrive with three vertices for each triangle. assimp's own welding is slow, and
- * blind to bones. `places` receives each vertex's new index. */
-static void read_welded(const struct fxb_model_import *import, const struct aiMesh *from,
-                        struct fxb_mesh *mesh, uint32_t *places)
+/* For each vertex, the first one that begins with the same `bytes` bytes. The caller frees it. */
+static uint32_t *find_twins(const struct fxb_mesh *mesh, size_t bytes)
 {
-    const bool welds = !from->mNumBones && !from->mNumAnimMeshes;
     size_t slot_count = 2;
-    while (slot_count < 2 * (size_t)from->mNumVertices)
+    while (slot_count < 2 * (size_t)mesh->vertex_count)
         slot_count *= 2;
     uint32_t *slots = fxb_alloc(slot_count, sizeof *slots); /* an index plus 1 */
-    struct fxb_vertex *vertices = fxb_alloc(from->mNumVertices, sizeof *vertices);
-    uint32_t count = 0;
-    for (unsigned i = 0; i < from->mNumVertices; i++) {
-        read_vertex(import, from, mesh->material, i, &vertices[count]);
-        if (!welds) {
-            places[i] = count++;
-            continue;
-        }
-        const void *bytes = &vertices[count];
-        size_t slot = fxb_hash(bytes, sizeof *vertices, 0) & (slot_count - 1);
-        while (slots[slot] && memcmp(&vertices[slots[slot] - 1], bytes, sizeof *vertices) != 0)
+    uint32_t *twins = fxb_alloc((size_t)mesh->vertex_count, sizeof *twins);
+    for (uint32_t i = 0; i < (uint32_t)mesh->vertex_count; i++) {
+        const void *vertex = &mesh->vertices[i];
+        size_t slot = fxb_hash(vertex, bytes, 0) & (slot_count - 1);
+        while (slots[slot] && memcmp(&mesh->vertices[slots[slot] - 1], vertex, bytes) != 0)
             slot = (slot + 1) & (slot_count - 1);
         if (!slots[slot])
-            slots[slot] = ++count;
-        places[i] = slots[slot] - 1;
+            slots[slot] = i + 1;
+        twins[i] = slots[slot] - 1;
     }
     free(slots);
+    return twins;
+}
+
+/* Each vertex's own polygon's normal. The caller frees them. */
+static vec3 *face_normals(const struct fxb_mesh *mesh)
+{
+    vec3 *normals = fxb_alloc((size_t)mesh->vertex_count, sizeof *normals);
+    for (int i = 0; i < mesh->index_count; i += 3) {
+        const uint32_t *corners = mesh->indices + i;
+        vec3 edges[2], normal;
+        for (int side = 0; side < 2; side++) {
+            glm_vec3_sub(mesh->vertices[corners[side + 1]].position,
+                         mesh->vertices[corners[0]].position, edges[side]);
+            glm_vec3_normalize(edges[side]);
+        }
+        glm_vec3_cross(edges[0], edges[1], normal);
+        for (int corner = 0; corner < 3; corner++)
+            glm_vec3_add(normals[corners[corner]], normal, normals[corners[corner]]);
+    }
+    for (int i = 0; i < mesh->vertex_count; i++)
+        glm_vec3_normalize(normals[i]);
+    return normals;
+}
+
+/* Shades faces that meet at a slight angle as one surface. assimp's own step for this takes time
+ * that grows with the square of the mesh. */
+static void make_normals(struct fxb_mesh *mesh)
+{
+    enum { CREASE_DEGREES = 35, MOST_NEIGHBOURS = 256 };
+    const float least_cosine = cosf(glm_rad(CREASE_DEGREES));
+    vec3 *normals = face_normals(mesh);
+    uint32_t *first = find_twins(mesh, sizeof mesh->vertices->position);
+    /* A list of the vertices at each place; 0 ends it. */
+    uint32_t *next = fxb_alloc((size_t)mesh->vertex_count, sizeof *next);
+    for (uint32_t i = 0; i < (uint32_t)mesh->vertex_count; i++) {
+        if (first[i] != i) {
+            next[i] = next[first[i]];
+            next[first[i]] = i;
+        }
+    }
+    for (int i = 0; i < mesh->vertex_count; i++) {
+        float *sum = mesh->vertices[i].normal;
+        uint32_t other = first[i];
+        for (int seen = 0; seen < MOST_NEIGHBOURS && (other || !seen); seen++, other = next[other])
+            if (glm_vec3_dot(normals[i], normals[other]) >= least_cosine)
+                glm_vec3_add(sum, normals[other], sum);
+        glm_vec3_normalize(sum);
+    }
+    free(next);
+    free(first);
+    free(normals);
+}
+
+/* Most formats arrive with a vertex for each corner of each polygon. */
+static void weld(struct fxb_mesh *mesh)
+{
+    uint32_t *places = find_twins(mesh, sizeof *mesh->vertices), count = 0;
+    for (uint32_t i = 0; i < (uint32_t)mesh->vertex_count; i++) {
+        if (places[i] == i)
+            mesh->vertices[count] = mesh->vertices[i];
+        places[i] = places[i] == i ? count++ : places[places[i]];
+    }
+    for (int i = 0; i < mesh->index_count; i++)
+        mesh->indices[i] = places[mesh->indices[i]];
+    free(places);
     mesh->vertex_count = (int)count;
-    mesh->vertices = fxb_realloc(vertices, count, sizeof *vertices);
-    fxb_arena_defer(import->load->arena, free, mesh->vertices);
+    mesh->vertices = fxb_realloc(mesh->vertices, count, sizeof *mesh->vertices);
 }
 
 static void add_influence(struct fxb_influence *influence, int bone, float weight)
@@ -144,13 +199,20 @@ static void read_morphs(const struct fxb_model_import *import, const struct aiMe
 void fxb_model_import_mesh(const struct fxb_model_import *import, const struct aiMesh *from,
                            struct fxb_mesh *mesh)
 {
-    uint32_t *places = fxb_alloc(from->mNumVertices, sizeof *places);
-    read_welded(import, from, mesh, places);
+    mesh->vertex_count = (int)from->mNumVertices;
+    mesh->vertices = fxb_alloc(from->mNumVertices, sizeof *mesh->vertices);
+    for (unsigned i = 0; i < from->mNumVertices; i++)
+        read_vertex(import, from, mesh->material, i, &mesh->vertices[i]);
     mesh->indices = FXB_NEW(import->load->arena, uint32_t, 3 * (size_t)from->mNumFaces);
     for (unsigned i = 0; i < from->mNumFaces; i++)
         for (int corner = 0; from->mFaces[i].mNumIndices == 3 && corner < 3; corner++)
-            mesh->indices[mesh->index_count++] = places[from->mFaces[i].mIndices[corner]];
-    free(places);
+            mesh->indices[mesh->index_count++] = from->mFaces[i].mIndices[corner];
+    /* glTF asks for flat faces instead. */
+    if (!from->mNormals && !import->is_gltf2)
+        make_normals(mesh);
+    if (!from->mNumBones && !from->mNumAnimMeshes)
+        weld(mesh);
+    fxb_arena_defer(import->load->arena, free, mesh->vertices);
     if (from->mNumBones)
         read_bones(import, from, mesh);
     if (from->mNumAnimMeshes)

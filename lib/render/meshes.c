@@ -142,6 +142,7 @@ static void supply_matrices(mat4 matrix, struct fxb_inputs *inputs)
 struct round {
     const struct fxb_run *run;
     struct fxb_stroke stroke;
+    struct fxb_affine to_canvas;
     bool is_solid;
 };
 
@@ -164,6 +165,7 @@ static bool draw_mesh(const struct round *round, const struct fxb_mesh_pass *pas
     declare_material(&brush.shader, material, arena);
     if (!supply_material(round->run, material, &brush.inputs, err))
         return false;
+    fxb_input_affine(&brush.inputs, "fx_to_canvas", round->to_canvas);
     supply_matrices(actor->pose->globals[node], &brush.inputs);
     const double least = material->alpha_mode == FXB_ALPHA_MASK ? material->alpha_cutoff : SOLID;
     fxb_input_numbers(&brush.inputs, "fx_alpha_range",
@@ -214,6 +216,8 @@ bool fxb_meshes_draw(const struct fxb_run *run, const struct fxb_mesh_pass *pass
     const struct fxb_destination to = {begin_depth_target(surface, look.is_pixel_art ? 0 : SAMPLES),
                                        surface->width, surface->height, FXB_ENCODING_WORKING};
     struct round round = {.run = run, .stroke = fxb_stroke_filling(to, look, run->extent.box)};
+    if (!fxb_layer_to_canvas(run->moment, run->layer, &round.to_canvas, err))
+        return false;
     if (earlier) {
         const struct fxb_brush copy =
             fxb_brush_copy(run->arena, earlier,

@@ -76,3 +76,26 @@ void test_add_card(struct fxb_buffer *obj, const char *name, const char *color, 
                           corner < 2 ? bottom : top, z, color);
     fxb_buffer_text(obj, "f -4 -3 -2 -1\n");
 }
+
+struct test_patch test_find_patch(struct test_picture picture, int channel)
+{
+    struct test_patch patch = {.left = picture.width, .top = picture.height};
+    for (int y = 0; y < picture.height; y++) {
+        for (int x = 0; x < picture.width; x++) {
+            const uint8_t *pixel = test_pixel(picture, x, y);
+            const double weight = pixel[3] / 255.0 * (channel == 3 ? 1 : pixel[channel] / 255.0);
+            if (weight == 0)
+                continue;
+            patch.area += weight;
+            patch.x += weight * (x + 0.5);
+            patch.y += weight * (y + 0.5);
+            patch.left = x < patch.left ? x : patch.left;
+            patch.top = y < patch.top ? y : patch.top;
+            patch.right = x >= patch.right ? x + 1 : patch.right;
+            patch.bottom = y + 1;
+        }
+    }
+    patch.x /= patch.area;
+    patch.y /= patch.area;
+    return patch;
+}

@@ -16,4 +16,11 @@ void test_write_rig(void);
 void test_add_card(struct fxb_buffer *obj, const char *name, const char *color, double left,
                    double bottom, double right, double top, double z);
 
+/* The area and middle of what one channel covers, and the box round it. */
+struct test_patch {
+    double area, x, y;
+    int left, top, right, bottom;
+};
+struct test_patch test_find_patch(struct test_picture picture, int channel);
+
 #endif

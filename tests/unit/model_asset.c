@@ -269,6 +269,21 @@ static void equal_corners_are_stored_once(void **state)
     assert_int_equal(mesh->vertex_count, 4);
 }
 
+static void faces_with_no_normals_are_smoothed_across_slight_angles_only(void **state)
+{
+    (void)state;
+    const double degrees[] = {20, 60};
+    for (size_t i = 0; i < FXB_COUNT(degrees); i++) {
+        /* A tiny ridge along y, whose first face looks along +z. */
+        const double angle = degrees[i] * M_PI / 180;
+        test_write_text("a.obj", test_format("v 0 0 0\nv 0 1e-9 0\nv -1e-9 0 0\nv %g 0 %g\n"
+                                             "f 1 2 3\nf 1 4 2\n",
+                                             1e-9 * cos(angle), -1e-9 * sin(angle)));
+        check_near(load_model("a.obj")->meshes->vertices[0].normal[0], i ? 0 : sin(angle / 2),
+                   1e-4);
+    }
+}
+
 static void a_built_in_model_finds_its_materials_and_is_no_input(void **state)
 {
     (void)state;
@@ -297,6 +312,7 @@ int main(void)
         TEST(z_up_stands_the_model_upright),
         TEST(gltf_colours_and_texture_transforms_follow_its_standard),
         TEST(equal_corners_are_stored_once),
+        TEST(faces_with_no_normals_are_smoothed_across_slight_angles_only),
         TEST(a_built_in_model_finds_its_materials_and_is_no_input),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
