@@ -124,16 +124,15 @@ bool fxb_delivery_open(struct fxb_delivery *delivery, struct fxb_error *err)
 static void note_outputs(struct fxb_delivery *delivery)
 {
     struct fxb_job *job = delivery->job;
-    const struct fxb_staged_file *files;
-    struct fxb_status step = {.files = fxb_stage_files(delivery->stage, &files)};
-    for (int i = 0; i < step.files; i++)
-        step.bytes += (int64_t)files[i].size;
+    struct fxb_status step = {0};
+    step.files = fxb_stage_count(delivery->stage, &step.bytes);
     fxb_job_count(job, &step);
     if (!job->request.json && !job->request.stamp && !job->request.depfile)
         return;
+    const struct fxb_staged_file *files;
     struct fxb_files *outputs = &delivery->leader->outputs;
-    *outputs =
-        (struct fxb_files){FXB_NEW(job->arena, struct fxb_file, step.files), (int)step.files};
+    outputs->count = fxb_stage_files(delivery->stage, &files);
+    outputs->items = FXB_NEW(job->arena, struct fxb_file, outputs->count);
     for (int i = 0; i < outputs->count; i++)
         outputs->items[i] =
             (struct fxb_file){fxb_arena_copy(job->arena, files[i].path, strlen(files[i].path)),

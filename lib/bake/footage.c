@@ -210,14 +210,14 @@ static bool add_run(struct sorting *sorting, const struct run *run, struct fxb_e
            fxb_hint(err, "numbered images are an animation; supply the frames, or rename them");
 }
 
-/* Shards may lie in several folders. Where numbers repeat, or there is no name but the number,
- * each folder is an animation of its own. */
+/* Shards may lie in several folders. Where numbers repeat, or other images have no name but the
+ * number, each folder is an animation of its own. */
 static bool add_family(struct sorting *sorting, struct run *family, struct fxb_error *err)
 {
     struct fxb_arena *arena = sorting->load.arena;
     struct fxb_image_file *files = family->files;
     qsort(files, (size_t)family->count, sizeof *files, by_number);
-    bool is_by_folder = !family->name[0];
+    bool is_by_folder = !family->name[0] && !fxb_shards_in(sorting->job, files->folder)->count;
     for (int i = 1; i < family->count; i++)
         is_by_folder |= files[i].number == files[i - 1].number &&
                         strcmp(files[i].folder, files[i - 1].folder) != 0;

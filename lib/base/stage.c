@@ -361,6 +361,19 @@ int fxb_stage_files(struct fxb_stage *stage, const struct fxb_staged_file **file
     return count;
 }
 
+int fxb_stage_count(struct fxb_stage *stage, int64_t *bytes)
+{
+    int count = 0;
+    *bytes = 0;
+    pthread_mutex_lock(&stage->lock);
+    for (int i = 0; i < stage->file_count; i++) {
+        count += stage->files[i]->is_staged;
+        *bytes += (int64_t)stage->files[i]->size;
+    }
+    pthread_mutex_unlock(&stage->lock);
+    return count;
+}
+
 int fxb_stage_leftovers(struct fxb_stage *stage, const char *const **paths)
 {
     int count = 0;

@@ -41,6 +41,8 @@ void fxb_stage_retire(struct fxb_stage *stage, const char *path);
 
 /* What is staged so far, in the order claimed. Valid until the stage next changes. */
 int fxb_stage_files(struct fxb_stage *stage, const struct fxb_staged_file **files);
+/* Their number and size, without the memory of a list. */
+int fxb_stage_count(struct fxb_stage *stage, int64_t *bytes);
 /* The files that publishing would remove. Valid until the stage next changes. */
 int fxb_stage_leftovers(struct fxb_stage *stage, const char *const **paths);
 /* Renames each file into place. One whose bytes would not change keeps its modification time.

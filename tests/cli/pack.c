@@ -104,6 +104,8 @@ static void shards_may_be_empty_or_lie_in_many_folders(void **state)
     check_shell("fxbake bake a.json --frames 2 -o a/s.png");
     bake_shards(3, "--frames 2 -o parts/@/take2%02d.png --start-number 7 --alpha premultiplied");
     check_shell("fxbake pack parts -o b/s.png && diff -r a b");
+    bake_shards(2, "--frames 2 -o bare/@/%d.png");
+    check_shell("fxbake pack bare -o c/s.png && diff -r a c");
 }
 
 static void pack_refuses_a_gap_or_a_mix(void **state)
