@@ -21,7 +21,7 @@ struct Flight {
 vec3 even_random(int id, vec3 shake) {
     uvec3 steps = uvec3(0x9E3779B9u, 0xC13FA9A9u, 0x6A09E667u) * uint(id);
     steps += uvec3(hash(-1), hash(-2), hash(-3));
-    return fract(vec3(ivec3(steps >> 8)) / 16777216.0 + 0.2 * shake);
+    return fract(vec3(ivec3(steps >> 8)) / 16777216.0 + 0.08 * shake);
 }
 
 // In shares of the extent.

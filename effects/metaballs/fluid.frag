@@ -6,7 +6,7 @@ vec4 effect(vec2 position) {
                    max(length(sum.xy), 1e-6);
     float cover = sum.a > 1e-3 * p_threshold ? fx_cover(-inside) : 0.0;
     // A lone blob is a dome, and a deep pool is flat.
-    vec2 slope = sum.xy / field * (8.0 * sum.z / field) * sqrt(thin);
+    vec2 slope = sum.xy / field * (8.0 * sum.z / field) * sqrt(sqrt(thin));
     vec3 normal = normalize(vec3(slope, 1.2 * sqrt(1.0 - thin) + 0.05));
 
     vec4 color = p_color * p_depth(1.0 - thin);

@@ -4,6 +4,7 @@
 in vec2 v_corner;
 flat in vec4 v_color, v_state, v_frame;
 flat in vec2 v_source;
+flat in float v_shading;
 
 // Each sprite gives its coverage, its heat and its shade, from a point that runs from -1 to 1.
 
@@ -29,22 +30,22 @@ vec3 spark(vec2 at) {
 }
 
 vec3 smoke(vec2 at, float dome) {
-    vec4 cloud = clouds(0.2 * at);
+    vec4 cloud = clouds(0.17 * at);
     float body = dome - 0.75 * (1.0 - cloud.z) - v_state.z * (1.0 + 1.3 * (1.0 - cloud.w) * (1.0 - 0.5 * v_state.z));
     vec2 slope = 0.9 * at + 1.7 * (cloud.xy - 0.5);
     vec2 sun = vec2(dot(v_frame.xy, vec2(-0.55, -0.83)), dot(v_frame.xy, vec2(-0.83, 0.55)));
     float lit = (dot(slope, sun) * 0.8 + 0.6) * inversesqrt(dot(slope, slope) + 1.0);
     float shade = smoothstep(-0.35, 0.95, lit) * (0.7 + 0.3 * cloud.z);
-    return vec3(edge(body, 2.5 * v_frame.w), clamp(dome * (0.25 + 0.9 * cloud.z), 0.0, 1.0),
-                1.0 - p_shading * (1.0 - shade));
+    return vec3(edge(body, 2.5 * v_frame.w), clamp(0.45 * dome + 0.75 * cloud.z + 0.3 * cloud.w - 0.35, 0.0, 1.0),
+                1.0 - v_shading * (1.0 - shade));
 }
 
 // Wisps that narrow toward the front.
 vec3 flame(vec2 at) {
-    vec4 cloud = clouds(at.yx * vec2(0.16, 0.13));
+    vec4 cloud = clouds(at.yx * vec2(0.2, 0.11));
     at.y = at.y * (1.25 + 0.45 * at.x) + 0.6 * (cloud.w - 0.5) * (1.0 - at.y * at.y);
     float dome = max(1.0 - dot(at, at), 0.0);
-    float heat = clamp(dome * (0.3 + cloud.w) - v_state.z * 1.3, 0.0, 1.0);
+    float heat = clamp(dome * (0.1 + 1.3 * cloud.w) - v_state.z * 1.3, 0.0, 1.0);
     heat *= dome;
     return vec3(heat, heat, 1.0);
 }
@@ -72,11 +73,16 @@ vec3 ring(vec2 at) {
     return vec3(min(1.4 * light, 1.0), light, 1.0);
 }
 
-vec3 solid(vec2 at, float dome) {
+vec3 solid(vec2 at) {
     vec2 away = abs(at);
     float inside = 1.0 - (p_sprite == p_sprite_disc ? length(at) : max(away.x, away.y));
-    if (p_sprite == p_sprite_plus) inside = min(inside, v_state.w - min(away.x, away.y));
-    return vec3(edge(inside, v_frame.w), dome, 1.0);
+    float deepest = 1.0;
+    if (p_sprite == p_sprite_plus) {
+        inside = min(inside, v_state.w - min(away.x, away.y));
+        deepest = max(0.7 * v_state.w, 1e-3);
+    }
+    if (p_sprite == p_sprite_spike) inside = 1.0 - max(at.x * 2.0 - 1.0, (0.5 - at.x) / 1.5) - away.y;
+    return vec3(edge(inside, v_frame.w), clamp(inside / deepest, 0.0, 1.0), 1.0);
 }
 
 vec3 sprite(vec2 at) {
@@ -86,7 +92,7 @@ vec3 sprite(vec2 at) {
     if (p_sprite == p_sprite_smoke) return smoke(at, 1.0 - dot(at, at));
     if (p_sprite == p_sprite_flame) return flame(at);
     if (p_sprite == p_sprite_star) return star(at, dome);
-    return p_sprite == p_sprite_ring ? ring(at) : solid(at, dome);
+    return p_sprite == p_sprite_ring ? ring(at) : solid(at);
 }
 
 // Held half a texel inside its cell, so that its neighbours do not show.
@@ -112,7 +118,9 @@ vec4 effect(vec2 position) {
     }
     if (p_cooling > 0.0) color *= p_color(v_state.x + p_cooling * (1.0 - look.y));
     if (p_ramp_set) return vec4(color.a * look.x);
-    if (p_core > 0.0) color.rgb = mix(color.rgb, color.aaa, p_core * smoothstep(0.4, 0.95, look.y));
+    // The core goes before the rest fades, since faint white would look grey.
+    float white = p_core * smoothstep(0.4, 0.95, look.y * v_color.a);
+    if (p_core > 0.0) color.rgb = mix(color.rgb, color.aaa, white);
     color *= look.x * edge_fade(position, p_edge_fade);
     return vec4(color.rgb * look.z * p_brightness, color.a * (1.0 - v_state.y));
 }

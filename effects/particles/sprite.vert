@@ -5,6 +5,7 @@ flat out vec4 v_color; // only the tint and opacity, if the colour varies across
 flat out vec4 v_state; // life, additive, erosion, thickness
 flat out vec4 v_frame; // the axis; a pixel along and across it, in half sizes
 flat out vec2 v_source; // a flipbook's cell, or the place in the clouds
+flat out float v_shading;
 
 vec2 cell_of(float life, float random) {
     float count = min(float(p_count), float(p_columns) * float(p_rows));
@@ -29,6 +30,7 @@ void main() {
     v_color = p_tint(random.z) * alpha;
     if (p_cooling == 0.0) v_color *= p_color(life);
     v_state = vec4(life, p_additive(life), p_erosion(life), p_thickness(life));
+    v_shading = p_shading(life);
     v_frame = vec4(quad.axis, fx_pixel / max(quad.half_size, 1e-6));
     v_source = p_image_set ? cell_of(life, random.w)
                            : random2(scramble(particle.bits)) + vec2(0.0, 0.12 * life);
