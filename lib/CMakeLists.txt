@@ -24,7 +24,9 @@ set_target_properties(libfxbake PROPERTIES PREFIX ""
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
   EXCLUDE_FROM_ALL $<NOT:$<BOOL:${PROJECT_IS_TOP_LEVEL}>>)
 target_link_libraries(libfxbake PRIVATE fxbake_core)
+# A copy, or this folder's private headers could hide those of a project that builds ours.
+configure_file(fxbake.h include/fxbake.h COPYONLY)
 target_include_directories(libfxbake INTERFACE
-  $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}> $<INSTALL_INTERFACE:include>)
+  $<BUILD_INTERFACE:${CMAKE_CURRENT_BINARY_DIR}/include> $<INSTALL_INTERFACE:include>)
 
 add_subdirectory(output/module)
