@@ -81,6 +81,13 @@ static bool parse_image(const struct fxb_reading *reading, const struct fxb_json
     return true;
 }
 
+static bool parse_cells(const struct fxb_reading *reading, const struct fxb_json *json,
+                        struct fxb_arg *arg, struct fxb_error *err)
+{
+    return fxb_cells_are_text(json) ? fxb_cells_parse(reading->scope, json, &arg->link.image, err)
+                                    : parse_image(reading, json, arg, err);
+}
+
 static const struct fxb_scope *inner_scope(const struct fxb_scope *outer)
 {
     struct fxb_scope *scope = FXB_NEW(outer->arena, struct fxb_scope, 1);
@@ -131,6 +138,8 @@ static const struct {
     [FXB_PARAM_CURVE] = {fxb_curve_parse, false},
     [FXB_PARAM_PATH] = {parse_path, false},
     [FXB_PARAM_IMAGE] = {parse_image, false},
+    [FXB_PARAM_CELLS] = {parse_cells, false},
+    [FXB_PARAM_POINTS] = {fxb_points_parse, false},
     [FXB_PARAM_NAME] = {parse_name, false},
     [FXB_PARAM_MODEL] = {parse_name, false},
     [FXB_PARAM_LIST] = {parse_list, false},
@@ -211,8 +220,12 @@ bool fxb_args_parse(const struct fxb_reading *reading, const struct fxb_signatur
         const struct fxb_param *param = arg->param = &signature->params[i];
         arg->stem = fxb_format(arena, "%c_%s", is_record ? 'r' : 'p', param->name);
         arg->uniform = param->uniform ? param->uniform : arg->stem;
+        const int animated_count = reading->layer->animated_count;
+        arg->first_link = reading->layer->link_count;
         if (!parse_arg(&within, given, arg, err))
             return false;
+        arg->end_link = reading->layer->link_count;
+        arg->is_animated = reading->layer->animated_count > animated_count;
         /* An imported shader's parameters may not hide the names that its importer relies on. */
         if (!reading->layer->effect->is_imported ||
             !(fxb_name_is_reserved(param->name) || fxb_scope_find(scope, param->name)))

@@ -88,6 +88,14 @@ bool fxb_read_value(const struct fxb_reading *reading, const struct fxb_json *js
 bool fxb_actor_parse(const struct fxb_reading *reading, const struct fxb_arg *file,
                      struct fxb_args *args, struct fxb_error *err);
 
+/* cells.c: whether a map is written as rows of text, and not as an image; and reading those. */
+bool fxb_cells_are_text(const struct fxb_json *json);
+bool fxb_cells_parse(const struct fxb_scope *scope, const struct fxb_json *json,
+                     const struct fxb_image **out, struct fxb_error *err);
+/* points.c: also names each point, as NAME_0 and so on, in the manifest's scope. */
+bool fxb_points_parse(const struct fxb_reading *reading, const struct fxb_json *json,
+                      struct fxb_arg *arg, struct fxb_error *err);
+
 /* ramps.c */
 bool fxb_gradient_parse(const struct fxb_reading *reading, const struct fxb_json *json,
                         struct fxb_arg *arg, struct fxb_error *err);

@@ -48,15 +48,20 @@ static bool add_steps(const struct fxb_reading *reading, struct fxb_error *err)
 {
     const struct fxb_layer *layer = reading->layer;
     const struct fxb_signature *signature = &layer->effect->signature;
-    for (int i = 0; i < layer->effect->pass_count; i++) {
-        const struct fxb_pass *pass = &layer->effect->passes[i];
+    const struct fxb_pass *passes = layer->effect->passes;
+    for (int first = 0, end = 0; first < layer->effect->pass_count; first = end) {
+        const struct fxb_pass *pass = &passes[first];
+        do
+            end++;
+        while (end < layer->effect->pass_count && passes[end].interleave);
         const struct fxb_arg *list =
             pass->each
                 ? &layer->args.args[fxb_param_find(signature, pass->each) - signature->params]
                 : NULL;
         for (int j = 0; j < (list ? list->count : 1); j++)
-            if (!add_step(reading, pass, list ? &list->records[j] : NULL, err))
-                return false;
+            for (int i = first; i < end; i++)
+                if (!add_step(reading, &passes[i], list ? &list->records[j] : NULL, err))
+                    return false;
     }
     return true;
 }
@@ -74,6 +79,22 @@ static bool size_targets(const struct fxb_reading *reading, struct fxb_error *er
         if ((target->scale && !fxb_read_value(reading, target->scale, scale, &out->scale, err)) ||
             (target->size && !fxb_read_value(reading, target->size, size, &out->size, err)))
             return false;
+    }
+    return true;
+}
+
+static bool run_checks(const struct fxb_reading *reading, const struct fxb_json *params,
+                       struct fxb_error *err)
+{
+    const struct fxb_effect *effect = reading->layer->effect;
+    for (int i = 0; i < effect->check_count; i++) {
+        const struct fxb_check *check = &effect->checks[i];
+        const struct fxb_json *place = check->param ? fxb_json_get(params, check->param) : NULL;
+        struct fxb_value *fails;
+        if (!fxb_value_parse(reading->scope, check->fails, FXB_SCALAR, &fails, err))
+            return false;
+        if (fails->is_constant && fails->last[0] != 0)
+            return fxb_json_reject(err, place ? place : reading->layer->json, "%s", check->error);
     }
     return true;
 }
@@ -121,5 +142,6 @@ bool fxb_instance_parse(const struct fxb_reading *reading, const struct fxb_json
             return false;
         layer->is_filter |= !when->is_constant || when->last[0] != 0;
     }
-    return add_steps(&within, err) && size_targets(&within, err);
+    return run_checks(&within, params, err) && add_steps(&within, err) &&
+           size_targets(&within, err);
 }

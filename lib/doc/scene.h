@@ -34,7 +34,9 @@ struct fxb_arg {
     struct fxb_value *value; /* what expressions see: for an image 0 or 1, for a list its count */
     struct fxb_link link;
     bool reads_beneath;
-    int count; /* of stops, samples or records */
+    bool is_animated;         /* a value in it changes */
+    int first_link, end_link; /* those of the layer's links that are in it */
+    int count;                /* of stops, samples or records */
     struct fxb_stop *stops;
     const float *samples;
     struct fxb_args *records;

@@ -21,6 +21,7 @@ enum fxb_param_type {
     FXB_PARAM_MODEL,
     FXB_PARAM_LIST,
     FXB_PARAM_NAME,
+    FXB_PARAM_POINTS,
     FXB_PARAM_TYPE_COUNT,
 };
 extern const char *const fxb_param_type_names[];
@@ -103,6 +104,7 @@ struct fxb_target {
     const struct fxb_json *size;  /* [w, h] in place of the rect's size; it grows with density */
     bool fixed;                   /* `size` is in texels, whatever the density */
     bool keep;                    /* feedback: frames are replayed from the first */
+    const struct fxb_json *from;  /* the names of all the parameters that it depends on; or NULL */
     enum fxb_precision precision;
     struct fxb_sampling sampling;
 };
@@ -144,11 +146,18 @@ struct fxb_pass {
     const struct fxb_json *count, *when; /* expressions; the pass runs if `when` is not 0 */
     const char *target;                  /* NULL: the layer's own picture */
     const char *each;                    /* a list parameter: one run for each record */
+    bool interleave; /* for each record, it runs straight after the pass before it */
     enum fxb_blend blend;
     bool once;         /* it sees nothing of its layer, so one drawing serves all */
     bool starts_clear; /* it replaces its whole target, whatever its geometry covers */
     struct fxb_channel *channels;
     int channel_count;
+};
+
+/* Refuses a layer for which `fails` is always other than 0. */
+struct fxb_check {
+    const struct fxb_json *fails;
+    const char *param, *error;
 };
 
 struct fxb_effect {
@@ -164,6 +173,8 @@ struct fxb_effect {
     int target_count;
     struct fxb_pass *passes;
     int pass_count;
+    struct fxb_check *checks;
+    int check_count;
     const char **files; /* that the #line directives number */
     int file_count;
     /* Optional: rewrites a whole shader that the driver refused. With false, the driver's own

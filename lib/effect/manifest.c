@@ -18,7 +18,7 @@ struct written_manifest {
     int version, kind;
     const char *description;
     bool draws_edges, has_normals;
-    const struct fxb_json *include, *params, *derived, *targets, *passes, *filter_when;
+    const struct fxb_json *include, *params, *derived, *targets, *passes, *filter_when, *checks;
 };
 
 #define MANIFEST(m) FXB_FIELD(struct written_manifest, m)
@@ -36,6 +36,7 @@ const struct fxb_field fxb_manifest_fields[] = {
     {MANIFEST(include), .doc = "Paths of JSON files whose params and derived come first."},
     {MANIFEST(params), .doc = "What a layer may set, by name."},
     {MANIFEST(derived), .doc = "Uniforms that are worked out from the parameters, by name."},
+    {MANIFEST(checks), .doc = "Conditions under which a layer is refused."},
     {MANIFEST(targets), .doc = "Scratch pictures, by name."},
     {MANIFEST(passes), .required = true, .doc = "What is drawn, in order."},
     {0},
@@ -51,6 +52,9 @@ const struct fxb_field fxb_target_fields[] = {
     {TARGET(fixed), .def = "false", .doc = "`size` is in texels, whatever the density."},
     {TARGET(keep), .def = "false",
      .doc = "It carries over from frame to frame, so frames are replayed from the first."},
+    {TARGET(from),
+     .doc =
+         "Names of all the parameters that it depends on. While they hold still it is drawn once."},
     {TARGET_CHOICE("precision", precision, precision_names), .def = "\"half\"",
      .doc = "16-bit floats, 32-bit floats or bytes."},
     {TARGET_CHOICE("filter", sampling.filter, fxb_filter_names), .def = "\"linear\"",
@@ -63,7 +67,7 @@ const struct fxb_field fxb_target_fields[] = {
 struct written_pass {
     const struct fxb_json *fragment, *vertex, *count, *when, *target, *each;
     const char *entry;
-    bool once;
+    bool once, interleave;
     enum fxb_geometry geometry;
     int blend;
 };
@@ -84,7 +88,18 @@ const struct fxb_field fxb_pass_fields[] = {
     {PASS(each), .doc = "A list parameter: the pass runs once for each record."},
     {PASS(once), .def = "false",
      .doc = "It fills a target from the position alone, in texels, and is drawn only once."},
+    {PASS(interleave), .def = "false",
+     .doc = "Under `each`: for each record, it runs straight after the pass above."},
     {PASS(when), .doc = "An expression; at 0 the pass is skipped."},
+    {0},
+};
+
+#define CHECK(m) FXB_FIELD(struct fxb_check, m)
+const struct fxb_field fxb_check_fields[] = {
+    {CHECK(fails), .required = true,
+     .doc = "An expression. The layer is refused if it holds still and is not 0."},
+    {CHECK(error), .required = true, .doc = "What the user is told."},
+    {CHECK(param), .doc = "The parameter that the error points at."},
     {0},
 };
 
@@ -118,6 +133,31 @@ static bool parse_includes(struct fxb_load *load, const struct fxb_json *paths,
     return true;
 }
 
+static bool parse_checks(struct fxb_arena *arena, const struct fxb_json *checks,
+                         struct fxb_effect *effect, struct fxb_error *err)
+{
+    if (checks && !fxb_json_expect(checks, FXB_JSON_ARRAY, err))
+        return false;
+    for (int i = 0; checks && i < checks->count; i++)
+        if (!fxb_fields_parse(fxb_check_fields, checks->items[i],
+                              FXB_APPEND(arena, effect->checks, effect->check_count), err))
+            return false;
+    return true;
+}
+
+static bool check_sources(const struct fxb_effect *effect, const struct fxb_target *target,
+                          struct fxb_error *err)
+{
+    if (target->keep || target->from->type != FXB_JSON_ARRAY)
+        return fxb_json_reject(err, target->from, "expected an array of names, and no \"keep\"");
+    for (int i = 0; i < target->from->count; i++) {
+        const struct fxb_json *name = target->from->items[i];
+        if (!name->string || !fxb_param_find(&effect->signature, name->string))
+            return fxb_json_reject(err, name, "there is no parameter of this name");
+    }
+    return true;
+}
+
 static bool parse_targets(struct fxb_arena *arena, const struct fxb_json *targets,
                           struct fxb_effect *effect, struct fxb_error *err)
 {
@@ -125,7 +165,8 @@ static bool parse_targets(struct fxb_arena *arena, const struct fxb_json *target
         return false;
     for (int i = 0; targets && i < targets->count; i++) {
         struct fxb_target *target = FXB_APPEND(arena, effect->targets, effect->target_count);
-        if (!fxb_fields_parse(fxb_target_fields, targets->items[i], target, err))
+        if (!fxb_fields_parse(fxb_target_fields, targets->items[i], target, err) ||
+            (target->from && !check_sources(effect, target, err)))
             return false;
         target->name = targets->items[i]->key;
         target->sampling.wrap[1] = target->sampling.wrap[0];
@@ -202,12 +243,20 @@ static bool parse_pass(struct fxb_load *load, const struct fxb_json *json,
                               .count = written.count,
                               .when = written.when,
                               .once = written.once,
+                              .interleave = written.interleave,
                               .blend = (enum fxb_blend)written.blend};
     return (!written.target || name_target(effect, written.target, &pass->target, err)) &&
            (!written.each || name_list(effect, written.each, &pass->each, err)) &&
            check_model(effect, json, pass, err) &&
            load_glsl(load, written.fragment, effect, &pass->fragment, err) &&
            (!written.vertex || load_glsl(load, written.vertex, effect, &pass->vertex, err));
+}
+
+static bool follows_its_list(const struct fxb_effect *effect, int index)
+{
+    const char *each = effect->passes[index].each;
+    const char *above = index > 0 ? effect->passes[index - 1].each : NULL;
+    return each && above && strcmp(each, above) == 0;
 }
 
 static bool shares_once_target(const struct fxb_effect *effect, int index)
@@ -229,6 +278,7 @@ bool fxb_manifest_parse(struct fxb_load *load, const struct fxb_json *json,
         !parse_includes(load, written.include, &effect->signature, err) ||
         !fxb_signature_parse(load->arena, written.params, written.derived, &effect->signature,
                              err) ||
+        !parse_checks(load->arena, written.checks, effect, err) ||
         !parse_targets(load->arena, written.targets, effect, err))
         return false;
     effect->description = written.description;
@@ -246,6 +296,9 @@ bool fxb_manifest_parse(struct fxb_load *load, const struct fxb_json *json,
     for (int i = 0; i < passes->count; i++) {
         if (!parse_pass(load, passes->items[i], effect, &effect->passes[i], err))
             return false;
+        if (effect->passes[i].interleave && !follows_its_list(effect, i))
+            return fxb_json_reject(err, passes->items[i],
+                                   "\"interleave\" needs the same \"each\" as the pass above");
         if (shares_once_target(effect, i))
             return fxb_json_reject(err, passes->items[i],
                                    "a target that is drawn \"once\" can have no other pass");

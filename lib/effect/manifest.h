@@ -5,7 +5,7 @@
 #include "effect/effect.h"
 
 extern const struct fxb_field fxb_manifest_fields[], fxb_param_fields[], fxb_derived_fields[],
-    fxb_target_fields[], fxb_pass_fields[];
+    fxb_target_fields[], fxb_pass_fields[], fxb_check_fields[];
 extern const char *const fxb_filter_names[], *const fxb_wrap_names[];
 
 bool fxb_manifest_parse(struct fxb_load *load, const struct fxb_json *json,

@@ -10,8 +10,8 @@
 enum { MOST_NAMES = 256 };
 
 const char *const fxb_param_type_names[] = {
-    "number", "integer", "vector", "bool", "choice", "color", "gradient", "curve",
-    "path",   "cells",   "image",  "text", "model",  "list",  "name",     NULL};
+    "number", "integer", "vector", "bool",  "choice", "color", "gradient", "curve", "path",
+    "cells",  "image",   "text",   "model", "list",   "name",  "points",   NULL};
 const char *const fxb_filter_names[] = {"linear", "nearest", "mipmap", NULL};
 const char *const fxb_wrap_names[] = {"clamp", "repeat", "mirror", NULL};
 static const char *const encoding_names[] = {"working", "straight", "premultiplied", NULL};
@@ -42,7 +42,8 @@ const struct fxb_field fxb_param_fields[] = {
     {PARAM(unit), .doc = "Shown beside the help, such as px, s or degrees."},
     {PARAM(min), .doc = "The least value, or the fewest records of a list."},
     {PARAM(max), .doc = "The greatest value, or the most records of a list."},
-    {PARAM(size), .def = "2", .min = 2, .max = 4, .doc = "A vector's components."},
+    {PARAM(size), .def = "2", .min = 2, .max = 4,
+     .doc = "A vector's components, or how many points."},
     {PARAM(choices), .doc = "A choice's names; the first is the default."},
     {PARAM_CHOICE(encoding, encoding_names), .def = "\"working\"",
      .doc = "How a colour or image reaches the shader: premultiplied in the document's colour "
@@ -150,6 +151,10 @@ static bool parse_param(struct fxb_arena *arena, const struct fxb_json *json,
         .sampling = {written.filter, {written.wrap, written.wrap}},
         .placed = written.placed,
     };
+    if (param->type == FXB_PARAM_CELLS) {
+        param->encoding = FXB_ENCODING_STRAIGHT;
+        param->sampling.filter = FXB_FILTER_NEAREST;
+    }
     if (param->type == FXB_PARAM_CHOICE)
         return parse_choices(arena, json, written.choices, param, err);
     if (param->type != FXB_PARAM_LIST)

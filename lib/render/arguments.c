@@ -7,7 +7,7 @@
 static const struct fxb_binder *const binders[FXB_PARAM_TYPE_COUNT] = {
     [FXB_PARAM_GRADIENT] = &fxb_gradient_binder, [FXB_PARAM_CURVE] = &fxb_curve_binder,
     [FXB_PARAM_PATH] = &fxb_path_binder,         [FXB_PARAM_IMAGE] = &fxb_image_binder,
-    [FXB_PARAM_LIST] = &fxb_list_binder,
+    [FXB_PARAM_LIST] = &fxb_list_binder,         [FXB_PARAM_CELLS] = &fxb_cells_binder,
 };
 
 const char *fxb_glsl_floats(int size)
@@ -78,6 +78,8 @@ void fxb_args_declare(const struct fxb_args *args, struct fxb_arena *arena, stru
         const enum fxb_param_type type = arg->param->type;
         if (binders[type]) {
             binders[type]->declare(arg, arena, glsl);
+        } else if (type == FXB_PARAM_POINTS) {
+            fxb_buffer_printf(glsl, "uniform vec2 %s[%d];\n", arg->stem, arg->param->size);
         } else if (!arg->param->uniform && fxb_param_glsl_type(arg->param)) {
             const bool is_switch =
                 type == FXB_PARAM_INTEGER || type == FXB_PARAM_BOOL || type == FXB_PARAM_CHOICE;

@@ -22,6 +22,7 @@ struct fxb_history {
 struct fxb_slot {
     struct fxb_memo picture, base;
     struct fxb_history histories[2];
+    struct fxb_memo *targets;   /* for each of an effect's */
     struct fxb_shader *shaders; /* for each of a layer's steps */
 };
 
@@ -145,6 +146,12 @@ struct fxb_binder {
 };
 extern const struct fxb_binder fxb_image_binder, fxb_gradient_binder, fxb_curve_binder,
     fxb_list_binder;
+
+/* cells.c */
+extern const struct fxb_binder fxb_cells_binder;
+
+/* stills.c: where the target's picture is saved, and under which key; NULL if it may change. */
+struct fxb_memo *fxb_target_memo(const struct fxb_run *run, int index, uint64_t *key);
 
 /* paths.c */
 extern const struct fxb_binder fxb_path_binder;

@@ -12,6 +12,7 @@ struct passes {
     struct fxb_inputs *inputs;    /* that all passes share */
     struct fxb_surface **targets; /* NULL until drawn into; the layer's own picture is last */
     struct fxb_history *history;  /* NULL unless a target is kept */
+    bool *is_recalled;            /* for each target: it holds still, and was drawn before */
     bool is_stepped;              /* the kept targets have had this frame already */
 };
 
@@ -85,6 +86,16 @@ static bool resume(struct passes *passes, struct fxb_error *err)
     history->run = now->run;
     history->passed = now->passed;
     return true;
+}
+
+static void recall(struct passes *passes)
+{
+    for (int i = 0; i < passes->run->layer->effect->target_count; i++) {
+        uint64_t key;
+        const struct fxb_memo *memo = fxb_target_memo(passes->run, i, &key);
+        passes->targets[i] = memo ? fxb_memo_find(memo, key) : NULL;
+        passes->is_recalled[i] = passes->targets[i] != NULL;
+    }
 }
 
 static void supply_targets(const struct passes *passes, const struct fxb_step *step, bool hides_own,
@@ -164,13 +175,14 @@ static bool make_brush(const struct passes *passes, const struct fxb_step *step,
     return !step->record || fxb_args_supply(run, step->record, &brush->inputs, err);
 }
 
-/* Of the step's target; -1 if that is kept, and has had this frame. */
+/* Of the step's target; -1 if that is recalled, or is kept and has had this frame. */
 static int index_of(const struct passes *passes, const struct fxb_step *step)
 {
     const struct fxb_effect *effect = passes->run->layer->effect;
     if (step->target < 0)
         return effect->target_count;
-    return effect->targets[step->target].keep && passes->is_stepped ? -1 : step->target;
+    const bool is_stepped = effect->targets[step->target].keep && passes->is_stepped;
+    return is_stepped || passes->is_recalled[step->target] ? -1 : step->target;
 }
 
 /* The picture is shared through the renderer's cache; the manifest lets no other pass draw it. */
@@ -323,12 +335,18 @@ bool fxb_passes_run(const struct fxb_run *run, struct fxb_brush *brush,
         .renderer = run->moment->player->renderer,
         .inputs = FXB_NEW(run->arena, struct fxb_inputs, 1),
         .targets = FXB_NEW(run->arena, struct fxb_surface *, effect->target_count + 1),
+        .is_recalled = FXB_NEW(run->arena, bool, effect->target_count),
     };
     passes.inputs->arena = run->arena;
     supply_layer(run, passes.inputs);
+    recall(&passes);
     const bool ok = fxb_args_supply(run, &run->layer->args, passes.inputs, err) &&
                     resume(&passes, err) && run_steps(&passes, brush, err);
     for (int i = 0; i < effect->target_count; i++) {
+        uint64_t key;
+        struct fxb_memo *memo = ok ? fxb_target_memo(run, i, &key) : NULL;
+        if (memo)
+            fxb_memo_keep(run->moment->player, memo, key, passes.targets[i]);
         if (passes.history && effect->targets[i].keep)
             fxb_surface_swap(&passes.history->targets[i], passes.targets[i]);
         else

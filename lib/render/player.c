@@ -78,6 +78,9 @@ static bool prepare_effect(struct fxb_player *player, const struct fxb_layer *la
         for (int i = 0; i < layer->effect->target_count; i++)
             fxb_arena_defer(arena, release_held, &history->targets[i]);
     }
+    slot->targets = FXB_NEW(arena, struct fxb_memo, layer->effect->target_count);
+    for (int i = 0; i < layer->effect->target_count; i++)
+        fxb_arena_defer(arena, release_held, &slot->targets[i].surface);
     const char *declarations = declare_layer(player, layer, arena);
     slot->shaders = FXB_NEW(arena, struct fxb_shader, layer->step_count);
     for (int i = 0; i < layer->step_count; i++) {

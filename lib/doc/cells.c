@@ -1,0 +1,94 @@
+/* A map of cells: rows of text, which become an image of one pixel a cell, or any image. */
+#include "doc/build.h"
+
+#include "base/hash.h"
+#include "base/limits.h"
+
+#include <string.h>
+
+enum { MOST_CELLS = 4096 * 4096 };
+
+struct written {
+    const struct fxb_json *rows;
+    const char *where;
+};
+
+static const struct fxb_field fields[] = {
+    {FXB_FIELD(struct written, rows), .required = true},
+    {FXB_FIELD(struct written, where)},
+    {0},
+};
+
+/* The bytes of the UTF-8 character that `text` starts with. */
+static size_t character_size(const char *text)
+{
+    size_t size = 1;
+    while (((unsigned char)text[size] & 0xC0) == 0x80)
+        size++;
+    return size;
+}
+
+static bool is_among(const char *character, const char *symbols)
+{
+    for (; *symbols; symbols += character_size(symbols))
+        if (strncmp(character, symbols, character_size(character)) == 0)
+            return true;
+    return false;
+}
+
+static bool measure(const struct fxb_json *rows, struct fxb_image *image, struct fxb_error *err)
+{
+    if (!fxb_json_expect(rows, FXB_JSON_ARRAY, err))
+        return false;
+    image->height = rows->count;
+    for (int y = 0; y < rows->count; y++) {
+        if (!fxb_json_expect(rows->items[y], FXB_JSON_STRING, err))
+            return false;
+        int width = 0;
+        for (const char *at = rows->items[y]->string; *at; at += character_size(at))
+            width++;
+        image->width = width > image->width ? width : image->width;
+    }
+    if (image->width == 0)
+        return fxb_json_reject(err, rows, "a map needs at least one cell");
+    if (image->width > FXB_MAX_SIDE || image->height > FXB_MAX_SIDE ||
+        image->width * image->height > MOST_CELLS)
+        return fxb_json_reject(err, rows, "%dx%d cells are past the limit of %d a side, %d in all",
+                               image->width, image->height, FXB_MAX_SIDE, MOST_CELLS);
+    return true;
+}
+
+bool fxb_cells_are_text(const struct fxb_json *json)
+{
+    return json->type == FXB_JSON_ARRAY || fxb_json_get(json, "rows") ||
+           fxb_json_get(json, "where");
+}
+
+bool fxb_cells_parse(const struct fxb_scope *scope, const struct fxb_json *json,
+                     const struct fxb_image **out, struct fxb_error *err)
+{
+    struct written written = {.rows = json};
+    struct fxb_image *image = FXB_NEW(scope->arena, struct fxb_image, 1);
+    if ((json->type == FXB_JSON_OBJECT &&
+         !fxb_fields_parse_in(scope, fields, json, &written, err)) ||
+        !fxb_scope_resolve(scope, &written.rows, err) || !measure(written.rows, image, err))
+        return false;
+    if (written.where && strlen(written.where) > 1024)
+        return fxb_json_reject(err, fxb_json_get(json, "where"),
+                               "this is past the limit of 1024 bytes");
+    const size_t stride = 4 * (size_t)image->width, size = stride * (size_t)image->height;
+    uint8_t *pixels = FXB_NEW(scope->arena, uint8_t, size);
+    for (int y = 0; y < image->height; y++) {
+        uint8_t *pixel = pixels + stride * (size_t)y;
+        for (const char *at = written.rows->items[y]->string; *at; at += character_size(at)) {
+            const bool is_filled =
+                written.where ? is_among(at, written.where) : !is_among(at, " .0");
+            memset(pixel, is_filled ? 255 : 0, 4);
+            pixel += 4;
+        }
+    }
+    image->pixels = pixels;
+    image->hash = fxb_hash(pixels, size, stride);
+    *out = image;
+    return true;
+}

@@ -1,0 +1,20 @@
+/* A map of cells is an image, with a function that reads one cell. */
+#include "render/draw.h"
+
+static void declare(const struct fxb_arg *arg, struct fxb_arena *arena, struct fxb_buffer *glsl)
+{
+    fxb_image_binder.declare(arg, arena, glsl);
+    fxb_buffer_printf(glsl,
+                      "float %s_at(vec2 fx_cell) {\n"
+                      "    vec4 fx_c = textureLod(%s, (fx_cell + 0.5) / %s_size, 0.0);\n"
+                      "    return max(max(fx_c.r, fx_c.g), fx_c.b) * fx_c.a;\n}\n",
+                      arg->stem, arg->stem, arg->stem);
+}
+
+static bool supply(const struct fxb_run *run, const struct fxb_arg *arg, struct fxb_inputs *inputs,
+                   struct fxb_error *err)
+{
+    return fxb_image_binder.supply(run, arg, inputs, err);
+}
+
+const struct fxb_binder fxb_cells_binder = {declare, supply};

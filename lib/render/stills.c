@@ -1,0 +1,30 @@
+/* Targets that are made `from` parameters which hold still, and so are drawn once. */
+#include "render/draw.h"
+
+static bool arg_is_still(const struct fxb_layer *layer, const struct fxb_arg *arg)
+{
+    bool is_still = !arg->is_animated && !arg->reads_beneath;
+    for (int i = arg->first_link; i < arg->end_link; i++)
+        is_still &= layer->links[i]->is_still;
+    return is_still;
+}
+
+struct fxb_memo *fxb_target_memo(const struct fxb_run *run, int index, uint64_t *key)
+{
+    const struct fxb_layer *layer = run->layer;
+    const struct fxb_signature *signature = &layer->effect->signature;
+    const struct fxb_json *from = layer->effect->targets[index].from;
+    bool is_still = from && !run->moment->is_saved;
+    for (int i = 0; is_still && i < from->count; i++) {
+        const struct fxb_param *param = fxb_param_find(signature, from->items[i]->string);
+        is_still = arg_is_still(layer, &layer->args.args[param - signature->params]);
+    }
+    if (!is_still)
+        return NULL;
+    const struct fxb_extent extent = run->extent;
+    const double form[] = {run->size[0],      run->size[1],  extent.box.x,
+                           extent.box.y,      extent.width,  extent.box.width,
+                           extent.box.height, extent.height, run->moment->look.is_linear};
+    *key = fxb_hash(form, sizeof form, 0);
+    return &run->moment->player->slots[layer->slot].targets[index];
+}
