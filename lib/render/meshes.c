@@ -9,6 +9,8 @@
 
 /* Every OpenGL ES 3 device has this many, and llvmpipe has no other number. */
 enum { SAMPLES = 4 };
+/* A pixel's samples take 48 bytes, so a larger picture is drawn a band at a time. */
+enum { BAND_PIXELS = 2048 * 2048 };
 /* From this alpha up, a see-through material hides what is behind it. */
 static const double SOLID = 0.99;
 
@@ -58,13 +60,14 @@ static GLuint begin_depth_target(const struct fxb_surface *surface, int samples)
     return target->framebuffer;
 }
 
-static void resolve(GLuint framebuffer, struct fxb_surface *surface)
+/* Copies the framebuffer's first rows to the surface's, from `top` down. */
+static void copy_rows(GLuint framebuffer, struct fxb_surface *surface, int top, int rows)
 {
-    const int width = surface->width, height = surface->height;
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, fxb_surface_framebuffer(surface));
     glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer);
     glDisable(GL_SCISSOR_TEST);
-    glBlitFramebuffer(0, 0, width, height, 0, 0, width, height, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    glBlitFramebuffer(0, 0, surface->width, rows, 0, top, surface->width, top + rows,
+                      GL_COLOR_BUFFER_BIT, GL_NEAREST);
 }
 
 /* What a material lacks is compiled out, since llvmpipe runs both sides of a branch. */
@@ -208,21 +211,22 @@ static bool draw_pass(const struct round *round, const struct fxb_mesh_pass *pas
     return ok;
 }
 
-bool fxb_meshes_draw(const struct fxb_run *run, const struct fxb_mesh_pass *passes, int count,
-                     struct fxb_surface *earlier, struct fxb_surface *surface,
-                     struct fxb_error *err)
+/* Fills `band` with the rows of `whole` from `top` down. */
+static bool draw_band(const struct fxb_run *run, const struct fxb_mesh_pass *passes, int count,
+                      struct fxb_surface *earlier, const struct fxb_surface *whole, int top,
+                      struct fxb_surface *band, struct fxb_error *err)
 {
     const struct fxb_look look = run->moment->look;
-    const struct fxb_destination to = {begin_depth_target(surface, look.is_pixel_art ? 0 : SAMPLES),
-                                       surface->width, surface->height, FXB_ENCODING_WORKING};
+    const struct fxb_destination to = {begin_depth_target(band, look.is_pixel_art ? 0 : SAMPLES),
+                                       band->width, band->height, FXB_ENCODING_WORKING};
+    const struct fxb_affine to_whole = fxb_affine_fit(run->extent.box, whole->width, whole->height);
     struct round round = {.run = run, .stroke = fxb_stroke_filling(to, look, run->extent.box)};
+    round.stroke.to_pixels = fxb_affine_join(fxb_affine_of(1, 1, 0, -top), to_whole);
     if (!fxb_layer_to_canvas(run->moment, run->layer, &round.to_canvas, err))
         return false;
     if (earlier) {
-        const struct fxb_brush copy =
-            fxb_brush_copy(run->arena, earlier,
-                           fxb_affine_fit(run->extent.box, earlier->width, earlier->height), true);
-        if (!fxb_paint(surface->renderer, &copy, &round.stroke, err))
+        const struct fxb_brush copy = fxb_brush_copy(run->arena, earlier, to_whole, true);
+        if (!fxb_paint(band->renderer, &copy, &round.stroke, err))
             return false;
     }
     for (int i = 0; i < 2 * count; i++) {
@@ -230,6 +234,24 @@ bool fxb_meshes_draw(const struct fxb_run *run, const struct fxb_mesh_pass *pass
         if (!draw_pass(&round, &passes[i % count], err))
             return false;
     }
-    resolve(to.framebuffer, surface);
+    copy_rows(to.framebuffer, band, 0, band->height);
+    return true;
+}
+
+bool fxb_meshes_draw(const struct fxb_run *run, const struct fxb_mesh_pass *passes, int count,
+                     struct fxb_surface *earlier, struct fxb_surface *surface,
+                     struct fxb_error *err)
+{
+    const int rows = BAND_PIXELS / surface->width;
+    if (rows >= surface->height)
+        return draw_band(run, passes, count, earlier, surface, 0, surface, err);
+    /* Samples cannot be resolved to another place than their own, so they go by way of this. */
+    struct fxb_surface *band = fxb_surface_lend(
+        run->arena, fxb_surface_take(surface->renderer, surface->width, rows, surface->precision));
+    for (int top = 0; top < surface->height; top += rows) {
+        if (!draw_band(run, passes, count, earlier, surface, top, band, err))
+            return false;
+        copy_rows(fxb_surface_framebuffer(band), surface, top, rows);
+    }
     return true;
 }

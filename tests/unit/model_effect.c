@@ -105,6 +105,16 @@ static void edges_are_soft_with_no_fringe_and_hard_in_pixel_art(void **state)
     check_near(test_find_patch(test_draw(dense, 0, false), 3).area, 63 * 63, 1);
 }
 
+static void a_large_picture_is_whole(void **state)
+{
+    (void)state;
+    write_card("a.obj", "1 1 1", 31, 0);
+    const struct test_clip clip = test_open(document("", "'file': 'a.obj', " FLAT_ON), 0, 36);
+    const struct test_patch patch = test_find_patch(test_draw(clip, 0, false), 3);
+    check_near(patch.area, 62 * 36 * 62 * 36, 0.5);
+    check_near(patch.y, 32 * 36, 0.01);
+}
+
 static void light_falls_by_the_cosine_in_both_colour_spaces(void **state)
 {
     (void)state;
@@ -349,6 +359,7 @@ int main(void)
         TEST(perspective_shrinks_with_distance),
         TEST(yaw_turns_a_model_clockwise_and_pitch_looks_down),
         TEST(edges_are_soft_with_no_fringe_and_hard_in_pixel_art),
+        TEST(a_large_picture_is_whole),
         TEST(light_falls_by_the_cosine_in_both_colour_spaces),
         TEST(a_texture_lies_the_right_way_up_and_its_holes_show_what_is_behind),
         TEST(an_embedded_texture_equals_the_same_file_outside),
