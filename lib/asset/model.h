@@ -104,7 +104,6 @@ struct fxb_animation {
     int joint_count, morph_count;
 };
 
-/* Holds the model throughout all of its animations. */
 struct fxb_bounds {
     vec3 center, half_size;
     float radius; /* of a sphere about the centre */
@@ -118,7 +117,8 @@ struct fxb_model {
     struct fxb_animation *animations;
     int mesh_count, node_count, animation_count;
     int weight_count; /* morph weights in a pose */
-    struct fxb_bounds bounds;
+    /* Throughout all animations; and at rest, which may be far wider, with arms held out. */
+    struct fxb_bounds bounds, rest_bounds;
 };
 
 struct fxb_model_options {

@@ -109,13 +109,12 @@ static void survey_pose(struct survey *survey, const struct fxb_animation *anima
     }
 }
 
-static void survey_all(struct survey *survey)
+static void survey_all(struct survey *survey, int animation_count)
 {
     const struct fxb_model *model = survey->pose->model;
     survey->radius2 = survey->girth2 = 0;
-    /* An animated model's rest pose is seldom shown, and may be far wider: arms held out. */
-    survey_pose(survey, model->animation_count ? model->animations : NULL, 0, NULL);
-    for (int a = 0; a < model->animation_count; a++) {
+    survey_pose(survey, animation_count ? model->animations : NULL, 0, NULL);
+    for (int a = 0; a < animation_count; a++) {
         const struct fxb_animation *animation = &model->animations[a];
         const int steps = (int)fmin(
             fmax(round(animation->duration * SAMPLES_PER_SECOND), FEWEST_SAMPLES), MOST_SAMPLES);
@@ -124,7 +123,7 @@ static void survey_all(struct survey *survey)
     }
 }
 
-bool fxb_model_measure(struct fxb_model *model)
+static bool measure(const struct fxb_model *model, int animation_count, struct fxb_bounds *bounds)
 {
     struct fxb_arena *scratch = fxb_arena_create();
     struct survey survey = {
@@ -134,16 +133,24 @@ bool fxb_model_measure(struct fxb_model *model)
         .high = {-FLT_MAX, -FLT_MAX, -FLT_MAX},
         .is_finite = true,
     };
-    for (int i = 0; model->animation_count && i < model->mesh_count; i++)
+    for (int i = 0; animation_count && i < model->mesh_count; i++)
         survey.probes[i] = choose_probes(scratch, &model->meshes[i]);
     /* The first round finds the centre, and the second the distances from it. */
-    survey_all(&survey);
+    survey_all(&survey, animation_count);
     glm_vec3_center(survey.low, survey.high, survey.center);
-    survey_all(&survey);
-    glm_vec3_copy(survey.center, model->bounds.center);
-    glm_vec3_sub(survey.high, survey.center, model->bounds.half_size);
-    model->bounds.radius = sqrtf(survey.radius2);
-    model->bounds.girth = sqrtf(survey.girth2);
+    survey_all(&survey, animation_count);
+    glm_vec3_copy(survey.center, bounds->center);
+    glm_vec3_sub(survey.high, survey.center, bounds->half_size);
+    bounds->radius = sqrtf(survey.radius2);
+    bounds->girth = sqrtf(survey.girth2);
     fxb_arena_free(scratch);
     return survey.is_finite;
+}
+
+bool fxb_model_measure(struct fxb_model *model)
+{
+    if (!measure(model, 0, &model->rest_bounds))
+        return false;
+    model->bounds = model->rest_bounds;
+    return !model->animation_count || measure(model, model->animation_count, &model->bounds);
 }

@@ -104,12 +104,14 @@ bool fxb_actor_parse(const struct fxb_reading *reading, const struct fxb_arg *fi
     if (!fxb_model_load(reading->build->load, fxb_json_path(arena, file->name), options,
                         &actor->model, err))
         return fxb_json_blame(err, file->name);
-    define_bounds(reading->scope, file->param->name, &actor->model->bounds);
     actor->sides = (enum fxb_sides)named(args, "sides")->value->last[0];
     actor->pose = fxb_pose_create(arena, actor->model);
     args->actor = actor;
-    return read_animation(reading, args, actor, err) &&
-           read_turns(arena, named(args, "parts"), actor, err);
+    if (!read_animation(reading, args, actor, err))
+        return false;
+    define_bounds(reading->scope, file->param->name,
+                  actor->animation ? &actor->model->bounds : &actor->model->rest_bounds);
+    return read_turns(arena, named(args, "parts"), actor, err);
 }
 
 static bool animation_time(const struct fxb_actor *actor, double time, double *seconds,

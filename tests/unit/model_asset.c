@@ -133,6 +133,7 @@ static void bounds_hold_every_animation(void **state)
         check_near(bounds.center[i] + bounds.half_size[i], high[i], 0.01);
     }
     check_near(bounds.girth, hypot((high[0] - low[0]) / 2, 1.5), 0.01);
+    check_near(begin_rig(NULL, 0)->model->rest_bounds.radius, hypot(0.5, 2), 1e-5);
 }
 
 static void an_unknown_name_lists_those_that_exist(void **state)
