@@ -154,13 +154,14 @@ static void read_bones(const struct fxb_model_import *import, const struct aiMes
     for (unsigned i = 0; i < from->mNumBones; i++) {
         const struct aiBone *bone = from->mBones[i];
         const int node = fxb_model_joint(import, bone->mName.data);
-        if (node < 0)
-            continue;
+        /* Exporters drop the ends of chains, whose vertices then go with the bone before. */
+        if (node >= 0) {
+            mesh->bones[mesh->bone_count].node = node;
+            fxb_model_matrix(&bone->mOffsetMatrix, mesh->bones[mesh->bone_count++].from_mesh);
+        }
         for (unsigned w = 0; w < bone->mNumWeights; w++)
-            add_influence(&mesh->influences[bone->mWeights[w].mVertexId], mesh->bone_count,
+            add_influence(&mesh->influences[bone->mWeights[w].mVertexId], mesh->bone_count - 1,
                           bone->mWeights[w].mWeight);
-        mesh->bones[mesh->bone_count].node = node;
-        fxb_model_matrix(&bone->mOffsetMatrix, mesh->bones[mesh->bone_count++].from_mesh);
     }
     for (int i = 0; i < mesh->vertex_count; i++) {
         float *weights = mesh->influences[i].weights;

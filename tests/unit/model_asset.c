@@ -7,6 +7,13 @@
 static const char TEXTURED[] = "mtllib a.mtl\nusemtl a\nv 0 0 0\nv 1 0 0\nv 0 1 0\n"
                                "vt 0 0\nvt 1 0\nvt 0 1\nf 1/1 2/2 3/3\n";
 
+/* assimp's .x reader leaks what it had read when it gives up. */
+// NOLINTNEXTLINE(bugprone-reserved-identifier)
+__attribute__((visibility("default"))) const char *__lsan_default_suppressions(void)
+{
+    return "leak:libassimp.so";
+}
+
 static struct fxb_load *new_load(void)
 {
     struct fxb_load *load = FXB_NEW(test_arena(), struct fxb_load, 1);
