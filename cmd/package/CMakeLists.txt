@@ -48,7 +48,6 @@ set(CPACK_PACKAGE_DESCRIPTION
 sheet or a video. It needs no display, and uses a GPU when there is one.")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
-set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # These are loaded or started at run time, so dpkg-shlibdeps cannot see them.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "libegl1, libgles2, libegl-mesa0, libgl1-mesa-dri")
