@@ -3,6 +3,8 @@
 
 #include "value/route.h"
 
+#include <string.h>
+
 enum { MOST_RECORDS = 4096 };
 
 bool fxb_read_value(const struct fxb_reading *reading, const struct fxb_json *json,
@@ -12,6 +14,14 @@ bool fxb_read_value(const struct fxb_reading *reading, const struct fxb_json *js
         return false;
     fxb_layer_watch(reading->scope->arena, reading->layer, *out);
     return true;
+}
+
+const struct fxb_arg *fxb_arg_named(const struct fxb_args *args, const char *name)
+{
+    const struct fxb_arg *arg = args->args;
+    while (strcmp(arg->param->name, name) != 0)
+        arg++;
+    return arg;
 }
 
 static struct fxb_shape shape_of(const struct fxb_param *param)
@@ -127,22 +137,26 @@ static const struct {
     bool (*parse)(const struct fxb_reading *reading, const struct fxb_json *json,
                   struct fxb_arg *arg, struct fxb_error *err);
     bool reads_vars; /* by itself, so that an animated var keeps the document's clock */
+    /* Runs once the parameters that come with it are read too. */
+    bool (*complete)(const struct fxb_reading *reading, const struct fxb_arg *leader,
+                     struct fxb_args *args, struct fxb_error *err);
 } types[FXB_PARAM_TYPE_COUNT] = {
-    [FXB_PARAM_NUMBER] = {parse_numbers, true},
-    [FXB_PARAM_INTEGER] = {parse_whole, true},
-    [FXB_PARAM_VECTOR] = {parse_numbers, true},
-    [FXB_PARAM_BOOL] = {parse_whole, true},
-    [FXB_PARAM_COLOR] = {parse_numbers, true},
-    [FXB_PARAM_CHOICE] = {parse_choice, false},
-    [FXB_PARAM_GRADIENT] = {fxb_gradient_parse, false},
-    [FXB_PARAM_CURVE] = {fxb_curve_parse, false},
-    [FXB_PARAM_PATH] = {parse_path, false},
-    [FXB_PARAM_IMAGE] = {parse_image, false},
-    [FXB_PARAM_CELLS] = {parse_cells, false},
-    [FXB_PARAM_POINTS] = {fxb_points_parse, false},
-    [FXB_PARAM_NAME] = {parse_name, false},
-    [FXB_PARAM_MODEL] = {parse_name, false},
-    [FXB_PARAM_LIST] = {parse_list, false},
+    [FXB_PARAM_NUMBER] = {.parse = parse_numbers, .reads_vars = true},
+    [FXB_PARAM_INTEGER] = {.parse = parse_whole, .reads_vars = true},
+    [FXB_PARAM_VECTOR] = {.parse = parse_numbers, .reads_vars = true},
+    [FXB_PARAM_BOOL] = {.parse = parse_whole, .reads_vars = true},
+    [FXB_PARAM_COLOR] = {.parse = parse_numbers, .reads_vars = true},
+    [FXB_PARAM_CHOICE] = {.parse = parse_choice},
+    [FXB_PARAM_GRADIENT] = {.parse = fxb_gradient_parse},
+    [FXB_PARAM_CURVE] = {.parse = fxb_curve_parse},
+    [FXB_PARAM_PATH] = {.parse = parse_path},
+    [FXB_PARAM_IMAGE] = {.parse = parse_image},
+    [FXB_PARAM_CELLS] = {.parse = parse_cells},
+    [FXB_PARAM_POINTS] = {.parse = fxb_points_parse},
+    [FXB_PARAM_NAME] = {.parse = parse_name},
+    [FXB_PARAM_TEXT] = {.parse = fxb_text_parse, .complete = fxb_lettering_parse},
+    [FXB_PARAM_MODEL] = {.parse = parse_name, .complete = fxb_actor_parse},
+    [FXB_PARAM_LIST] = {.parse = parse_list},
 };
 
 static bool parse_arg(const struct fxb_reading *reading, const struct fxb_json *given,
@@ -215,9 +229,11 @@ bool fxb_args_parse(const struct fxb_reading *reading, const struct fxb_signatur
         .uniform_count = signature->derived_count,
         .scope = scope,
     };
+    const struct fxb_arg *leader = NULL;
     for (int i = 0; i < args->arg_count; i++) {
         struct fxb_arg *arg = &args->args[i];
         const struct fxb_param *param = arg->param = &signature->params[i];
+        arg->args = args;
         arg->stem = fxb_format(arena, "%c_%s", is_record ? 'r' : 'p', param->name);
         arg->uniform = param->uniform ? param->uniform : arg->stem;
         const int animated_count = reading->layer->animated_count;
@@ -230,8 +246,9 @@ bool fxb_args_parse(const struct fxb_reading *reading, const struct fxb_signatur
         if (!reading->layer->effect->is_imported ||
             !(fxb_name_is_reserved(param->name) || fxb_scope_find(scope, param->name)))
             fxb_scope_define(scope, param->name, NULL, arg->value);
-        if (i + 1 == signature->model_end &&
-            !fxb_actor_parse(&within, &args->args[signature->model_begin], args, err))
+        leader = param->companions ? arg : leader;
+        if (leader && arg == leader + leader->param->companions &&
+            !types[leader->param->type].complete(&within, leader, args, err))
             return false;
     }
     for (int i = 0; i < args->uniform_count; i++) {

@@ -80,6 +80,8 @@ struct fxb_reading {
 bool fxb_args_parse(const struct fxb_reading *reading, const struct fxb_signature *signature,
                     const struct fxb_json *given, bool is_record, struct fxb_args *args,
                     struct fxb_error *err);
+/* For a parameter that is known to be there, such as one that comes with a model. */
+const struct fxb_arg *fxb_arg_named(const struct fxb_args *args, const char *name);
 /* fxb_value_parse in reading->scope, and fxb_layer_watch. */
 bool fxb_read_value(const struct fxb_reading *reading, const struct fxb_json *json,
                     struct fxb_shape shape, struct fxb_value **out, struct fxb_error *err);
@@ -95,6 +97,12 @@ bool fxb_cells_parse(const struct fxb_scope *scope, const struct fxb_json *json,
 /* points.c: also names each point, as NAME_0 and so on, in the manifest's scope. */
 bool fxb_points_parse(const struct fxb_reading *reading, const struct fxb_json *json,
                       struct fxb_arg *arg, struct fxb_error *err);
+
+/* lettering.c: a text's string; then, with the parameters that come with it, its font. */
+bool fxb_text_parse(const struct fxb_reading *reading, const struct fxb_json *json,
+                    struct fxb_arg *arg, struct fxb_error *err);
+bool fxb_lettering_parse(const struct fxb_reading *reading, const struct fxb_arg *text,
+                         struct fxb_args *args, struct fxb_error *err);
 
 /* ramps.c */
 bool fxb_gradient_parse(const struct fxb_reading *reading, const struct fxb_json *json,

@@ -28,6 +28,7 @@ struct fxb_stop {
 /* A parameter's value. Which members count depends on its type. */
 struct fxb_arg {
     const struct fxb_param *param;
+    const struct fxb_args *args; /* that it is one of */
     const char *stem;    /* p_NAME, or r_NAME in a record: what generated names start with */
     const char *uniform; /* the stem, unless the shader declares its own */
     bool is_set, is_default;
@@ -41,7 +42,7 @@ struct fxb_arg {
     const float *samples;
     struct fxb_args *records;
     struct fxb_route *route;
-    const struct fxb_json *name; /* the string of a name, or of a model's path */
+    const struct fxb_json *name; /* the string of a name or text, or a model's path */
 };
 
 struct fxb_uniform {
@@ -60,8 +61,9 @@ struct fxb_args {
     int arg_count;
     struct fxb_uniform *uniforms;
     int uniform_count;
-    const struct fxb_actor *actor; /* NULL unless a model is set */
-    const struct fxb_scope *scope; /* in which the manifest's expressions are read */
+    const struct fxb_actor *actor;         /* NULL unless a model is set */
+    const struct fxb_lettering *lettering; /* NULL unless there is a text */
+    const struct fxb_scope *scope;         /* in which the manifest's expressions are read */
 };
 
 /* One run of a pass: one for each record under `each`. */

@@ -57,11 +57,14 @@ struct fxb_param {
 
     enum fxb_encoding encoding; /* of a colour or image */
     struct fxb_sampling sampling;
-    bool flip;    /* the image's bottom row comes first */
-    bool placed;  /* a layer given as the image is drawn where it lies over the rect */
-    bool beneath; /* if unset, the image is what lies beneath, and the layer is a filter */
+    bool flip;        /* the image's bottom row comes first */
+    bool placed;      /* a layer given as the image is drawn where it lies over the rect */
+    bool beneath;     /* if unset, the image is what lies beneath, and the layer is a filter */
+    bool is_animated; /* the image may have frames */
 
     const struct fxb_signature *record; /* a list's fields */
+    /* How many of the parameters after it came with it, from effects/common/TYPE.json. */
+    int companions;
 };
 
 enum fxb_derived_kind {
@@ -89,8 +92,6 @@ struct fxb_signature {
     int param_count;
     struct fxb_derived *derived;
     int derived_count;
-    /* A model is followed by the parameters of effects/common/model.json. Both 0 with none. */
-    int model_begin, model_end;
 };
 
 enum fxb_precision { FXB_PRECISION_HALF, FXB_PRECISION_FLOAT, FXB_PRECISION_BYTE };

@@ -218,7 +218,10 @@ static bool check_model(const struct fxb_effect *effect, const struct fxb_json *
 {
     const struct fxb_signature *signature =
         pass->each ? fxb_param_find(&effect->signature, pass->each)->record : &effect->signature;
-    return pass->geometry != FXB_GEOMETRY_MESHES || signature->model_end ||
+    bool has_model = false;
+    for (int i = 0; i < signature->param_count; i++)
+        has_model |= signature->params[i].type == FXB_PARAM_MODEL;
+    return pass->geometry != FXB_GEOMETRY_MESHES || has_model ||
            fxb_json_reject(err, json, "\"meshes\" needs a %s of type \"model\"",
                            pass->each ? "field" : "parameter");
 }

@@ -20,7 +20,7 @@ struct written_param {
     enum fxb_param_type type;
     const char *help, *unit;
     const struct fxb_json *def, *choices, *fields, *derived;
-    bool required, placed;
+    bool required, placed, animated;
     double min, max;
     int size;
     enum fxb_encoding encoding;
@@ -53,6 +53,9 @@ const struct fxb_field fxb_param_fields[] = {
     {PARAM_CHOICE(wrap, fxb_wrap_names), .def = "\"clamp\"", .doc = "An image beyond its edges."},
     {PARAM(placed), .def = "false",
      .doc = "A layer given as this image is drawn where it lies over the rect, as a mask is."},
+    {PARAM(animated), .def = "false",
+     .doc =
+         "The image may be a sequence, a grid or a sheet, and brings the parameters to play it."},
     {PARAM(fields), .doc = "The parameters of each record of a list."},
     {PARAM(derived), .doc = "Derived uniforms of each record of a list."},
     {0},
@@ -150,6 +153,7 @@ static bool parse_param(struct fxb_arena *arena, const struct fxb_json *json,
         .encoding = written.encoding,
         .sampling = {written.filter, {written.wrap, written.wrap}},
         .placed = written.placed,
+        .is_animated = written.animated && written.type == FXB_PARAM_IMAGE,
     };
     if (param->type == FXB_PARAM_CELLS) {
         param->encoding = FXB_ENCODING_STRAIGHT;
@@ -193,27 +197,36 @@ static bool parse_derived(const struct fxb_json *json, struct fxb_derived *deriv
            fxb_json_reject(err, json, "give exactly one form, such as \"value\" or \"integral\"");
 }
 
-/* Adds the parameters that come with a model, which must be the last so far. */
-static bool add_model_params(struct fxb_arena *arena, const struct fxb_json *model,
-                             struct fxb_signature *signature, struct fxb_error *err)
+/* The parameter that `param` came with, or NULL. */
+static const struct fxb_param *leader_of(const struct fxb_signature *signature,
+                                         const struct fxb_param *param)
 {
+    for (const struct fxb_param *leader = signature->params; leader < param; leader++)
+        if (param <= leader + leader->companions)
+            return leader;
+    return NULL;
+}
+
+/* Adds the parameters that come with the one at `index`, which must be the last so far. */
+static bool add_companions(struct fxb_arena *arena, const struct fxb_json *place, int index,
+                           struct fxb_signature *signature, struct fxb_error *err)
+{
+    const char *type = fxb_param_type_names[signature->params[index].type];
     const struct fxb_json *json;
-    const int begin = signature->param_count - 1;
-    if (signature->model_end || strcmp(signature->params[begin].name, model->key) != 0)
-        return fxb_json_reject(err, model, "a further model needs a list of its own");
-    if (!fxb_json_load(&(struct fxb_load){.arena = arena}, FXB_BUILTIN "effects/common/model.json",
-                       &json, err))
+    if (!fxb_json_load(&(struct fxb_load){.arena = arena},
+                       fxb_format(arena, FXB_BUILTIN "effects/common/%s.json", type), &json, err))
         return false;
     const struct fxb_json *params = fxb_json_get(json, "params");
-    for (int i = 0; i < params->count; i++)
-        if (fxb_param_find(signature, params->items[i]->key))
-            return fxb_json_reject(err, model, "a model brings its own parameter \"%s\"",
-                                   params->items[i]->key);
-    if (!fxb_signature_parse(arena, params, NULL, signature, err))
-        return false;
-    signature->model_begin = begin;
-    signature->model_end = signature->param_count;
-    return true;
+    for (int i = 0; i < params->count; i++) {
+        const struct fxb_param *taken = fxb_param_find(signature, params->items[i]->key);
+        if (index + 1 < signature->param_count || (taken && leader_of(signature, taken)))
+            return fxb_json_reject(err, place, "a further %s needs a list of its own", type);
+        if (taken)
+            return fxb_json_reject(err, place, "the %s brings its own parameter \"%s\"", type,
+                                   taken->name);
+    }
+    signature->params[index].companions = params->count;
+    return fxb_signature_parse(arena, params, NULL, signature, err);
 }
 
 bool fxb_signature_parse(struct fxb_arena *arena, const struct fxb_json *params,
@@ -224,15 +237,18 @@ bool fxb_signature_parse(struct fxb_arena *arena, const struct fxb_json *params,
         return false;
     for (int i = 0; params && i < params->count; i++) {
         const struct fxb_param *earlier = fxb_param_find(signature, params->items[i]->key);
-        if (earlier && earlier >= signature->params + signature->model_begin &&
-            earlier < signature->params + signature->model_end)
-            return fxb_json_reject_key(err, params->items[i], "the model has taken this name");
+        const struct fxb_param *leader = earlier ? leader_of(signature, earlier) : NULL;
+        if (leader)
+            return fxb_json_reject_key(err, params->items[i], "the %s has taken this name",
+                                       fxb_param_type_names[leader->type]);
         struct fxb_param *param =
             earlier ? &signature->params[earlier - signature->params]
                     : FXB_APPEND(arena, signature->params, signature->param_count);
         if (!parse_param(arena, params->items[i], param, err) ||
-            (param->type == FXB_PARAM_MODEL &&
-             !add_model_params(arena, params->items[i], signature, err)))
+            ((param->type == FXB_PARAM_MODEL || param->type == FXB_PARAM_TEXT ||
+              param->is_animated) &&
+             !add_companions(arena, params->items[i], (int)(param - signature->params), signature,
+                             err)))
             return false;
     }
     for (int i = 0; derived && i < derived->count; i++) {

@@ -7,7 +7,8 @@
 static const struct fxb_binder *const binders[FXB_PARAM_TYPE_COUNT] = {
     [FXB_PARAM_GRADIENT] = &fxb_gradient_binder, [FXB_PARAM_CURVE] = &fxb_curve_binder,
     [FXB_PARAM_PATH] = &fxb_path_binder,         [FXB_PARAM_IMAGE] = &fxb_image_binder,
-    [FXB_PARAM_LIST] = &fxb_list_binder,         [FXB_PARAM_CELLS] = &fxb_cells_binder,
+    [FXB_PARAM_LIST] = &fxb_list_binder,         [FXB_PARAM_TEXT] = &fxb_text_binder,
+    [FXB_PARAM_CELLS] = &fxb_cells_binder,
 };
 
 const char *fxb_glsl_floats(int size)

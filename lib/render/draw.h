@@ -107,6 +107,7 @@ struct fxb_run {
     struct fxb_arena *arena; /* freed once the layer is drawn */
     double size[2];
     struct fxb_extent extent;
+    struct fxb_affine to_pixels; /* of the canvas */
     struct fxb_surface *beneath; /* a filter's input, which spans the extent */
 };
 
@@ -155,6 +156,9 @@ struct fxb_memo *fxb_target_memo(const struct fxb_run *run, int index, uint64_t 
 
 /* paths.c */
 extern const struct fxb_binder fxb_path_binder;
+
+/* text.c */
+extern const struct fxb_binder fxb_text_binder;
 
 /* past.c: a binder's two jobs, for a history or an inverse. */
 void fxb_past_declare(const struct fxb_uniform *uniform, struct fxb_buffer *glsl);

@@ -1,0 +1,123 @@
+/* A text parameter: its glyphs, drawn on the very pixels that will show them. */
+#include "render/draw.h"
+
+#include "base/builtin.h"
+#include "doc/lettering.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+struct lettered {
+    struct fxb_surface *surface;
+    double corner[2]; /* on the grid */
+    double box[4], size;
+};
+
+static void declare(const struct fxb_arg *arg, struct fxb_arena *arena, struct fxb_buffer *glsl)
+{
+    (void)arena;
+    const char *stem = arg->stem;
+    fxb_buffer_text(glsl, fxb_builtin_find(FXB_BUILTIN "lib/render/glsl/text.glsl")->begin);
+    fxb_buffer_printf(glsl,
+                      "uniform sampler2D %s_texels;\nuniform mat3x2 %s_to_texels;\n"
+                      "uniform vec4 %s_box;\nuniform float %s_size;\n"
+                      "fx_letter %s(vec2 at) {\n"
+                      "    return fx_text(%s_texels, %s_to_texels * vec3(at, 1.0));\n}\n",
+                      stem, stem, stem, stem, stem, stem, stem);
+}
+
+/* From positions to the pixels of the layer's passes, with the rect's own starting at 0. */
+static struct fxb_affine find_grid(const struct fxb_run *run, struct fxb_text_grid *grid)
+{
+    const struct fxb_extent extent = run->extent;
+    const struct fxb_box rect = {0, 0, run->size[0], run->size[1]};
+    struct fxb_affine m = run->to_pixels;
+    struct fxb_box pixels = fxb_box_pixels(rect, m);
+    /* A lone pass goes straight onto the canvas, however it is turned. */
+    const bool is_direct =
+        run->layer->step_count == 1 && run->layer->steps->pass->geometry == FXB_GEOMETRY_RECT &&
+        fmax(pixels.width, pixels.height) <= run->moment->player->renderer->max_side &&
+        pixels.width * pixels.height <= fmax(4.0 * extent.width * extent.height, 1 << 22);
+    if (!is_direct) {
+        m = fxb_affine_fit(extent.box, extent.width, extent.height);
+        pixels = (struct fxb_box){0, 0, extent.width, extent.height};
+    }
+    m.x -= pixels.x;
+    m.y -= pixels.y;
+    *grid = (struct fxb_text_grid){{{m.a, m.c, m.x}, {m.b, m.d, m.y}},
+                                   {{0, (int)pixels.width}, {0, (int)pixels.height}}};
+    return m;
+}
+
+static uint64_t key_of(const char *string, const char *number, const struct fxb_text_style *style,
+                       const struct fxb_text_grid *grid)
+{
+    const double numbers[] = {
+        style->size,   style->line_spacing, style->letter_spacing, style->box[0],  style->box[1],
+        style->margin, style->direction,    style->align,          style->valign,  style->order,
+        style->wraps,  style->shrinks,      style->snaps,          style->is_hard,
+    };
+    const uint64_t key = fxb_hash(numbers, sizeof numbers, style->font->hash);
+    return fxb_hash_text(string,
+                         fxb_hash_text(number ? number : "", fxb_hash(grid, sizeof *grid, key)));
+}
+
+static void release(void *object)
+{
+    fxb_surface_release(((struct lettered *)object)->surface);
+    free(object);
+}
+
+static struct lettered *keep(struct fxb_renderer *renderer, uint64_t key,
+                             const struct fxb_text *text, const struct fxb_text_picture *picture)
+{
+    struct lettered *lettered = fxb_alloc(1, sizeof *lettered);
+    *lettered = (struct lettered){
+        fxb_surface_take(renderer, picture->width, picture->height, FXB_PRECISION_FLOAT),
+        {picture->x, picture->y},
+        {text->box[0], text->box[1], text->box[2], text->box[3]},
+        text->size};
+    fxb_surface_upload(lettered->surface, picture->texels);
+    fxb_cache_keep(renderer, (struct fxb_cached){.key = key,
+                                                 .object = lettered,
+                                                 .release = release,
+                                                 .bytes = fxb_surface_bytes(lettered->surface)});
+    return lettered;
+}
+
+static bool supply(const struct fxb_run *run, const struct fxb_arg *arg, struct fxb_inputs *inputs,
+                   struct fxb_error *err)
+{
+    struct fxb_renderer *renderer = run->moment->player->renderer;
+    const struct fxb_lettering *lettering = arg->args->lettering;
+    struct fxb_arena *arena = inputs->arena;
+    struct fxb_text_style style = {.box = {run->size[0], run->size[1]},
+                                   .is_hard = run->moment->look.is_pixel_art};
+    const char *number;
+    if (!fxb_lettering_at(arena, lettering, run->moment->time, &style, &number, err))
+        return false;
+    struct fxb_text_grid grid;
+    struct fxb_affine to_texels = find_grid(run, &grid);
+    const uint64_t key = key_of(lettering->string, number, &style, &grid);
+    const struct lettered *lettered = fxb_cache_find(renderer, key);
+    if (!lettered) {
+        struct fxb_text text;
+        struct fxb_text_picture picture;
+        if (!fxb_text_shape(arena, lettering->string, number, &style, &text, err))
+            return fxb_json_blame(err, lettering->place);
+        fxb_text_set(arena, &text, &style);
+        if (!fxb_text_draw(arena, &text, &style, &grid, &picture, err))
+            return fxb_json_blame(err, lettering->place);
+        lettered = keep(renderer, key, &text, &picture);
+    }
+    to_texels.x -= lettered->corner[0];
+    to_texels.y -= lettered->corner[1];
+    fxb_input_surface(inputs, fxb_format(arena, "%s_texels", arg->stem), lettered->surface,
+                      fxb_sampling_for(run->moment->look, arg->param->sampling));
+    fxb_input_affine(inputs, fxb_format(arena, "%s_to_texels", arg->stem), to_texels);
+    fxb_input_numbers(inputs, fxb_format(arena, "%s_box", arg->stem), lettered->box, 4);
+    fxb_input_number(inputs, fxb_format(arena, "%s_size", arg->stem), lettered->size);
+    return true;
+}
+
+const struct fxb_binder fxb_text_binder = {declare, supply};
