@@ -17,9 +17,10 @@ struct Flight {
     float lifetime, phase;
 };
 
-// Steps by irrational shares, a little shaken, so that even a few particles spread evenly.
+// Steps by irrational shares, a little shaken, so that even a few particles spread evenly. The
+// first, the golden ratio, spreads best.
 vec3 even_random(int id, vec3 shake) {
-    uvec3 steps = uvec3(0x9E3779B9u, 0xC13FA9A9u, 0x6A09E667u) * uint(id);
+    uvec3 steps = uvec3(0x9E3779B9u, 0x6A09E667u, 0x4D82B446u) * uint(id);
     steps += uvec3(hash(-1), hash(-2), hash(-3));
     return fract(vec3(ivec3(steps >> 8)) / 16777216.0 + 0.08 * shake);
 }
@@ -70,8 +71,8 @@ Particle emitted(int i) {
 
     bool is_round = p_emitter == p_emitter_circle || p_emitter == p_emitter_ring;
     vec2 span = max(abs(form.xy), 1e-3), plane = is_round ? span / max(span.x, span.y) : vec2(1.0);
-    vec2 offset = birthplace(even.yz) * form.xy;
-    float heading = launch.z + (even.x - 0.5) * form.z;
+    vec2 offset = birthplace(even.xy) * form.xy;
+    float heading = launch.z + ((p_emitter == p_emitter_point ? even.x : even.z) - 0.5) * form.z;
     vec2 velocity = launch.w * vec2(cos(heading), sin(heading)) +
                     extra.z * offset / max(length(offset / plane), 1e-6);
     velocity = velocity * (1.0 - p_speed_variation * pace.x) + extra.xy;

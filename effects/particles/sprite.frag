@@ -1,3 +1,4 @@
+#include "common/distance.glsl"
 #include "common/edge.glsl"
 #include "common/spark.glsl"
 
@@ -8,10 +9,10 @@ flat in float v_shading;
 
 // Each sprite gives its coverage, its heat and its shade, from a point that runs from -1 to 1.
 
-// From 0 at `inside` = 0 to 1, over the softness or a pixel.
+// The coverage at a depth inside an outline, which fades inward over the softness.
 float edge(float inside, float pixel) {
     if (FX_PIXEL_ART) return step(0.0, inside);
-    float rise = clamp(inside / max(p_softness, pixel), 0.0, 1.0);
+    float rise = clamp((inside + 0.5 * pixel) / max(p_softness, pixel), 0.0, 1.0);
     return p_softness > 0.0 ? rise * rise * (3.0 - 2.0 * rise) : rise;
 }
 
@@ -22,8 +23,8 @@ vec3 soft(float dome) { return vec3(dome * dome * dome, dome * dome, 1.0); }
 // As a streak, it is a comet with its head forward.
 vec3 spark(vec2 at) {
     if (p_stretch > 0.0) {
-        float head = 1.0 - v_frame.z / v_frame.w;
-        at.x = (at.x - head) / (at.x > head ? 1.0 - head : 1.0 + head);
+        float head = max(1.0 - v_frame.z / v_frame.w, 0.0);
+        at.x = (at.x - head) / max(at.x > head ? 1.0 - head : 1.0 + head, 1e-6);
     }
     float light = spark_light(at);
     return vec3(min(1.5 * light, 1.0), light, 1.0);
@@ -36,7 +37,7 @@ vec3 smoke(vec2 at, float dome) {
     vec2 sun = vec2(dot(v_frame.xy, vec2(-0.55, -0.83)), dot(v_frame.xy, vec2(-0.83, 0.55)));
     float lit = (dot(slope, sun) * 0.8 + 0.6) * inversesqrt(dot(slope, slope) + 1.0);
     float shade = smoothstep(-0.35, 0.95, lit) * (0.7 + 0.3 * cloud.z);
-    return vec3(edge(body, 2.5 * v_frame.w), clamp(0.45 * dome + 0.75 * cloud.z + 0.3 * cloud.w - 0.35, 0.0, 1.0),
+    return vec3(edge(body - v_frame.w, 2.0 * v_frame.w), clamp(0.45 * dome + 0.75 * cloud.z + 0.3 * cloud.w - 0.35, 0.0, 1.0),
                 1.0 - v_shading * (1.0 - shade));
 }
 
@@ -51,7 +52,7 @@ vec3 flame(vec2 at) {
 }
 
 vec3 star(vec2 at, float dome) {
-    vec2 away = abs(at), left = 1.0 - away;
+    vec2 away = abs(at), left = max(1.0 - away, 0.0);
     vec2 width = v_state.w * left * left * left * 0.6, blurred = width + v_frame.wz;
     vec2 arms = max(1.0 - away.yx / blurred, 0.0) * min(2.0 * width / blurred, 1.0);
     float halo = dome * dome / (1.0 + 24.0 * dot(at, at));
@@ -74,14 +75,16 @@ vec3 ring(vec2 at) {
 }
 
 vec3 solid(vec2 at) {
-    vec2 away = abs(at);
-    float inside = 1.0 - (p_sprite == p_sprite_disc ? length(at) : max(away.x, away.y));
-    float deepest = 1.0;
+    // Depths are in half widths, along the sprite as well as across it.
+    vec2 scale = vec2(v_frame.w / v_frame.z, 1.0), away = abs(at), sides = (1.0 - away) * scale;
+    float inside = min(sides.x, sides.y), deepest = 1.0;
+    if (p_sprite == p_sprite_disc) inside = -ellipse_distance(at * scale, scale);
+    if (p_sprite == p_sprite_spike) inside = min(2.0 - 2.0 * at.x, (1.0 + at.x) / 1.5) - away.y;
     if (p_sprite == p_sprite_plus) {
-        inside = min(inside, v_state.w - min(away.x, away.y));
+        vec2 arms = (v_state.w - away) * scale;
+        inside = min(inside, max(arms.x, arms.y));
         deepest = max(0.7 * v_state.w, 1e-3);
     }
-    if (p_sprite == p_sprite_spike) inside = 1.0 - max(at.x * 2.0 - 1.0, (0.5 - at.x) / 1.5) - away.y;
     return vec3(edge(inside, v_frame.w), clamp(inside / deepest, 0.0, 1.0), 1.0);
 }
 
@@ -95,13 +98,13 @@ vec3 sprite(vec2 at) {
     return p_sprite == p_sprite_ring ? ring(at) : solid(at);
 }
 
-// Held half a texel inside its cell, so that its neighbours do not show.
+// Held inside its cell by the filter's reach, so that its neighbours do not show.
 vec4 picture(vec2 at) {
     vec2 cells = vec2(p_columns, p_rows), texels = vec2(textureSize(p_image, 0)) / cells;
-    vec2 footprint = max(0.5 * texels * v_frame.zw, 1.0);
-    float reach = min(max(footprint.x, footprint.y), 0.5 * min(texels.x, texels.y));
-    vec2 margin = min(0.5 * reach / texels, 0.5), uv = clamp(0.5 + 0.5 * at, margin, 1.0 - margin);
-    return textureLod(p_image, (v_source + uv) / cells, log2(max(reach, 1.0)));
+    vec2 footprint = 0.5 * texels * v_frame.zw;
+    float reach = max(min(max(footprint.x, footprint.y), 0.5 * min(texels.x, texels.y)), 1.0);
+    vec2 margin = min((reach - 0.5) / texels, 0.5), uv = clamp(0.5 + 0.5 * at, margin, 1.0 - margin);
+    return textureLod(p_image, (v_source + uv) / cells, log2(reach));
 }
 
 vec4 effect(vec2 position) {
@@ -109,7 +112,7 @@ vec4 effect(vec2 position) {
     vec3 look = vec3(1.0);
     if (p_image_set) {
         vec4 texel = picture(v_corner);
-        vec2 inside = min(0.5 + (1.0 - abs(v_corner)) / v_frame.zw, 1.0);
+        vec2 inside = clamp(0.5 + (1.0 - abs(v_corner)) / v_frame.zw, 0.0, 1.0);
         color *= texel;
         look.xy = vec2(FX_PIXEL_ART ? 1.0 : inside.x * inside.y, texel.a);
     } else {

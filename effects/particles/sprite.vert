@@ -24,14 +24,16 @@ void main() {
     if (p_image_set) size.y *= p_image_size.y * float(p_columns) / (p_image_size.x * float(p_rows));
     Quad quad = quad_of(particle, vec2(cos(angle), sin(angle)), size);
     float alpha = particle.alpha * keep_visible(quad);
-    gl_Position = fx_clip(corner_of(quad, alpha > 0.0 ? fx_corner : vec2(0.0)));
+    vec2 pixel = fx_pixel / max(quad.half_size, 1e-6);
+    // Half a pixel wider, for the outer half of an antialiased edge.
+    v_corner = fx_corner * (FX_PIXEL_ART ? vec2(1.0) : 1.0 + 0.5 * pixel);
+    gl_Position = fx_clip(corner_of(quad, alpha > 0.0 ? v_corner : vec2(0.0)));
 
-    v_corner = fx_corner;
     v_color = p_tint(random.z) * alpha;
     if (p_cooling == 0.0) v_color *= p_color(life);
     v_state = vec4(life, p_additive(life), p_erosion(life), p_thickness(life));
     v_shading = p_shading(life);
-    v_frame = vec4(quad.axis, fx_pixel / max(quad.half_size, 1e-6));
+    v_frame = vec4(quad.axis, pixel);
     v_source = p_image_set ? cell_of(life, random.w)
                            : random2(scramble(particle.bits)) + vec2(0.0, 0.12 * life);
 }
