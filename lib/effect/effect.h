@@ -179,7 +179,7 @@ struct fxb_effect {
     const char **files; /* that the #line directives number */
     int file_count;
     /* Optional: rewrites a whole shader that the driver refused. With false, the driver's own
-     * error stands, unless this has set err->code. */
+     * error stands, with any err->hint, unless this has set err->code. */
     bool (*repair)(const struct fxb_effect *effect, bool is_vertex, const char *source,
                    struct fxb_buffer *repaired, struct fxb_error *err);
 };

@@ -217,6 +217,9 @@ static bool build_tab(struct builder *builder, int index, struct fxb_error *err)
             ->def = fxb_port_json(&port, "false");
     if (!fxb_port_rewrite(&port, err))
         return false;
+    /* Where the image discards, the site shows black. */
+    if (index == FXB_TOY_IMAGE && fxb_port_uses(&port, "discard"))
+        fxb_port_add_pass(&port, (struct fxb_port_pass){.body = "    return fx_port_shown();"});
     const char *body = index == FXB_TOY_IMAGE    ? image_body
                        : index == FXB_TOY_CUBE_A ? cube_body
                                                  : buffer_body;

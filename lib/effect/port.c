@@ -2,7 +2,6 @@
 
 #include "effect/glsl.h"
 
-#include <stdio.h>
 #include <string.h>
 
 enum { MOST_UNIFORMS = 4096 };
@@ -256,17 +255,6 @@ void fxb_port_add_pattern(const struct fxb_port *port, const char *name, int wid
     add_pass(
         port, name,
         fxb_format(port->load->arena, "vec4 fx_port_entry(vec2 position) { return %s; }\n", color));
-}
-
-const struct fxb_json *fxb_port_json(const struct fxb_port *port, const char *format, ...)
-{
-    char text[4096];
-    va_list args;
-    va_start(args, format);
-    vsnprintf(text, sizeof text, format, args);
-    va_end(args);
-    struct fxb_arena *arena = port->load->arena;
-    return fxb_json_argument(arena, port->effect->name, fxb_format(arena, "%s", text));
 }
 
 bool fxb_port_reject(const struct fxb_port *port, const struct fxb_token *token,

@@ -69,9 +69,10 @@ struct fxb_target *fxb_port_add_target(const struct fxb_port *port, const char *
 /* A target of a fixed size, and the pass that fills it with a GLSL colour of `position`. */
 void fxb_port_add_pattern(const struct fxb_port *port, const char *name, int width, int height,
                           const char *color);
-/* A default or a size: JSON, or else an expression. */
-FXB_PRINTF(2, 3)
-const struct fxb_json *fxb_port_json(const struct fxb_port *port, const char *format, ...);
+/* A default or a size, from a format: JSON, or else an expression. */
+#define fxb_port_json(port, ...)                                                                   \
+    fxb_json_argument((port)->load->arena, (port)->effect->name,                                   \
+                      fxb_format((port)->load->arena, __VA_ARGS__))
 /* Sets an input error at the token's own file and line. Returns false. */
 bool fxb_port_reject(const struct fxb_port *port, const struct fxb_token *token,
                      const char *message, struct fxb_error *err);

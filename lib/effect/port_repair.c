@@ -30,7 +30,8 @@ static bool translate(struct fxb_arena *arena, const struct fxb_effect *effect, 
     struct fxb_tool_result spirv, es;
     struct fxb_error absent; /* the shader may simply be wrong, so the driver's error stands */
     if (!fxb_tool_run(arena, compile, desktop, strlen(desktop), &spirv, &absent))
-        return false;
+        return *absent.hint &&
+               fxb_hint(err, "if this is desktop GLSL, it needs glslangValidator: %s", absent.hint);
     /* The driver's first complaint may be about something that this route allows. */
     if (!spirv.succeeded) {
         fxb_glsl_reject(effect, spirv.log, err);

@@ -82,10 +82,11 @@ static int tab_of_file(struct reader *reader, const char *path)
 }
 
 /* These return what is wrong, or NULL. */
-static const char *bind(struct reader *reader, int tab, const struct fxb_source *code,
+static const char *bind(struct reader *reader, int tab, const struct fxb_json *place,
                         const char *value, struct fxb_toy_input *input)
 {
     struct fxb_arena *arena = reader->load->arena;
+    const struct fxb_source *code = place->source;
     if (strcmp(value, "self") == 0) {
         *input = tab_input(tab);
         return tab == FXB_TOY_IMAGE ? "the image cannot read itself; move its code to a buffer"
@@ -102,8 +103,7 @@ static const char *bind(struct reader *reader, int tab, const struct fxb_source 
         *input = tab_input(tab_of_file(reader, fxb_path_join(arena, code->folder, value)));
         return input->tab < 0 ? "there are more than four buffers" : NULL;
     } else {
-        const struct fxb_json place = {.source = code};
-        struct fxb_json *file = fxb_json_new(arena, FXB_JSON_STRING, &place);
+        struct fxb_json *file = fxb_json_new(arena, FXB_JSON_STRING, place);
         file->string = value;
         input->file = file;
     }
@@ -146,7 +146,9 @@ static const char *read_directive(struct reader *reader, int tab, const struct f
     if (end - hash == 6)
         return configure(hash[4].text, value, input);
     reader->is_bound[tab][channel] = true;
-    return bind(reader, tab, code, value, input);
+    const struct fxb_json place = {.source = code,
+                                   .offset = (uint32_t)(end[-1].start - code->bytes)};
+    return bind(reader, tab, &place, value, input);
 }
 
 static bool read_tab(struct reader *reader, int index, const struct fxb_source *code,

@@ -32,7 +32,7 @@ static const char *text_of(const struct fxb_json *object, const char *key, const
     const struct fxb_json *json = fxb_json_get(object, key);
     if (!json && other_key)
         json = fxb_json_get(object, other_key);
-    return fxb_json_is(json, FXB_JSON_STRING) ? json->string : "";
+    return json && json->type == FXB_JSON_STRING ? json->string : "";
 }
 
 /* The tab that an input's or output's id stands for; -1 for any other id. */

@@ -87,12 +87,16 @@ static bool attach(GLuint program, GLenum stage, const struct fxb_effect *effect
     char log[16384] = "";
     glGetShaderInfoLog(shader, sizeof log, NULL, log);
     struct fxb_buffer repaired = {0};
-    err->code = FXB_OK;
+    *err = (struct fxb_error){0};
     const bool ok = effect->repair &&
                     effect->repair(effect, stage == GL_VERTEX_SHADER, source, &repaired, err) &&
                     compiles(shader, repaired.data);
     fxb_buffer_free(&repaired);
-    return ok || (err->code == FXB_OK && fxb_glsl_reject(effect, log, err));
+    if (ok || err->code != FXB_OK)
+        return ok;
+    const struct fxb_error advice = *err;
+    fxb_glsl_reject(effect, log, err);
+    return fxb_hint(err, "%s", advice.hint);
 }
 
 static void list_uniforms(struct fxb_program *program)

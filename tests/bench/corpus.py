@@ -1,6 +1,6 @@
-"""Bakes every shader under a folder, in any dialect, with its defaults and test cards for its images.
-Reports how many bake, how many of those are blank, and why the rest fail. A transition also fails
-unless its first and last frames are exactly its two images."""
+"""Bakes every shader under a folder, in any dialect, with its defaults and with test cards for
+its images. Reports how many bake, how many of those are blank, and why the rest fail. A transition
+also fails unless its first and last frames are exactly its two images."""
 import argparse
 import json
 import math
@@ -35,7 +35,8 @@ def find_shaders(paths: list[Path]) -> list[Path]:
         if path.suffix.lower() not in SUFFIXES or not path.is_file():
             return False
         text = path.read_text(errors="replace")
-        return bool(ENTRY.search(text)) and not ("mainImage" in text and OTHER_TAB.search(path.stem))
+        is_other_tab = "mainImage" in text and OTHER_TAB.search(path.stem)
+        return bool(ENTRY.search(text)) and not is_other_tab
 
     return [found for path in paths
             for found in (sorted(filter(is_shader, path.rglob("*"))) if path.is_dir() else [path])]
@@ -49,9 +50,11 @@ def test_card(index: int, width: int, height: int) -> bytes:
             return (30, int(60 + 150 * u), 230) if (int(u * 6) + int(v * 4)) % 2 else (0, 20, 60)
         if 0.1 < u < 0.3 and 0.1 < v < 0.35:
             return 255, 240, 40
-        return (20, 20, 20) if math.hypot(u - 0.6, v - 0.6) < 0.2 else (int(255 * u), int(200 * v), 90)
+        if math.hypot(u - 0.6, v - 0.6) < 0.2:
+            return 20, 20, 20
+        return int(255 * u), int(200 * v), 90
 
-    return bytes(value for y in range(height) for x in range(width) for value in (*color(x, y), 255))
+    return b"".join(bytes((*color(x, y), 255)) for y in range(height) for x in range(width))
 
 
 class Baker:
@@ -67,8 +70,8 @@ class Baker:
         return path
 
     def fxbake(self, *arguments: str, document: object = None) -> bytes:
-        return subprocess.run([os.environ["FXBAKE"], *arguments], input=json.dumps(document).encode(),
-                              capture_output=True, check=True, timeout=self.timeout).stdout
+        return subprocess.run([os.environ["FXBAKE"], *arguments], capture_output=True, check=True,
+                              input=json.dumps(document).encode(), timeout=self.timeout).stdout
 
     def bake(self, path: Path) -> Result:
         try:
@@ -98,7 +101,9 @@ class Baker:
             label = re.sub(r"[^\w .-]", "_", name)[:self.size[0] // 5]
             cells += ["-label", label, str(self.save(str(i), picture))]
         style = ["-font", "DejaVu-Sans", "-pointsize", "9", "-background", "#555", "-fill", "white"]
-        subprocess.run(["montage", *style, *cells, "-geometry", "+2+2", str(sheet)], check=True)
+        # Its threads spend longer waiting on each other than drawing such small cells.
+        subprocess.run(["montage", "-limit", "thread", "1", *style, *cells, "-geometry", "+2+2",
+                        str(sheet)], check=True)
 
 
 def report(results: list[Result]) -> float:

@@ -36,6 +36,15 @@ static void test_image_is_opaque_with_y_up(void **state)
                 255 * 3.5 / 4, 102, 128);
 }
 
+static void test_image_is_black_where_it_discards(void **state)
+{
+    (void)state;
+    const char *text = MAIN "{ if (p.x > 4.0) discard; o = vec4(0.4); }";
+    check_pixel(test_shader("a.glsl", text, "", 0), 0, 0, 102, 102, 102, 255);
+    check_pixel(test_shader("a.glsl", text, "", 0), 7, 0, 0, 0, 0, 255);
+    check_pixel(test_shader("a.glsl", text, "'keep_alpha': true", 0), 7, 0, 0, 0, 0, 0);
+}
+
 static void test_host_uniforms(void **state)
 {
     (void)state;
@@ -227,6 +236,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(test_image_is_opaque_with_y_up),
+        TEST(test_image_is_black_where_it_discards),
         TEST(test_host_uniforms),
         TEST(test_entry_point_that_macros_make),
         TEST(test_export_with_feedback),
