@@ -1,0 +1,6 @@
+#include "source.glsl"
+
+void main() {
+    place_source();
+    gl_Position = fx_clip(origin + fx_corner * r_glow_radius);
+}

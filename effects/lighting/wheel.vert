@@ -1,0 +1,3 @@
+#include "source.glsl"
+
+void main() { gl_Position = first_texels(vec2(r_spokes, r_rings) + 1.0); }

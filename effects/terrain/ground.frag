@@ -1,0 +1,63 @@
+// One ground type. `form` holds the height of the land, that of its texture, specular and waves.
+#include "common/math.glsl"
+#include "common/noise.glsl"
+#include "fitting.glsl"
+
+// All types share the noise, so that two which meet leave no gap.
+vec2 roughened(vec2 position) {
+    vec2 frequency = fitted(vec2(1.0 / p_edge_noise_size)), push = vec2(0.0);
+    vec2 at = position * frequency, period = p_wrap ? round(frequency * fx_size) : vec2(0.0);
+    for (float weight = 4.0; weight >= 1.0; weight /= 2.0) {
+        push += weight * (2.0 * vec2(value_noise(at, period), value_noise(at + vec2(71.5, 37.5), period)) - 1.0);
+        at = 2.0 * at + vec2(0.37, 0.61);
+        period *= 2.0;
+    }
+    return position + p_edge_noise * push / 7.0;
+}
+
+// The filled cells' share of all the blobs that reach a point: 1 inland, and 0.5 on a straight border.
+float field_at(vec2 position) {
+    if (!r_cells_set) return 1.0;
+    vec2 at = (p_edge_noise > 0.0 ? roughened(position) : position) / fx_size * r_cells_size - 0.5;
+    float filled = 0.0, total = 0.0;
+    for (int i = 0; i < 16; i++) {
+        vec2 cell = floor(at) + vec2(i & 3, i >> 2) - 1.0, way = (at - cell) / p_blend;
+        float near = max(1.0 - dot(way, way), 0.0), blob = near * near * near;
+        filled += blob * r_cells_at(p_wrap ? wrapped(vec3(cell, 0.0), vec3(r_cells_size, 0.0)).xy : cell);
+        total += blob;
+    }
+    return filled / total;
+}
+
+// In pixels; exact near the border.
+float depth_of(float field) {
+    return (field - r_threshold) * fx_pixel / max(length(vec2(dFdx(field), dFdy(field))), 1e-6);
+}
+
+float coverage_of(float field) {
+    float fade = r_softness * min(r_threshold, 1.0 - r_threshold), edge = fx_cover(-depth_of(field));
+    if (FX_PIXEL_ART || r_softness == 0.0) return edge;
+    return mix(edge, smoothstep(-fade, fade, field - r_threshold), min(20.0 * r_softness, 1.0));
+}
+
+vec4 texture_at(vec2 position) {
+    if (!r_texture_set) return vec4(1.0);
+    vec2 frequency = fitted(1.0 / (r_texture_size * r_texture_scale));
+    vec2 texels = frequency * vec2(textureSize(r_texture, 0)) * fx_pixel;
+    return textureLod(r_texture, position * frequency, log2(max(texels.x, texels.y)));
+}
+
+vec4 paint(vec2 position) {
+    float field = field_at(position);
+    vec4 color = r_color * texture_at(position);
+    if (r_rim > 0.0) color = fx_over(r_rim_color * fx_cover(depth_of(field) - r_rim), color);
+    return color * coverage_of(field);
+}
+
+vec4 shape(vec2 position) {
+    float field = field_at(position), toward_edge = clamp((1.0 - field) / (1.0 - r_threshold), 0.0, 1.0);
+    vec4 below = fx_read(t_form, position), texel = texture_at(position);
+    vec3 finish = vec3(r_bump * (luminance(texel.rgb) - 0.5), r_specular, r_waves);
+    return vec4(below.x + r_rise * (1.0 - toward_edge * sqrt(toward_edge)),
+                mix(below.yzw, finish, coverage_of(field) * texel.a * r_color.a));
+}

@@ -1,0 +1,69 @@
+// `relief` holds the slope, specular and waves.
+#include "common/math.glsl"
+#include "common/texel.glsl"
+#include "fitting.glsl"
+
+const float SHADOW_STEPS = 12.0;
+
+// The targets repeat, which only `wrap` wants.
+vec4 read(sampler2D target, vec2 position) {
+    vec2 inset = 0.5 / vec2(textureSize(target, 0)), uv = fx_uv(p_wrap ? mod(position, fx_size) : position);
+    return textureLod(target, p_wrap ? uv : clamp(uv, inset, 1.0 - inset), 0.0);
+}
+
+float height_at(vec2 position) { return dot(read(t_form, position).xy, vec2(1.0)); }
+
+vec4 find_slopes(vec2 position) {
+    vec3 apart = vec3(texel_of(t_form), 0.0);
+    vec2 rise = vec2(height_at(position + apart.xz) - height_at(position - apart.xz),
+                     height_at(position + apart.zy) - height_at(position - apart.zy));
+    return vec4(rise / (2.0 * apart.xy), fx_read(t_form, position).zw);
+}
+
+vec4 find_heights(vec2 position) {
+    vec3 apart = vec3(0.5, -0.5, 0.0);
+    return (read(t_form, position + apart.xx) + read(t_form, position + apart.xy) + read(t_form, position + apart.yx) +
+            read(t_form, position + apart.yy)) / 4.0;
+}
+
+// The light is hidden where the horizon toward it stands higher than it does.
+vec4 find_shadows(vec2 position) {
+    float own = read(t_heights, position).x, horizon = 0.0;
+    for (float i = 1.0; i <= SHADOW_STEPS; i++) {
+        float share = i / SHADOW_STEPS, away = p_shadow_length * share * (0.4 + 0.6 * share) + 1e-3;
+        horizon = max(horizon, (read(t_heights, position + away * normalize(d_sun.xy + 1e-9)).x - own) / away);
+    }
+    return vec4(1.0 - smoothstep(0.7, 1.3, horizon * length(d_sun.xy) / d_sun.z));
+}
+
+// The slope of a few waves, each of which bends the next, so that no grid shows.
+vec2 waves_at(vec2 position) {
+    const vec3 WAVES[5] = vec3[](vec3(0.23, -0.31, 1.0), vec3(0.41, 0.91, 1.0), vec3(-0.83, 1.17, -1.0),
+                                 vec3(1.37, 1.43, 2.0), vec3(-0.53, 2.71, 2.0));
+    vec2 slope = vec2(0.0);
+    float bend = 0.0;
+    for (int i = 0; i < 5; i++) {
+        float turns = dot(position, fitted(WAVES[i].xy / p_wave_size)) - WAVES[i].z * d_phase + 0.3 * bend;
+        float saw = 2.0 * fract(turns) - 1.0, wave = 4.0 * saw * (1.0 - abs(saw));
+        slope += normalize(WAVES[i].xy) * wave;
+        bend = wave - 0.6 * bend;
+    }
+    return slope / 3.0;
+}
+
+vec4 effect(vec2 position) {
+    vec4 relief = fx_read(t_relief, position);
+    vec2 waves = relief.w * waves_at(position);
+    vec4 color = read(t_color, position + 0.15 * p_wave_size * waves);
+    vec3 normal = normalize(vec3(-relief.xy - waves, 1.0));
+    if (FX_NORMALS) return vec4(0.5 + vec3(0.5, -0.5, 0.5) * normal, 1.0) * color.a;
+
+    float lit = p_shadow_length > 0.0 ? read(t_shadows, position).x : 1.0;
+    if (FX_PIXEL_ART) lit = step(0.5, lit);
+    // Level ground takes exactly light_color, and slopes that face a low light up to half as much again.
+    float facing = max(dot(normal, d_sun), 0.0) / d_sun.z;
+    facing = lit * min(facing, 1.5 - 0.5 / max(facing * facing, 1.0));
+    float highlight = pow(max(dot(normal, normalize(d_sun + vec3(0.0, 0.0, 1.0))), 1e-6), p_shininess);
+    color.rgb *= max(mix(p_shade_color.rgb, p_light_color.rgb, facing), 0.0);
+    return vec4(min(color.rgb + p_light_color.rgb * color.a * relief.z * highlight * lit, color.a), color.a);
+}
