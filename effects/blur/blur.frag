@@ -1,5 +1,3 @@
 #include "common/blur.glsl"
 
-vec4 blur_source(vec4 beneath) { return beneath; }
-
 vec4 effect(vec2 position) { return d_halvings > 0.0 ? fx_read(t_soft, position) : down(position); }

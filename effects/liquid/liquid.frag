@@ -63,5 +63,6 @@ vec4 effect(vec2 position) {
         float haze = max(1.0 - away / (4.0 * p_foam), 0.0);
         color = fx_over(p_foam_color * max(fx_cover(away - froth), 0.45 * haze * haze), color);
     }
-    return color * fx_cover(-away);
+    // Empty or full, the surface lies on the rect's border, which the layer fades by itself.
+    return color * (p_fill > 0.0 && p_fill < 1.0 ? fx_cover(-away) : p_fill);
 }

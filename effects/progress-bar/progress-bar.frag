@@ -22,7 +22,7 @@ vec2 read_map(vec2 uv) {
     else if (p_texture_set)
         texel = texelFetch(p_texture, ivec2(in_texture(uv, 0.0)), 0);
     if (MAP_IS_ALPHA) return vec2(texel.a, 1.0);
-    return vec2(texel[max(p_map_channel - p_map_channel_red, 0)], texel.a);
+    return vec2(texel[max(p_map_channel - p_map_channel_red, 0)], p_fill_map_set ? texel.a : 1.0);
 }
 
 vec4 read_foreground(vec2 uv) {

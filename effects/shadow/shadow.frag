@@ -1,7 +1,5 @@
 #include "common/blur.glsl"
 
-vec4 blur_source(vec4 beneath) { return beneath; }
-
 vec4 effect(vec2 position) {
     vec4 beneath = fx_input(position);
     float shade = min(fx_read(t_soft, position - p_shift).a, 1.0);

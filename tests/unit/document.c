@@ -1,0 +1,160 @@
+#include "doc/scene.h"
+#include "support/pictures.h"
+#include "support/render.h"
+
+static const char bar[] =
+    "{'name': 'bar', 'size': [4, 4], 'frames': 3, 'vars': {'level': 0.25, 'idle': 1}, 'layers': ["
+    "{'effect': 'shape', 'params': {'color': 'red', 'radius': 0}},"
+    "{'layers': [{'name': 'top', 'effect': 'liquid', 'params': {'fill': 'level', 'amplitude': "
+    "0}}]}]}";
+
+static bool load(const char *text, const char *set, const struct fxb_document **out,
+                 struct fxb_error *err)
+{
+    struct fxb_load *files = FXB_NEW(test_arena(), struct fxb_load, 1);
+    files->arena = test_arena();
+    test_write_text("bar.json", test_json(bar));
+    test_write_text("doc.json", test_json(text));
+    return fxb_document_load(files, "doc.json",
+                             &(struct fxb_overrides){.sets = &set, .set_count = !!set}, out, err);
+}
+
+static const struct fxb_document *loaded(const char *text, const char *set)
+{
+    const struct fxb_document *document;
+    struct fxb_error err;
+    check_ok(load(text, set, &document, &err), &err);
+    return document;
+}
+
+static const char *refusal(const char *text, const char *set)
+{
+    const struct fxb_document *document;
+    struct fxb_error err;
+    if (load(text, set, &document, &err))
+        test_fail("no error from %.200s", text);
+    assert_int_equal(err.code, FXB_BAD_INPUT);
+    return test_describe(&err);
+}
+
+static double fill_of(const struct fxb_document *document, int clip)
+{
+    return document->clips[clip].scene->layers[1]->layers[0]->args.args[0].value->last[0];
+}
+
+static void frames_follow_duration_and_rate(void **state)
+{
+    (void)state;
+    assert_int_equal(loaded("{'fps': 15}", NULL)->settings.frames, 15);
+    assert_int_equal(loaded("{'duration': 0}", NULL)->settings.frames, 1);
+    assert_int_equal(loaded("{'duration': 10, 'fps': '30000/1001'}", NULL)->settings.frames, 300);
+    assert_int_equal(loaded("{'vars': {'n': 4}, 'frames': '2 * n'}", NULL)->settings.frames, 8);
+    assert_int_equal(loaded("{'extends': 'bar.json', 'duration': 2}", NULL)->settings.frames, 60);
+}
+
+static void extends_merges_objects_and_named_layers(void **state)
+{
+    (void)state;
+    const struct fxb_document *document = loaded(
+        "{'extends': 'bar.json', 'vars': {'level': 0.75, 'idle': null}, 'layers': ["
+        "{'name': 'top', 'opacity': 0.5, 'params': {'amplitude': null}}, {'effect': 'ripple'}]}",
+        NULL);
+    const struct fxb_scene *scene = document->clips[0].scene;
+    assert_string_equal(document->settings.name, "doc");
+    assert_int_equal(scene->layer_count, 3);
+    assert_string_equal(scene->layers[2]->effect->name, "ripple");
+    check_near(fill_of(document, 0), 0.75, 0);
+    check_near(scene->layers[1]->layers[0]->opacity->last[0], 0.5, 0);
+    check(scene->layers[1]->layers[0]->args.args[1].is_default);
+    check(!fxb_json_get(document->settings.vars, "idle"));
+}
+
+static void paths_are_relative_to_the_file_that_names_them(void **state)
+{
+    (void)state;
+    check_shell("mkdir base");
+    test_write_png("base/dot.png", (struct test_picture){1, 1, (uint8_t[]){9, 99, 199, 255}});
+    test_write_text(
+        "base/a.json",
+        test_json(
+            "{'size': [2, 2], 'layers': [{'effect': 'image', 'params': {'image': 'dot.png'}}]}"));
+    check_pixel(test_render("{'extends': 'base/a.json'}", 0), 1, 1, 9, 99, 199, 255);
+}
+
+static void a_set_reaches_vars_parameters_and_keys(void **state)
+{
+    (void)state;
+    static const char *const sets[] = {"level=0.5", "top.fill=0.5", "fill=1/2"};
+    for (size_t i = 0; i < FXB_COUNT(sets); i++)
+        check_near(fill_of(loaded(bar, sets[i]), 0), 0.5, 0);
+    check_near(loaded(bar, "shape.opacity=0.5")->clips[0].scene->layers[0]->opacity->last[0], 0.5,
+               0);
+    check_contains(refusal(bar, "color=blue"),
+                   "several layers have \"color\"; name one, as in shape.color");
+    check_contains(refusal(bar, "top.fil=1"), "did you mean \"fill\"?");
+    check_contains(refusal(bar, "levl=1"), "did you mean \"level\"?");
+    check_contains(refusal(bar, "top.fill=2"), "--set top.fill: error: 2 is out of range");
+    check_contains(refusal(bar, "idle=2"), "no effect, since nothing reads the var");
+}
+
+static void variants_and_a_sweep_multiply(void **state)
+{
+    (void)state;
+    static const char text[] =
+        "{'extends': 'bar.json', 'variants': {'mana': {'top.color': 'blue'}, 'rage': {}},"
+        "'sweep': {'set': 'level', 'from': 0, 'to': 1, 'steps': 5}}";
+    const struct fxb_document *document = loaded(text, NULL);
+    assert_int_equal(document->clip_count, 10);
+    assert_string_equal(document->clips[3].name, "mana_03");
+    assert_string_equal(document->clips[9].animation, "doc_rage_04");
+    for (int i = 0; i < 10; i++)
+        check_near(fill_of(document, i), i % 5 / 4.0, 0);
+    check_contains(refusal(text, "level=0.3"), "no effect");
+    assert_int_equal(loaded(text, "top.color=green")->clip_count, 10);
+    assert_string_equal(loaded(bar, NULL)->clips[0].name, "default");
+    assert_string_equal(loaded(bar, NULL)->clips[0].animation, "bar");
+}
+
+static void mistakes_are_named_and_placed(void **state)
+{
+    (void)state;
+    static const char *const cases[][2] = {
+        {"{'layers': [\n{'effect': 'liquid', 'params': {'colr': 1}}]}",
+         "doc.json:2:33: error: layers[0].params.colr: \"liquid\" has no such parameter; did you "
+         "mean \"color\"?"},
+        {"{'sise': 1}", "doc.json:1:2: error: sise: there is no such key; did you mean \"size\"?"},
+        {"{'version': 2, 'novel': 1}", "format version 2"},
+        {"{'duration': 1, 'frames': 2}", "not both"},
+        {"{'extends': 'doc.json'}", "extends itself"},
+        {"{'extends': 'gone.json'}", "doc.json:1:13: error: extends: gone.json: cannot read"},
+        {"{'layers': [{'use': 'doc.json'}]}", "uses itself"},
+        {"{'layers': [{'effect': 'liqud'}]}", "did you mean \"liquid\"?"},
+        {"{'layers': [{'effect': 'mana-orb'}]}", "that is a preset"},
+        {"{'layers': [{}]}", "exactly one of"},
+        {"{'layers': [{'effect': 'image'}]}", "needs the parameter \"image\""},
+        {"{'layers': [{'effect': 'shape', 'begin': 1, 'end': 1}]}", "ends before it begins"},
+        {"{'layers': [{'effect': 'shape', 'mask': '@mak'}, {'name': 'mask', 'layers': []}]}",
+         "did you mean \"mask\"?"},
+        {"{'layers': [{'name': 'a', 'layers': []}, {'name': 'a', 'layers': []}]}", "already named"},
+        {"{'layers': [{'name': 'a', 'layers': [], 'mask': '@b'}, {'name': 'b', 'layers': [], "
+         "'mask': '@a'}]}",
+         "cycle: a -> b -> a"},
+        {"{'vars': {'t': 1}}", "already use this name"},
+        {"{'vars': {'n': 1}, 'frames': 'n', 'variants': {'long': {'n': 2}}}", "cannot differ"},
+    };
+    for (size_t i = 0; i < FXB_COUNT(cases); i++)
+        check_contains(refusal(cases[i][0], NULL), cases[i][1]);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        TEST(frames_follow_duration_and_rate),
+        TEST(extends_merges_objects_and_named_layers),
+        TEST(paths_are_relative_to_the_file_that_names_them),
+        TEST(a_set_reaches_vars_parameters_and_keys),
+        TEST(variants_and_a_sweep_multiply),
+        TEST(mistakes_are_named_and_placed),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,56 @@
+/* What must hold for every preset, present and future. */
+#include "doc/document.h"
+#include "effect/effect.h"
+#include "support/pictures.h"
+#include "support/render.h"
+
+static bool is_blank(struct test_picture picture)
+{
+    const size_t size = 4 * (size_t)picture.width * (size_t)picture.height;
+    return !picture.pixels[0] && memcmp(picture.pixels, picture.pixels + 1, size - 1) == 0;
+}
+
+static void check_clip(const char *name, int index)
+{
+    const struct test_clip clip = test_open(name, index, 1);
+    const struct fxb_settings *settings = &clip.document->settings;
+    const int frames = settings->frames, middle = frames * 2 / 5;
+    struct test_picture *all = FXB_NEW(test_arena(), struct test_picture, frames);
+    double roughest = 0;
+    for (int i = 0; i < frames; i++) {
+        all[i] = test_draw(clip, i, true);
+        roughest = i ? fmax(roughest, test_compare(all[i - 1], all[i]).mean) : 0;
+    }
+    check(!is_blank(all[middle]));
+    check(frames == 1 || roughest > 0);
+    if (settings->loop != FXB_LOOP_OFF)
+        check_near(test_compare(all[frames - 1], all[0]).mean, 0, 1.25 * roughest);
+
+    check_same(test_draw(test_open(name, index, 1), middle, true), all[middle], 0);
+    const struct test_picture reduced =
+        test_reduce(test_draw(test_open(name, index, 2), middle, true), 2);
+    check_near(test_compare(reduced, all[middle]).mean, 0, 1.5);
+}
+
+static void check_preset(void **state)
+{
+    const char *name = *state;
+    for (const char *const *effect = fxb_effect_names(test_arena()); *effect; effect++)
+        assert_string_not_equal(name, *effect);
+    const struct fxb_document *document = test_open(name, 0, 1).document;
+    check(document->settings.description);
+    check_clip(name, document->clip_count / 2);
+    for (int i = 0; i < document->clip_count; i++)
+        check(!is_blank(
+            test_draw(test_open(name, i, 1), floor(document->settings.frames * 0.4), true)));
+}
+
+int main(void)
+{
+    struct CMUnitTest *tests = NULL;
+    size_t count = 0;
+    for (const char *const *name = fxb_preset_names(test_arena()); *name; name++)
+        *FXB_APPEND(test_arena(), tests, count) = (struct CMUnitTest){
+            .name = *name, .test_func = check_preset, .initial_state = (void *)*name};
+    return count == 0 || _cmocka_run_group_tests("presets", tests, count, NULL, NULL);
+}
