@@ -18,7 +18,8 @@ vec4 filtered(sampler2D picture, vec2 uv, vec2 u_slope, vec2 v_slope, bool is_se
     v_slope *= texels.y * fx_pixel;
     float uu = dot(u_slope, u_slope), vv = dot(v_slope, v_slope), both = dot(u_slope, v_slope);
     float mean = (uu + vv) / 2.0, spread = length(vec2((uu - vv) / 2.0, both));
-    vec2 axis = normalize(uu > vv ? vec2(mean + spread - vv + 1e-9, both) : vec2(both, mean + spread - uu + 1e-9));
+    vec2 axis = normalize(vec2(max(spread + abs(uu - vv) / 2.0, 1e-9), both));
+    if (vv > uu) axis = axis.yx;
     float major = sqrt(mean + spread), minor = max(sqrt(max(mean - spread, 0.0)), max(major / MOST_TAPS, 1.0));
     float taps = is_seen ? clamp(ceil(major / minor - 0.05), 1.0, MOST_TAPS) : 1.0;
     vec2 stride = axis * (major - minor) / max(taps - 1.0, 1.0) / texels;
