@@ -271,6 +271,19 @@ static int count_mesh_steps(const struct fxb_step *const *steps, int count)
     return shared;
 }
 
+/* Samples in bytes cost far less, and over an opaque sRGB background no pixel is faint. */
+static bool bytes_will_do(const struct fxb_run *run)
+{
+    const struct fxb_layer *bottom = run->moment->scene->layers[0];
+    bool is_all_meshes = true;
+    for (int i = 0; i < run->layer->step_count; i++)
+        is_all_meshes &= run->layer->steps[i].pass->geometry == FXB_GEOMETRY_MESHES &&
+                         run->layer->steps[i].target < 0;
+    return is_all_meshes && !run->moment->look.is_linear && !run->moment->player->draws_normals &&
+           bottom->kind == FXB_LAYER_BACKGROUND && bottom->color->is_constant &&
+           bottom->color->last[3] == 1;
+}
+
 static bool run_mesh_steps(struct passes *passes, const struct fxb_step *const *steps, int count,
                            struct fxb_error *err)
 {
@@ -279,7 +292,10 @@ static bool run_mesh_steps(struct passes *passes, const struct fxb_step *const *
     if (index < 0)
         return true;
     struct fxb_surface *surface;
-    if (!take_target(passes, index, &surface, err))
+    if (bytes_will_do(run))
+        surface = fxb_surface_take(passes->renderer, run->extent.width, run->extent.height,
+                                   FXB_PRECISION_BYTE);
+    else if (!take_target(passes, index, &surface, err))
         return false;
     fxb_surface_lend(run->arena, surface);
     struct fxb_mesh_pass *meshes = FXB_NEW(run->arena, struct fxb_mesh_pass, count);

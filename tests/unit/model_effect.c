@@ -97,6 +97,8 @@ static void edges_are_soft_with_no_fringe_and_hard_in_pixel_art(void **state)
     (void)state;
     write_card("a.obj", "1 0.4 0", 10.5, 0);
     check_pixel(render("'file': 'a.obj', " FLAT_ON, 0), 42, 32, 255, 102, 0, 128);
+    check_pixel(test_render(document("'background': 'blue',", "'file': 'a.obj', " FLAT_ON), 0), 42,
+                32, 128, 51, 128, 255);
     const struct test_picture hard =
         test_render(document("'pixel_art': true,", "'file': 'a.obj', 'heading': 20, " FLAT_ON), 0);
     for (int x = 0; x < 64; x++)
