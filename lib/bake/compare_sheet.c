@@ -118,7 +118,7 @@ static struct fxb_picture rebuild(struct sheets *sheets, int which, int layer,
     const struct fxb_staged_file *file = sheets->pages[frame->page].images[layer];
     if (side->page != frame->page)
         turn_to(side, frame->page, which == OLD ? file->path : file->staged_path);
-    if (!fits(frame->box, side->image.width, side->image.height))
+    if (!side->image.pixels || !fits(frame->box, side->image.width, side->image.height))
         return (struct fxb_picture){0};
     const size_t stride = 4 * (size_t)frame->whole.width, from = 4 * (size_t)side->image.width;
     uint8_t *pixels = fxb_alloc(stride, (size_t)frame->whole.height);

@@ -19,8 +19,8 @@ enum {
 
 struct own_flag {
     struct fxb_field field; /* `applies` holds the tasks that take it */
-    char letter;
     const char *value;
+    char letter;
     bool is_list;
     bool is_incidental; /* it changes no output */
 };

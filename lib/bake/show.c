@@ -5,6 +5,21 @@
 #include "base/suggest.h"
 #include "effect/effect.h"
 
+#include <limits.h>
+
+/* A bound that no integer reaches stands for none. */
+static void print_range(const struct fxb_param *param, struct fxb_buffer *text)
+{
+    const bool has_min = param->min > -INT_MAX, has_max = param->max < INT_MAX;
+    if (param->min == param->max)
+        return;
+    if (has_min && has_max)
+        fxb_buffer_printf(text, ", %.10g to %.10g", param->min, param->max);
+    else if (has_min || has_max)
+        fxb_buffer_printf(text, ", at %s %.10g", has_min ? "least" : "most",
+                          has_min ? param->min : param->max);
+}
+
 static void print_params(const struct fxb_signature *signature, int indent, struct fxb_buffer *text)
 {
     for (int i = 0; i < signature->param_count; i++) {
@@ -17,8 +32,7 @@ static void print_params(const struct fxb_signature *signature, int indent, stru
             fxb_buffer_printf(text, "%s%s", j ? "|" : " ", param->choices[j]);
         if (param->unit && param->unit[0])
             fxb_buffer_printf(text, " in %s", param->unit);
-        if (param->min != param->max)
-            fxb_buffer_printf(text, ", %.10g to %.10g", param->min, param->max);
+        print_range(param, text);
         if (param->def) {
             fxb_buffer_text(text, ", default ");
             fxb_json_print(param->def, text);
@@ -55,18 +69,28 @@ static bool check_is_effect(struct fxb_arena *arena, const char *name, struct fx
                               : fxb_hint(err, "`fxbake list` names them");
 }
 
+/* NULL unless the name is a preset's, or the path of a document. */
+static const char *document_path(struct fxb_load *load, const char *name)
+{
+    if (!fxb_is_path(name))
+        return fxb_preset_path(load->arena, name);
+    const struct fxb_json *json;
+    struct fxb_error unused;
+    return fxb_json_load(load, name, &json, &unused) && !fxb_json_is_effect(json) ? name : NULL;
+}
+
 bool fxb_run_show(struct fxb_job *job, struct fxb_error *err)
 {
     if (job->operands.count != 1)
         return fxb_reject(err, NULL, "show takes one NAME") ||
                fxb_hint(err, "for example: fxbake show liquid");
     const char *name = job->operands.items[0];
-    const char *preset = fxb_is_path(name) ? NULL : fxb_preset_path(job->arena, name);
     struct fxb_load load = {.arena = job->arena};
+    const char *document = document_path(&load, name);
     struct fxb_buffer text = {0};
-    if (preset) {
+    if (document) {
         const struct fxb_source *source;
-        if (!fxb_load_text(&load, preset, &source, err))
+        if (!fxb_load_text(&load, document, &source, err))
             return false;
         fxb_buffer_add(&text, source->bytes, source->size);
     } else {

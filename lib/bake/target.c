@@ -124,7 +124,7 @@ static void add_expanded(struct fxb_buffer *path, const char *from, const char *
     }
 }
 
-/* `added`, unless NULL, goes before the frame number or the extension. */
+/* `added`, unless empty, goes before the frame number or the extension. */
 static const char *expand(const struct fxb_job *job, struct fxb_arena *arena,
                           const struct fxb_output *output, const struct fxb_names *names,
                           const char *added)
@@ -141,7 +141,7 @@ static const char *expand(const struct fxb_job *job, struct fxb_arena *arena,
     const char *split = is_numbered ? pattern + slot.offset : fxb_path_extension(pattern);
     struct fxb_buffer path = {0};
     add_expanded(&path, pattern, split, names);
-    if (added) {
+    if (added[0]) {
         fxb_buffer_text(&path, split == pattern || strchr("/_-.", split[-1]) ? "" : "_");
         add_name(&path, added);
         fxb_buffer_text(&path, is_numbered ? "_" : "");
@@ -158,7 +158,7 @@ struct fxb_target fxb_target_make(const struct fxb_job *job, struct fxb_arena *a
 {
     const struct fxb_output *output = &order->output;
     struct fxb_target target = {.order = order};
-    target.path = target.key = expand(job, arena, output, names, NULL);
+    target.path = target.key = expand(job, arena, output, names, "");
     if (output->kind == FXB_OUTPUT_SHEET || output->kind == FXB_OUTPUT_RAW) {
         target.sharing = FXB_SHARING_JOIN;
         return target;

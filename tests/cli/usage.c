@@ -119,7 +119,9 @@ static void show_prints_a_preset_or_parameters(void **state)
                 "cmp - '" FXB_SOURCE_DIR "/presets/liquid-health-bar.json'");
     check_contains(check_shell("fxbake show shape").out,
                    "\n  sides  integer, 3 to 64, default 5\n");
+    check_contains(check_shell("fxbake show shape").out, "\n  radius  number in px, at least 0,");
     test_write_counter("a.json", "");
+    check_shell("fxbake show a.json | cmp - a.json");
     check_contains(check_shell("fxbake show count.frag").out, "\n  green  number");
 }
 

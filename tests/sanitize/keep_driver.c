@@ -8,3 +8,11 @@ __attribute__((visibility("default"))) int dlclose(void *handle)
     (void)handle;
     return 0;
 }
+
+/* The leak check guesses where a loaded driver's thread-local data lies from its address, and at
+ * some addresses guesses wrong and crashes. */
+// NOLINTNEXTLINE(bugprone-reserved-identifier): the sanitizer looks for this name
+__attribute__((visibility("default"))) const char *__asan_default_options(void)
+{
+    return "intercept_tls_get_addr=0";
+}
