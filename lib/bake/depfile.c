@@ -52,8 +52,10 @@ static void add_input(struct depfile *depfile, const char *name)
 
 static void add_inputs(struct depfile *depfile, const struct fxb_entry *entry)
 {
+    /* A file that is listed for its absence would make every build run. */
     for (int i = 0; i < entry->inputs.count; i++)
-        add_input(depfile, entry->inputs.items[i].path);
+        if (entry->inputs.items[i].hash || fxb_file_exists(entry->inputs.items[i].path))
+            add_input(depfile, entry->inputs.items[i].path);
 }
 
 static void add_stamp_rule(struct depfile *depfile, const char *stamp,

@@ -139,8 +139,9 @@ static void audit_files(struct audit *audit, const struct fxb_files *files)
 static void judge(void *context, int index)
 {
     struct verdict *verdict = ((struct audit *)context)->verdicts[index];
-    verdict->holds =
-        fxb_file_has_hash(verdict->file->path, verdict->file->size, verdict->file->hash);
+    const struct fxb_file *file = verdict->file;
+    verdict->holds = file->hash ? fxb_file_has_hash(file->path, file->size, file->hash)
+                                : !fxb_file_exists(file->path);
 }
 
 static bool all_hold(const struct audit *audit, const struct fxb_files *files)

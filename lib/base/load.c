@@ -49,6 +49,14 @@ static bool read_regular(const char *path, size_t limit, struct fxb_buffer *byte
     return ok;
 }
 
+static void list_input(struct fxb_load *load, struct fxb_source *source)
+{
+    if (fxb_map_get(&load->listed, source->path))
+        return;
+    fxb_map_put(&load->listed, load->arena, source->path, source);
+    *FXB_APPEND(load->arena, load->inputs, load->input_count) = source;
+}
+
 bool fxb_load_file(struct fxb_load *load, const char *path, size_t limit,
                    const struct fxb_source **out, struct fxb_error *err)
 {
@@ -77,7 +85,7 @@ bool fxb_load_file(struct fxb_load *load, const char *path, size_t limit,
         source->size = bytes.size;
         source->bytes = fxb_buffer_finish(&bytes, load->arena);
         if (!is_stdin)
-            *FXB_APPEND(load->arena, load->inputs, load->input_count) = source;
+            list_input(load, source);
     }
     source->hash = fxb_hash(source->bytes, source->size, 0);
     fxb_map_put(&load->sources, load->arena, key, source);
@@ -111,6 +119,32 @@ bool fxb_load_text(struct fxb_load *load, const char *path, const struct fxb_sou
     clean->size = (size_t)(to - text);
     *out = clean;
     return true;
+}
+
+static void list_summary(struct fxb_load *load, const char *path, size_t size, uint64_t hash)
+{
+    struct fxb_source *source = FXB_NEW(load->arena, struct fxb_source, 1);
+    *source = (struct fxb_source){
+        .path = fxb_format(load->arena, "%s", path), .size = size, .hash = hash};
+    list_input(load, source);
+}
+
+bool fxb_load_record(struct fxb_load *load, const char *path, const struct fxb_source **out,
+                     struct fxb_error *err)
+{
+    if (!fxb_map_get(&load->listed, path)) {
+        struct fxb_buffer bytes = {0};
+        if (read_regular(path, FXB_MAX_ASSET_BYTES, &bytes, err))
+            list_summary(load, path, bytes.size, fxb_hash(bytes.data, bytes.size, 0));
+        fxb_buffer_free(&bytes);
+    }
+    *out = fxb_map_get(&load->listed, path);
+    return *out != NULL;
+}
+
+void fxb_load_record_absence(struct fxb_load *load, const char *path)
+{
+    list_summary(load, path, 0, 0);
 }
 
 bool fxb_file_exists(const char *path)

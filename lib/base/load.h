@@ -22,7 +22,7 @@ struct fxb_load {
     int input_count;
     const char **notices; /* for the user, each once */
     int notice_count;
-    struct fxb_map sources;
+    struct fxb_map sources, listed;
     struct fxb_map made; /* what was built from the sources, such as effects, by their own keys */
 };
 
@@ -32,6 +32,11 @@ bool fxb_load_file(struct fxb_load *load, const char *path, size_t limit,
 /* As above, up to FXB_MAX_TEXT_BYTES, with no BOM, with "\n" for CRLF, and with no NUL inside. */
 bool fxb_load_text(struct fxb_load *load, const char *path, const struct fxb_source **out,
                    struct fxb_error *err);
+/* Lists a file as an input without holding it, for what is too large to keep: `bytes` is NULL. */
+bool fxb_load_record(struct fxb_load *load, const char *path, const struct fxb_source **out,
+                     struct fxb_error *err);
+/* Lists a file that would change the result by existing, with a size and a hash of 0. */
+void fxb_load_record_absence(struct fxb_load *load, const char *path);
 bool fxb_file_exists(const char *path);
 /* Text that comes from no file. It is borrowed, and its paths are relative to `folder`. */
 const struct fxb_source *fxb_source_from_text(struct fxb_arena *arena, const char *name,

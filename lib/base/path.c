@@ -2,8 +2,12 @@
 
 #include "base/builtin.h"
 
+#include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+
+enum { MAX_DIGITS = 16 };
 
 bool fxb_path_is_builtin(const char *path)
 {
@@ -55,4 +59,33 @@ bool fxb_path_ends_with(const char *path, const char *ending)
 bool fxb_is_path(const char *word)
 {
     return strpbrk(word, "/.") != NULL;
+}
+
+/* "100%done" and "take #2" are plain names. */
+static struct fxb_number_slot slot_at(const char *path, size_t offset)
+{
+    const char *at = path + offset;
+    const size_t hashes = strspn(at, "#");
+    if (hashes && hashes <= MAX_DIGITS && !isdigit((unsigned char)at[hashes]))
+        return (struct fxb_number_slot){offset, hashes, (int)hashes};
+    if (*at == '%') {
+        const size_t figures = strspn(at + 1, "0123456789");
+        const long digits = figures ? strtol(at + 1, NULL, 10) : 1;
+        if (at[figures + 1] == 'd' && digits <= MAX_DIGITS &&
+            (at[1] == '0' || !isalpha((unsigned char)at[figures + 2])))
+            return (struct fxb_number_slot){offset, figures + 2, (int)digits};
+    }
+    return (struct fxb_number_slot){0};
+}
+
+/* The longest wins, since a name that was put into the path may hold a stray '#'. */
+bool fxb_number_slot_find(const char *path, struct fxb_number_slot *out)
+{
+    *out = (struct fxb_number_slot){0};
+    for (size_t i = (size_t)(fxb_path_name(path) - path); path[i]; i++) {
+        const struct fxb_number_slot slot = slot_at(path, i);
+        if (slot.length >= out->length)
+            *out = slot;
+    }
+    return out->length > 0;
 }

@@ -22,4 +22,11 @@ bool fxb_path_ends_with(const char *path, const char *ending);
 bool fxb_is_path(const char *word);
 bool fxb_path_is_builtin(const char *path);
 
+/* Where a sequence's path takes the frame number: "%04d" or "####" in the file's name. */
+struct fxb_number_slot {
+    size_t offset, length;
+    int digits;
+};
+bool fxb_number_slot_find(const char *path, struct fxb_number_slot *out);
+
 #endif

@@ -84,6 +84,8 @@ static bool parse_image(const struct fxb_reading *reading, const struct fxb_json
                         struct fxb_arg *arg, struct fxb_error *err)
 {
     struct fxb_layer *layer = reading->layer;
+    if (arg->param->is_animated && json->type == FXB_JSON_STRING && json->string[0] != '@')
+        return parse_name(reading, json, arg, err);
     *FXB_APPEND(reading->scope->arena, layer->links, layer->link_count) = &arg->link;
     if (!fxb_link_parse(reading->build, layer, json, arg->param->placed, &arg->link, err))
         return false;
@@ -150,7 +152,7 @@ static const struct {
     [FXB_PARAM_GRADIENT] = {.parse = fxb_gradient_parse},
     [FXB_PARAM_CURVE] = {.parse = fxb_curve_parse},
     [FXB_PARAM_PATH] = {.parse = parse_path},
-    [FXB_PARAM_IMAGE] = {.parse = parse_image},
+    [FXB_PARAM_IMAGE] = {.parse = parse_image, .complete = fxb_playback_parse},
     [FXB_PARAM_CELLS] = {.parse = parse_cells},
     [FXB_PARAM_POINTS] = {.parse = fxb_points_parse},
     [FXB_PARAM_NAME] = {.parse = parse_name},

@@ -104,6 +104,10 @@ bool fxb_text_parse(const struct fxb_reading *reading, const struct fxb_json *js
 bool fxb_lettering_parse(const struct fxb_reading *reading, const struct fxb_arg *text,
                          struct fxb_args *args, struct fxb_error *err);
 
+/* playback.c: loads an animated image's files, once the parameters that come with it are read. */
+bool fxb_playback_parse(const struct fxb_reading *reading, const struct fxb_arg *image,
+                        struct fxb_args *args, struct fxb_error *err);
+
 /* ramps.c */
 bool fxb_gradient_parse(const struct fxb_reading *reading, const struct fxb_json *json,
                         struct fxb_arg *arg, struct fxb_error *err);

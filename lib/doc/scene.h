@@ -42,7 +42,7 @@ struct fxb_arg {
     const float *samples;
     struct fxb_args *records;
     struct fxb_route *route;
-    const struct fxb_json *name; /* the string of a name or text, or a model's path */
+    const struct fxb_json *name; /* the string of a name or text, or a path to read later */
 };
 
 struct fxb_uniform {
@@ -63,6 +63,7 @@ struct fxb_args {
     int uniform_count;
     const struct fxb_actor *actor;         /* NULL unless a model is set */
     const struct fxb_lettering *lettering; /* NULL unless there is a text */
+    const struct fxb_playback *playback;   /* NULL unless an animated image is a file */
     const struct fxb_scope *scope;         /* in which the manifest's expressions are read */
 };
 

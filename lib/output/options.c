@@ -3,14 +3,12 @@
 #include "base/limits.h"
 #include "base/path.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum {
     IMAGES = FXB_OUTPUT_SEQUENCE | FXB_OUTPUT_STILL | FXB_OUTPUT_RAW | FXB_OUTPUT_SHEET,
     ALL = IMAGES | FXB_OUTPUT_VIDEO | FXB_OUTPUT_ANIMATION,
-    MAX_DIGITS = 16,
 };
 
 static const char *const alphas[] = {"straight", "premultiplied", NULL};
@@ -122,35 +120,6 @@ void fxb_output_describe_applies(unsigned applies, struct fxb_buffer *text)
         if (applies >> i & 1)
             fxb_buffer_printf(text, "%s%s", names[i], rest ? separator : "");
     }
-}
-
-/* "100%done" and "take #2" are plain names. */
-static struct fxb_number_slot slot_at(const char *path, size_t offset)
-{
-    const char *at = path + offset;
-    const size_t hashes = strspn(at, "#");
-    if (hashes && hashes <= MAX_DIGITS && !isdigit((unsigned char)at[hashes]))
-        return (struct fxb_number_slot){offset, hashes, (int)hashes};
-    if (*at == '%') {
-        const size_t figures = strspn(at + 1, "0123456789");
-        const long digits = figures ? strtol(at + 1, NULL, 10) : 1;
-        if (at[figures + 1] == 'd' && digits <= MAX_DIGITS &&
-            (at[1] == '0' || !isalpha((unsigned char)at[figures + 2])))
-            return (struct fxb_number_slot){offset, figures + 2, (int)digits};
-    }
-    return (struct fxb_number_slot){0};
-}
-
-/* The longest wins, since a name that was put into the path may hold a stray '#'. */
-bool fxb_number_slot_find(const char *path, struct fxb_number_slot *out)
-{
-    *out = (struct fxb_number_slot){0};
-    for (size_t i = (size_t)(fxb_path_name(path) - path); path[i]; i++) {
-        const struct fxb_number_slot slot = slot_at(path, i);
-        if (slot.length >= out->length)
-            *out = slot;
-    }
-    return out->length > 0;
 }
 
 static bool find_type(const struct fxb_json *path, struct file_type *out, struct fxb_error *err)

@@ -79,11 +79,4 @@ bool fxb_output_parse(struct fxb_arena *arena, const struct fxb_json *object,
 /* Appends what a key applies to, in words: "sheets", "sequences and stills". */
 void fxb_output_describe_applies(unsigned applies, struct fxb_buffer *text);
 
-/* Where a sequence's path takes the frame number: "%04d" or "####" in the file's name. */
-struct fxb_number_slot {
-    size_t offset, length;
-    int digits;
-};
-bool fxb_number_slot_find(const char *path, struct fxb_number_slot *out);
-
 #endif

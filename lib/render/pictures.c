@@ -1,6 +1,8 @@
 /* Images as shaders read them: files, layers, and what lies beneath. */
 #include "render/draw.h"
 
+#include "doc/playback.h"
+
 #include <math.h>
 
 struct fxb_sampling fxb_sampling_for(struct fxb_look look, struct fxb_sampling wanted)
@@ -48,17 +50,30 @@ static unsigned alphas_in(const struct fxb_image *image)
     return found;
 }
 
-bool fxb_image_texture(const struct fxb_run *run, const struct fxb_image *image,
-                       enum fxb_encoding encoding, bool flip, struct fxb_surface **out,
-                       struct fxb_error *err)
+/* How a file's pixels become a texture. */
+struct conversion {
+    enum fxb_encoding from, to;
+    bool flip;
+};
+
+static bool ends_linear(const struct fxb_run *run, struct conversion conversion)
+{
+    return run->moment->look.is_linear && conversion.to == FXB_ENCODING_WORKING;
+}
+
+static uint64_t texture_key(const struct fxb_run *run, uint64_t hash, struct conversion conversion)
+{
+    const int form[] = {(int)conversion.from, (int)conversion.to, conversion.flip,
+                        ends_linear(run, conversion)};
+    return fxb_hash(form, sizeof form, hash);
+}
+
+static bool make_texture(const struct fxb_run *run, const struct fxb_image *image,
+                         struct conversion conversion, struct fxb_surface **out,
+                         struct fxb_error *err)
 {
     struct fxb_renderer *renderer = run->moment->player->renderer;
-    const bool is_linear = run->moment->look.is_linear && encoding == FXB_ENCODING_WORKING;
-    const int form[] = {(int)encoding, flip, is_linear};
-    const uint64_t key = fxb_hash(form, sizeof form, image->hash);
-    *out = fxb_cache_find(renderer, key);
-    if (*out)
-        return true;
+    const bool is_linear = ends_linear(run, conversion);
     if (image->width > renderer->max_side || image->height > renderer->max_side)
         return fxb_json_reject(err, run->layer->json,
                                "an image of %dx%d is past the device's limit of %d pixels a side",
@@ -67,19 +82,57 @@ bool fxb_image_texture(const struct fxb_run *run, const struct fxb_image *image,
         fxb_surface_take(renderer, image->width, image->height, FXB_PRECISION_BYTE);
     fxb_surface_upload(surface, image->pixels);
     /* Bytes sample fastest, and serve wherever premultiplying loses nothing. */
-    const unsigned alphas = encoding == FXB_ENCODING_STRAIGHT ? 0 : alphas_in(image);
-    if (!convert(run, &surface, FXB_ENCODING_STRAIGHT,
-                 alphas || is_linear ? encoding : FXB_ENCODING_STRAIGHT, flip,
+    const bool keeps_alpha =
+        (conversion.from == FXB_ENCODING_STRAIGHT) == (conversion.to == FXB_ENCODING_STRAIGHT);
+    const unsigned alphas = keeps_alpha ? 0 : alphas_in(image);
+    if (!convert(run, &surface, conversion.from,
+                 alphas || is_linear ? conversion.to : conversion.from, conversion.flip,
                  alphas & PARTIAL || is_linear ? FXB_PRECISION_HALF : FXB_PRECISION_BYTE, err)) {
         fxb_surface_release(surface);
         return false;
     }
-    fxb_cache_keep(renderer, (struct fxb_cached){.key = key,
+    fxb_cache_keep(renderer, (struct fxb_cached){.key = texture_key(run, image->hash, conversion),
                                                  .object = surface,
                                                  .release = fxb_surface_release,
                                                  .bytes = fxb_surface_bytes(surface),
                                                  .is_lasting = true});
     *out = surface;
+    return true;
+}
+
+bool fxb_image_texture(const struct fxb_run *run, const struct fxb_image *image,
+                       enum fxb_encoding encoding, bool flip, struct fxb_surface **out,
+                       struct fxb_error *err)
+{
+    const struct conversion conversion = {FXB_ENCODING_STRAIGHT, encoding, flip};
+    *out = fxb_cache_find(run->moment->player->renderer, texture_key(run, image->hash, conversion));
+    return *out || make_texture(run, image, conversion, out, err);
+}
+
+/* The frame that an animated image has reached. Only the cache of textures holds any others. */
+static bool cel_picture(const struct fxb_run *run, const struct fxb_arg *arg,
+                        struct fxb_surface **out, double size[2], struct fxb_error *err)
+{
+    struct fxb_renderer *renderer = run->moment->player->renderer;
+    const struct fxb_flipbook *book = &arg->args->playback->book;
+    double shown;
+    if (!fxb_value_at(arg->args->playback->shown, run->moment->time, &shown, err))
+        return false;
+    if (shown < 0) {
+        *out = fxb_plain_surface(renderer, false);
+        return true;
+    }
+    const struct fxb_cel *cel = &book->cels[(int)shown];
+    const struct conversion conversion = {book->is_premultiplied ? FXB_ENCODING_PREMULTIPLIED
+                                                                 : FXB_ENCODING_STRAIGHT,
+                                          arg->param->encoding, arg->param->flip};
+    struct fxb_image image;
+    *out = fxb_cache_find(renderer, texture_key(run, fxb_cel_hash(cel), conversion));
+    if (!*out && !(fxb_cel_cut(run->arena, cel, &image, err) &&
+                   make_texture(run, &image, conversion, out, err)))
+        return fxb_json_blame(err, arg->name);
+    size[0] = (*out)->width / book->density;
+    size[1] = (*out)->height / book->density;
     return true;
 }
 
@@ -164,7 +217,9 @@ static bool supply(const struct fxb_run *run, const struct fxb_arg *arg, struct 
     struct fxb_surface *surface = NULL;
     double size[2] = {run->size[0], run->size[1]};
     bool ok = true;
-    if (arg->is_set) {
+    if (arg->name) {
+        ok = cel_picture(run, arg, &surface, size, err);
+    } else if (arg->is_set) {
         ok = fxb_link_picture(run, &arg->link, param->encoding, param->flip, &surface, size, err);
     } else if (arg->reads_beneath && run->beneath) {
         surface = fxb_surface_hold(run->beneath);

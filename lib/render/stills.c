@@ -3,7 +3,9 @@
 
 static bool arg_is_still(const struct fxb_layer *layer, const struct fxb_arg *arg)
 {
-    bool is_still = !arg->is_animated && !arg->reads_beneath;
+    bool is_still = !arg->reads_beneath;
+    for (int i = 0; i <= arg->param->companions; i++)
+        is_still &= !arg[i].is_animated;
     for (int i = arg->first_link; i < arg->end_link; i++)
         is_still &= layer->links[i]->is_still;
     return is_still;
