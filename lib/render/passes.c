@@ -274,14 +274,18 @@ static int count_mesh_steps(const struct fxb_step *const *steps, int count)
 /* Samples in bytes cost far less, and over an opaque sRGB background no pixel is faint. */
 static bool bytes_will_do(const struct fxb_run *run)
 {
-    const struct fxb_layer *bottom = run->moment->scene->layers[0];
-    bool is_all_meshes = true;
+    const struct fxb_scene *scene = run->moment->scene;
+    bool is_opaque = false, is_all_meshes = true;
+    for (int i = 0; i < scene->layer_count; i++) {
+        const struct fxb_layer *layer = scene->layers[i];
+        is_opaque |= layer->kind == FXB_LAYER_BACKGROUND && layer->color->is_constant &&
+                     layer->color->last[3] == 1;
+    }
     for (int i = 0; i < run->layer->step_count; i++)
         is_all_meshes &= run->layer->steps[i].pass->geometry == FXB_GEOMETRY_MESHES &&
                          run->layer->steps[i].target < 0;
-    return is_all_meshes && !run->moment->look.is_linear && !run->moment->player->draws_normals &&
-           bottom->kind == FXB_LAYER_BACKGROUND && bottom->color->is_constant &&
-           bottom->color->last[3] == 1;
+    return is_opaque && is_all_meshes && !run->moment->look.is_linear &&
+           !run->moment->player->draws_normals;
 }
 
 static bool run_mesh_steps(struct passes *passes, const struct fxb_step *const *steps, int count,
