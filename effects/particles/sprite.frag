@@ -53,25 +53,29 @@ vec3 flame(vec2 at) {
 
 vec3 star(vec2 at, float dome) {
     vec2 away = abs(at), left = max(1.0 - away, 0.0);
-    vec2 width = v_state.w * left * left * left * 0.6, blurred = width + v_frame.wz;
-    vec2 arms = max(1.0 - away.yx / blurred, 0.0) * min(2.0 * width / blurred, 1.0);
+    vec2 width = v_state.w * left * left * left * 0.6;
+    vec2 blurred = sqrt(width * width + 0.5 * v_frame.wz * v_frame.wz);
+    vec2 arms = max(1.0 - away.yx / blurred, 0.0) * width / blurred;
     float halo = dome * dome / (1.0 + 24.0 * dot(at, at));
-    float light = max(arms.x, arms.y) + 0.8 * halo;
+    float light = 1.3 * max(arms.x, arms.y) + 0.8 * halo;
     return vec3(min(light, 1.0), min(0.7 * light, 1.0), 1.0);
 }
 
 // Sharp outside, and fading inward.
 vec3 ring(vec2 at) {
-    float radius = length(at), pixel = length(at * v_frame.zw) / max(radius, 1e-6);
+    float radius = length(at);
+    float pixel = (length(at * v_frame.zw) + 1e-6 * v_frame.w) / (radius + 1e-6);
     float width = v_state.w;
     if (d_erodes > 0.0) {
         float wisp = clouds(0.3 * at * (0.6 + 0.4 / max(radius, 0.1))).w;
         width *= max(1.0 - v_state.z * (1.0 + 4.0 * (1.0 - wisp) * (1.0 - v_state.z)), 0.0);
     }
-    float blurred = width + 2.0 * pixel;
-    float inner = clamp(1.0 - (1.0 - pixel - radius) / blurred, 0.0, 1.0);
-    float light = edge(1.0 - radius, pixel) * inner * inner * min(2.0 * width / blurred, 1.0);
-    return vec3(min(1.4 * light, 1.0), light, 1.0);
+    // The mean over a pixel, from the profile's integral, so that a thin ring keeps its light.
+    vec2 depth = clamp((1.0 - radius + vec2(0.5, -0.5) * pixel) / max(0.75 * width, 1e-6), 0.0, 1.0);
+    vec2 sums = 0.75 * width * depth * (1.0 - depth * depth * (1.0 - 0.5 * depth));
+    float light = (sums.x - sums.y) / pixel;
+    if (p_softness > 0.0) light *= edge(1.0 - radius, pixel);
+    return vec3(light, 0.85 * light, 1.0);
 }
 
 vec3 solid(vec2 at) {

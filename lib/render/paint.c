@@ -123,6 +123,17 @@ static int place_rect(const struct fxb_stroke *stroke, struct fxb_affine to_clip
     return is_aligned ? 3 : 4;
 }
 
+/* llvmpipe would queue up gigabytes of triangles if it were never made to wait. */
+static void draw_quads(int count)
+{
+    enum { BATCH = 1 << 16 };
+    for (int first = 0; first < count; first += BATCH) {
+        if (first)
+            glFinish();
+        glDrawArrays(GL_TRIANGLES, 6 * first, 6 * (count - first < BATCH ? count - first : BATCH));
+    }
+}
+
 static void draw(const struct fxb_brush *brush, int corner_count, const struct blending *blending)
 {
     if (blending) {
@@ -138,7 +149,7 @@ static void draw(const struct fxb_brush *brush, int corner_count, const struct b
         glDrawArrays(GL_TRIANGLE_STRIP, 0, corner_count);
         break;
     case FXB_GEOMETRY_QUADS:
-        glDrawArrays(GL_TRIANGLES, 0, 6 * brush->count);
+        draw_quads(brush->count);
         break;
     case FXB_GEOMETRY_STRIP:
         glDrawArrays(GL_TRIANGLE_STRIP, 0, brush->count);
