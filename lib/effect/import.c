@@ -1,5 +1,6 @@
 #include "effect/import.h"
 
+#include "base/path.h"
 #include "effect/dialects.h"
 #include "effect/glsl.h"
 #include "effect/scan.h"
@@ -9,6 +10,8 @@ bool fxb_import(struct fxb_load *load, const struct fxb_source *source, const st
 {
     if (json)
         return fxb_import_shadertoy_json(load, json, effect, err);
+    if (fxb_path_ends_with(source->path, ".fx") || fxb_path_ends_with(source->path, ".hlsl"))
+        return fxb_import_hlsl(load, source, effect, err);
     if (fxb_is_isf(source))
         return fxb_import_isf(load, source, effect, err);
 

@@ -1,0 +1,202 @@
+#include "effect/hlsl/syntax.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { LONGEST_KEYWORD = 63, LONGEST_ARRAY = 65536 };
+
+static const struct {
+    const char *name;
+    enum fxb_hlsl_kind kind;
+} scalars[] = {
+    {"float", FXB_HLSL_FLOAT},      {"half", FXB_HLSL_FLOAT},       {"double", FXB_HLSL_FLOAT},
+    {"min16float", FXB_HLSL_FLOAT}, {"min10float", FXB_HLSL_FLOAT}, {"int", FXB_HLSL_INT},
+    {"uint", FXB_HLSL_INT},         {"dword", FXB_HLSL_INT},        {"min16int", FXB_HLSL_INT},
+    {"bool", FXB_HLSL_BOOL},
+};
+
+static bool is_dimension(char digit)
+{
+    return digit >= '1' && digit <= '4';
+}
+
+struct fxb_hlsl_type fxb_hlsl_type_named(const struct fxb_token *word)
+{
+    struct fxb_hlsl_type type = {.name = word->text};
+    for (size_t i = 0; i < FXB_COUNT(scalars); i++) {
+        const size_t length = strlen(scalars[i].name);
+        if (strncmp(word->text, scalars[i].name, length) != 0)
+            continue;
+        const char *size = word->text + length;
+        if (is_dimension(size[0]) && size[1] == 'x' && is_dimension(size[2])) {
+            type.rows = size[0] - '0';
+            size += 2;
+        }
+        if (*size && !(is_dimension(size[0]) && !size[1]))
+            return (struct fxb_hlsl_type){.name = word->text};
+        type.kind = scalars[i].kind;
+        type.columns = *size ? *size - '0' : 1;
+        return type;
+    }
+    if (fxb_token_among(word, "matrix Matrix"))
+        return (struct fxb_hlsl_type){FXB_HLSL_FLOAT, "float4x4", .rows = 4, .columns = 4};
+    if (fxb_token_among(word, "vector Vector"))
+        return (struct fxb_hlsl_type){FXB_HLSL_FLOAT, "float4", .columns = 4};
+    if (fxb_hlsl_is_like(word, "texture texture1d texture2d texture3d texturecube"))
+        type.kind = FXB_HLSL_TEXTURE;
+    if (fxb_hlsl_is_like(word, "sampler sampler1d sampler2d sampler3d samplercube samplerstate"))
+        type.kind = FXB_HLSL_SAMPLER;
+    if (fxb_hlsl_is_like(word, "string vertexshader pixelshader blendstate depthstencilstate "
+                               "rasterizerstate"))
+        type.kind = FXB_HLSL_FRAMEWORK;
+    return type;
+}
+
+int fxb_hlsl_components(const struct fxb_hlsl_type *type)
+{
+    return type->columns * (type->rows ? type->rows : 1);
+}
+
+/* vector<float, 3>, matrix<float, 4, 3> or Texture2D<float4>. */
+static struct fxb_token *read_template(struct fxb_arena *arena, struct fxb_token *open,
+                                       struct fxb_hlsl_type *type)
+{
+    struct fxb_token *close = fxb_token_until(open, ">");
+    if (type->columns && close - open == (type->rows ? 6 : 4)) {
+        const struct fxb_token spelled = {.text = fxb_format(arena, "%s%s%s%s", open[1].text,
+                                                             open[3].text, type->rows ? "x" : "",
+                                                             type->rows ? open[5].text : "")};
+        *type = fxb_hlsl_type_named(&spelled);
+    }
+    return fxb_token_next(close);
+}
+
+struct fxb_token *fxb_hlsl_read_type(struct fxb_arena *arena, const struct fxb_map *types,
+                                     struct fxb_token *token, struct fxb_hlsl_variable *variable)
+{
+    *variable = (struct fxb_hlsl_variable){.first = token, .slot = -1};
+    for (; fxb_token_among(token, "static const uniform extern shared volatile inline precise in "
+                                  "out inout row_major column_major linear centroid "
+                                  "nointerpolation noperspective");
+         token++) {
+        variable->is_static |= fxb_token_is(token, "static");
+        variable->is_uniform |= fxb_token_is(token, "uniform");
+        variable->is_in |= fxb_token_among(token, "in inout");
+        variable->is_out |= fxb_token_among(token, "out inout");
+        if (!fxb_token_among(token, "static const in out inout"))
+            token->replacement = "";
+    }
+    variable->is_in |= !variable->is_out;
+    const struct fxb_hlsl_type *own = fxb_map_get(types, token->text);
+    variable->type = own ? *own : fxb_hlsl_type_named(token);
+    token = fxb_token_next(token);
+    return fxb_token_is(token, "<") ? read_template(arena, token, &variable->type) : token;
+}
+
+static struct fxb_token *skip_annotations(struct fxb_token *token)
+{
+    return fxb_token_is(token, "<") ? fxb_token_next(fxb_token_until(token, ">")) : token;
+}
+
+struct fxb_token *fxb_hlsl_body_of(struct fxb_token *keyword)
+{
+    return fxb_token_until(skip_annotations(fxb_token_until(keyword, "<{")), "{");
+}
+
+/* `token` follows a colon. Returns the token after the semantic or register. */
+static struct fxb_token *read_binding(struct fxb_token *token, struct fxb_hlsl_variable *variable)
+{
+    struct fxb_token *after = fxb_token_next(token);
+    if (!fxb_token_is(after, "(")) {
+        variable->semantic = token->text;
+        return after;
+    }
+    struct fxb_token *close = fxb_token_close(after);
+    for (const struct fxb_token *word = after; word < close; word++)
+        if (word->kind == FXB_TOKEN_WORD && strchr("sStT", *word->text) &&
+            isdigit((unsigned char)word->text[1]))
+            variable->slot = (int)(strtoul(word->text + 1, NULL, 10) & 0xFFFF);
+    return fxb_token_next(close);
+}
+
+static int read_length(struct fxb_arena *arena, const struct fxb_map *constants,
+                       struct fxb_token *open)
+{
+    struct fxb_hlsl_numbers length;
+    return fxb_hlsl_evaluate(arena, constants, open + 1, &length) && length.items[0] >= 1 &&
+                   length.items[0] <= LONGEST_ARRAY
+               ? (int)length.items[0]
+               : -1;
+}
+
+void fxb_hlsl_read_declarator(struct fxb_arena *arena, const struct fxb_map *constants,
+                              struct fxb_token *name, struct fxb_hlsl_variable *variable)
+{
+    variable->name = name;
+    struct fxb_token *token = fxb_token_next(name);
+    if (fxb_token_is(token, "("))
+        token = fxb_token_next(fxb_token_close(token));
+    for (; fxb_token_is(token, "["); token = fxb_token_next(fxb_token_close(token)))
+        variable->length = variable->length ? -1 : read_length(arena, constants, token);
+    struct fxb_token *bindings = token;
+    while (fxb_token_among(token, ": <"))
+        token = fxb_token_is(token, ":") ? read_binding(fxb_token_next(token), variable)
+                                         : skip_annotations(token);
+    fxb_tokens_erase(bindings, token);
+    if (fxb_token_is(token, "{")) {
+        variable->value = token;
+        token = fxb_token_next(fxb_token_close(token));
+    } else if (fxb_token_is(token, "=")) {
+        variable->value = token + 1;
+        token = fxb_token_until(token, ",;");
+    }
+    variable->end = token;
+}
+
+void fxb_hlsl_read_states(struct fxb_arena *arena, struct fxb_token *open,
+                          struct fxb_hlsl_states *states)
+{
+    const struct fxb_token *close = fxb_token_close(open);
+    for (struct fxb_token *name = open + 1; name < close;
+         name = fxb_token_next(fxb_token_until(name, ";,"))) {
+        struct fxb_token *value = fxb_token_until(name, "=(;");
+        if (!fxb_token_among(value, "= ("))
+            continue;
+        do
+            value++;
+        while (fxb_token_among(value, "< ("));
+        *FXB_APPEND(arena, states->items, states->count) = (struct fxb_hlsl_state){name, value};
+    }
+}
+
+struct fxb_token *fxb_hlsl_state(const struct fxb_hlsl_states *states, const char *names)
+{
+    for (; states; states = states->earlier)
+        for (int i = states->count; i-- > 0;)
+            if (fxb_hlsl_is_like(states->items[i].name, names))
+                return states->items[i].value;
+    return NULL;
+}
+
+bool fxb_hlsl_is_like(const struct fxb_token *token, const char *words)
+{
+    char plain[LONGEST_KEYWORD + 1] = "";
+    size_t length = 0;
+    for (const char *at = token ? token->text : ""; *at && length < LONGEST_KEYWORD; at++)
+        if (*at != '_')
+            plain[length++] = (char)tolower((unsigned char)*at);
+    return fxb_token_among(&(struct fxb_token){.text = plain}, words);
+}
+
+void fxb_hlsl_print(const struct fxb_token *first, const struct fxb_token *end,
+                    struct fxb_buffer *text)
+{
+    for (const struct fxb_token *token = first; token < end; token++) {
+        if (token == first || token->line != token[-1].line)
+            fxb_buffer_printf(text, "\n#line %d\n", token->line);
+        else if (token->kind != FXB_TOKEN_SYMBOL || token[-1].start + 1 != token->start)
+            fxb_buffer_text(text, " ");
+        fxb_buffer_text(text, token->replacement ? token->replacement : token->text);
+    }
+}
