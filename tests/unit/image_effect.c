@@ -229,9 +229,10 @@ static void test_our_sheets_play_as_the_frames_that_they_were_made_from(void **s
     (void)state;
     test_write_text(
         "dot.json",
-        test_json("{'size': [24, 16], 'frames': 6, 'fps': 15, 'variants': {'a': {}, 'b': "
-                  "{'dot.color': '#20f080a0'}}, 'layers': [{'name': 'dot', 'effect': 'shape', "
-                  "'rect': ['2 * frame', 'frame', 11, 9], 'params': {'kind': 'ellipse'}}]}"));
+        test_json(
+            "{'size': [24, 16], 'frames': 6, 'fps': 15, 'variants': {'a': {}, 'b': "
+            "{'dot.color': '#20f080a0'}}, 'layers': [{'name': 'dot', 'effect': 'shape', "
+            "'rect': ['2 * frame', 'frame', '8 + frame', 9], 'params': {'kind': 'ellipse'}}]}"));
     static const char *const layouts[] = {"", "--layout packed --max-size 26",
                                           "--layout packed --alpha premultiplied --density 2"};
     for (size_t i = 0; i < FXB_COUNT(layouts); i++) {
