@@ -27,6 +27,8 @@ void main() {
     vec2 pixel = fx_pixel / max(quad.half_size, 1e-6);
     // Half a pixel wider, for the outer half of an antialiased edge.
     v_corner = fx_corner * (FX_PIXEL_ART ? vec2(1.0) : 1.0 + 0.5 * pixel);
+    // No smoke is left beyond this, so those pixels need no shading.
+    if (p_sprite == p_sprite_smoke && !p_image_set) v_corner *= sqrt(1.0 - p_erosion(life));
     gl_Position = fx_clip(corner_of(quad, alpha > 0.0 ? v_corner : vec2(0.0)));
 
     v_color = p_tint(random.z) * alpha;
