@@ -54,7 +54,11 @@ static unsigned alphas_in(const struct fxb_image *image)
 struct conversion {
     enum fxb_encoding from, to;
     bool flip;
+    int frames; /* of the animation that it belongs to, if any */
 };
+
+/* A longer animation would only push all else out of the cache before it came round again. */
+#define LASTING_ANIMATION_BYTES ((size_t)64 << 20)
 
 static bool ends_linear(const struct fxb_run *run, struct conversion conversion)
 {
@@ -91,11 +95,14 @@ static bool make_texture(const struct fxb_run *run, const struct fxb_image *imag
         fxb_surface_release(surface);
         return false;
     }
+    const size_t bytes = fxb_surface_bytes(surface);
+    const bool is_lasting =
+        conversion.frames <= 1 || (size_t)conversion.frames * bytes <= LASTING_ANIMATION_BYTES;
     fxb_cache_keep(renderer, (struct fxb_cached){.key = texture_key(run, image->hash, conversion),
                                                  .object = surface,
                                                  .release = fxb_surface_release,
-                                                 .bytes = fxb_surface_bytes(surface),
-                                                 .is_lasting = true});
+                                                 .bytes = bytes,
+                                                 .is_lasting = is_lasting});
     *out = surface;
     return true;
 }
@@ -104,7 +111,7 @@ bool fxb_image_texture(const struct fxb_run *run, const struct fxb_image *image,
                        enum fxb_encoding encoding, bool flip, struct fxb_surface **out,
                        struct fxb_error *err)
 {
-    const struct conversion conversion = {FXB_ENCODING_STRAIGHT, encoding, flip};
+    const struct conversion conversion = {FXB_ENCODING_STRAIGHT, encoding, flip, 1};
     *out = fxb_cache_find(run->moment->player->renderer, texture_key(run, image->hash, conversion));
     return *out || make_texture(run, image, conversion, out, err);
 }
@@ -125,7 +132,7 @@ static bool cel_picture(const struct fxb_run *run, const struct fxb_arg *arg,
     const struct fxb_cel *cel = &book->cels[(int)shown];
     const struct conversion conversion = {book->is_premultiplied ? FXB_ENCODING_PREMULTIPLIED
                                                                  : FXB_ENCODING_STRAIGHT,
-                                          arg->param->encoding, arg->param->flip};
+                                          arg->param->encoding, arg->param->flip, book->count};
     struct fxb_image image;
     *out = fxb_cache_find(renderer, texture_key(run, fxb_cel_hash(cel), conversion));
     if (!*out && !(fxb_cel_cut(run->arena, cel, &image, err) &&
