@@ -43,6 +43,7 @@ enum fxb_task {
     FXB_TASK_VALIDATE = 4,
     FXB_TASK_LIST = 8,
     FXB_TASK_SHOW = 16,
+    FXB_TASK_SCHEMA = 32,
 };
 
 struct fxb_option {

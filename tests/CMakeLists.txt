@@ -17,4 +17,10 @@ foreach(source IN LISTS tests)
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
 
+# The reference pages are stale when a field table or a manifest has changed since docs/update ran.
+add_executable(reference ${PROJECT_SOURCE_DIR}/docs/reference/generate.c)
+set_target_properties(reference PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(reference PRIVATE fxbake_core)
+add_test(NAME docs_reference COMMAND reference check WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/docs)
+
 add_subdirectory(bench)

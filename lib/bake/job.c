@@ -72,6 +72,8 @@ static bool run_task(struct fxb_job *job, struct fxb_error *err)
         return fxb_run_list(job, err);
     case FXB_TASK_SHOW:
         return fxb_run_show(job, err);
+    case FXB_TASK_SCHEMA:
+        return fxb_run_schema(job, err);
     case FXB_TASK_PACK:
         return fxb_run_pack(job, err);
     }

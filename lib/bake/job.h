@@ -70,6 +70,7 @@ void fxb_job_watch(struct fxb_job *job, const char *source, int frame);
 bool fxb_run_bake(struct fxb_job *job, struct fxb_error *err);
 bool fxb_run_pack(struct fxb_job *job, struct fxb_error *err);
 bool fxb_run_list(struct fxb_job *job, struct fxb_error *err);
+bool fxb_run_schema(struct fxb_job *job, struct fxb_error *err);
 bool fxb_run_show(struct fxb_job *job, struct fxb_error *err);
 
 #endif

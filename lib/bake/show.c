@@ -3,36 +3,14 @@
 
 #include "base/path.h"
 #include "base/suggest.h"
-#include "effect/effect.h"
-
-#include <limits.h>
-
-/* A bound that no integer reaches stands for none. */
-static void print_range(const struct fxb_param *param, struct fxb_buffer *text)
-{
-    const bool has_min = param->min > -INT_MAX, has_max = param->max < INT_MAX;
-    if (param->min == param->max)
-        return;
-    if (has_min && has_max)
-        fxb_buffer_printf(text, ", %.10g to %.10g", param->min, param->max);
-    else if (has_min || has_max)
-        fxb_buffer_printf(text, ", at %s %.10g", has_min ? "least" : "most",
-                          has_min ? param->min : param->max);
-}
+#include "effect/describe.h"
 
 static void print_params(const struct fxb_signature *signature, int indent, struct fxb_buffer *text)
 {
     for (int i = 0; i < signature->param_count; i++) {
         const struct fxb_param *param = &signature->params[i];
-        fxb_buffer_printf(text, "%*s%s  %s", indent, "", param->name,
-                          fxb_param_type_names[param->type]);
-        if (param->type == FXB_PARAM_VECTOR)
-            fxb_buffer_printf(text, " of %d", param->size);
-        for (int j = 0; param->choices && param->choices[j]; j++)
-            fxb_buffer_printf(text, "%s%s", j ? "|" : " ", param->choices[j]);
-        if (param->unit && param->unit[0])
-            fxb_buffer_printf(text, " in %s", param->unit);
-        print_range(param, text);
+        fxb_buffer_printf(text, "%*s%s  ", indent, "", param->name);
+        fxb_param_describe(param, text);
         if (param->def) {
             fxb_buffer_text(text, ", default ");
             fxb_json_print(param->def, text);

@@ -98,10 +98,11 @@ static bool check_changes(const struct loader *loader, struct fxb_error *err)
     for (int i = 0; i < loader->change_count; i++) {
         const struct change *change = &loader->changes[i];
         if (!change->has_effect)
-            return fxb_json_reject(err, change->place, "this has no effect, since %s",
-                                   change->is_overridden
-                                       ? "the document's variants or sweep set the same thing"
-                                       : "nothing reads the var");
+            return fxb_json_reject(
+                err, change->place, "this has no effect, since %s",
+                change->is_overridden ? "the document's variants or sweep set the same thing; pick "
+                                        "a clip with --clip, or extend the document without them"
+                                      : "nothing reads the var");
     }
     return true;
 }

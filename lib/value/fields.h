@@ -33,8 +33,8 @@ struct fxb_field {
     const char *def_doc;        /* the default in words, where it depends on something */
     double min, max;            /* both 0: unbounded */
     const char *const *choices; /* ends with NULL */
-    const char *schema;         /* for FXB_FIELD_JSON: its JSON Schema */
-    bool flag;                  /* it is also a command-line flag */
+    const char *schema; /* its definition in `fxbake schema`, where the type says too little */
+    bool flag;          /* it is also a command-line flag */
     bool required;
     unsigned applies; /* the owner's own bits: what the key applies to */
 };

@@ -1,10 +1,22 @@
 #include "value/ease.h"
-#include "value/fields.h"
 #include "value/parse.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+
+struct written_key {
+    const struct fxb_json *t, *value, *ease;
+};
+
+const struct fxb_field fxb_key_fields[] = {
+    {FXB_FIELD(struct written_key, t), .required = true,
+     .doc = "Seconds on the layer's clock, or a share of progress such as \"50%\"."},
+    {FXB_FIELD(struct written_key, value), .required = true, .doc = "The value at that time."},
+    {FXB_FIELD(struct written_key, ease), .def = "\"linear\"",
+     .doc = "The way into this key: a name such as out-cubic, or four Bezier numbers."},
+    {0},
+};
 
 struct key {
     double time;
@@ -75,16 +87,8 @@ static bool parse_time(const struct fxb_scope *scope, const struct fxb_json *jso
 static bool parse_key(const struct fxb_scope *scope, const struct fxb_json *json,
                       struct fxb_shape shape, struct key *key, struct fxb_error *err)
 {
-    struct written {
-        const struct fxb_json *t, *value, *ease;
-    } written = {0};
-    static const struct fxb_field fields[] = {
-        {FXB_FIELD(struct written, t), .required = true},
-        {FXB_FIELD(struct written, value), .required = true},
-        {FXB_FIELD(struct written, ease), .def = "\"linear\""},
-        {0},
-    };
-    return fxb_fields_parse(fields, json, &written, err) &&
+    struct written_key written = {0};
+    return fxb_fields_parse(fxb_key_fields, json, &written, err) &&
            parse_time(scope, written.t, &key->time, err) &&
            fxb_value_parse(scope, written.value, shape, &key->value, err) &&
            fxb_scope_resolve(scope, &written.ease, err) &&

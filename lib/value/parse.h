@@ -2,6 +2,7 @@
 #ifndef FXB_VALUE_PARSE_H
 #define FXB_VALUE_PARSE_H
 
+#include "value/fields.h"
 #include "value/scope.h"
 
 /* What a value must be. */
@@ -21,6 +22,8 @@ bool fxb_constant_parse(const struct fxb_scope *scope, const struct fxb_json *js
                         struct fxb_error *err);
 /* A var as a number or vector, whichever it is written as. */
 bool fxb_var_value(struct fxb_var *var, struct fxb_value **out, struct fxb_error *err);
+
+extern const struct fxb_field fxb_key_fields[];
 
 /* The forms, for fxb_value_parse. */
 bool fxb_expression_parse(const struct fxb_scope *scope, const struct fxb_json *json,
