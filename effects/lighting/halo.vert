@@ -2,5 +2,5 @@
 
 void main() {
     place_source();
-    gl_Position = fx_clip(origin + fx_corner * r_glow_radius);
+    gl_Position = fx_clip(source.origin + fx_corner * r_glow_radius);
 }

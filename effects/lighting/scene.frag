@@ -1,4 +1,3 @@
-#include "common/blur.glsl"
 #include "common/math.glsl"
 #include "surface.glsl"
 
@@ -20,7 +19,7 @@ vec4 find_normals(vec2 position) {
                          height_at(position + apart.zy) - height_at(position - apart.zy));
         normal.xy -= normal.z * rise / (2.0 * apart.xy);
     }
-    return vec4(normalize(normal + vec3(0.0, 0.0, 1e-6)), 0.0);
+    return vec4((normalize(normal + vec3(0.0, 0.0, 1e-6)) * 127.0 + 128.0) / 255.0, 0.0);
 }
 
 float emitting(vec4 beneath) {
@@ -29,11 +28,14 @@ float emitting(vec4 beneath) {
                         : clamp((bright - p_emission_threshold) / (0.2 * (1.0 - p_emission_threshold) + 1e-4), 0.0, 1.0);
 }
 
-vec4 blur_source(vec4 beneath) { return beneath * emitting(beneath); }
+vec4 bright_part(vec4 beneath) { return beneath * emitting(beneath); }
+
+#define BLUR_SOURCE bright_part
+#include "common/blur.glsl"
 
 vec4 emitted(vec2 position, vec4 beneath) {
     vec3 spread = fx_read(t_soft, position).rgb;
-    float peak = max(peak_of(spread), 1e-6), share = 1.0 - exp(-16.0 * peak);
+    float peak = max(peak_of(spread), 1e-6), share = peak / (peak + 0.05);
     vec3 color = p_emission * spread / peak, toward = vec3(0.0, 0.0, 1.0);
     if (HAS_NORMALS) {
         // A Gaussian's slope over its value points at its source.

@@ -2,7 +2,7 @@
 
 const bool HAS_NORMALS = p_normal_map_set || p_bump_set;
 
-vec3 normal_at(vec2 position) { return HAS_NORMALS ? fx_read(t_normals, position).xyz : vec3(0.0, 0.0, 1.0); }
+vec3 normal_at(vec2 position) { return HAS_NORMALS ? (fx_read(t_normals, position).xyz * 255.0 - 128.0) / 127.0 : vec3(0.0, 0.0, 1.0); }
 
 // Colour beyond alpha is light already, which needs no lighting.
 vec3 paint_of(vec4 beneath) { return min(beneath.rgb, beneath.a); }

@@ -1,3 +1,6 @@
 #include "source.glsl"
 
-void main() { gl_Position = first_texels(vec2(r_spokes, r_rings) + 1.0); }
+void main() {
+    place_source();
+    gl_Position = first_texels(vec2(r_spokes, r_rings) + 1.0);
+}

@@ -15,6 +15,20 @@ vec2 roughened(vec2 position) {
     return position + p_edge_noise * push / 7.0;
 }
 
+vec4 texture_at(vec2 position) {
+    if (!r_texture_set) return vec4(1.0);
+    vec2 frequency = fitted(1.0 / (r_texture_size * r_texture_scale));
+    vec2 texels = frequency * vec2(textureSize(r_texture, 0)) * fx_pixel;
+    return textureLod(r_texture, position * frequency, log2(max(texels.x, texels.y)));
+}
+
+// How much lighter the texture is here than on the whole.
+float contrast_at(vec2 position) {
+    float level = log2(float(textureSize(r_texture, 0).x) / 4.0), mean = 0.0;
+    for (int i = 0; i < 16; i++) mean += luminance(textureLod(r_texture, (vec2(i & 3, i >> 2) + 0.5) / 4.0, level).rgb) / 16.0;
+    return luminance(texture_at(position).rgb) - mean;
+}
+
 // The filled cells' share of all the blobs that reach a point: 1 inland, and 0.5 on a straight border.
 float field_at(vec2 position) {
     if (!r_cells_set) return 1.0;
@@ -26,7 +40,8 @@ float field_at(vec2 position) {
         filled += blob * r_cells_at(p_wrap ? wrapped(vec3(cell, 0.0), vec3(r_cells_size, 0.0)).xy : cell);
         total += blob;
     }
-    return filled / total;
+    float field = filled / total;
+    return r_edge_texture > 0.0 ? field + r_edge_texture * contrast_at(position) * 4.0 * field * (1.0 - field) : field;
 }
 
 // In pixels; exact near the border.
@@ -40,13 +55,6 @@ float coverage_of(float field) {
     return mix(edge, smoothstep(-fade, fade, field - r_threshold), min(20.0 * r_softness, 1.0));
 }
 
-vec4 texture_at(vec2 position) {
-    if (!r_texture_set) return vec4(1.0);
-    vec2 frequency = fitted(1.0 / (r_texture_size * r_texture_scale));
-    vec2 texels = frequency * vec2(textureSize(r_texture, 0)) * fx_pixel;
-    return textureLod(r_texture, position * frequency, log2(max(texels.x, texels.y)));
-}
-
 vec4 paint(vec2 position) {
     float field = field_at(position);
     vec4 color = r_color * texture_at(position);
@@ -57,7 +65,9 @@ vec4 paint(vec2 position) {
 vec4 shape(vec2 position) {
     float field = field_at(position), toward_edge = clamp((1.0 - field) / (1.0 - r_threshold), 0.0, 1.0);
     vec4 below = fx_read(t_form, position), texel = texture_at(position);
-    vec3 finish = vec3(r_bump * (luminance(texel.rgb) - 0.5), r_specular, r_waves);
-    return vec4(below.x + r_rise * (1.0 - toward_edge * sqrt(toward_edge)),
-                mix(below.yzw, finish, coverage_of(field) * texel.a * r_color.a));
+    float inland = 1.0 - toward_edge * sqrt(toward_edge);
+    float share = coverage_of(field) * texel.a * r_color.a;
+    // Bumps take over gradually, since a step in height would show as a line.
+    return vec4(below.x + r_rise * inland, mix(below.y, r_bump * (luminance(texel.rgb) - 0.5), share * smoothstep(0.0, 0.6, inland)),
+                mix(below.zw, vec2(r_specular, r_waves), share));
 }

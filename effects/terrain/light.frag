@@ -1,9 +1,11 @@
 // `relief` holds the slope, specular and waves.
 #include "common/math.glsl"
+#include "common/random.glsl"
 #include "common/texel.glsl"
 #include "fitting.glsl"
 
 const float SHADOW_STEPS = 12.0;
+const vec2 WIND = vec2(0.2, 0.98);
 
 // The targets repeat, which only `wrap` wants.
 vec4 read(sampler2D target, vec2 position) {
@@ -36,34 +38,34 @@ vec4 find_shadows(vec2 position) {
     return vec4(1.0 - smoothstep(0.7, 1.3, horizon * length(d_sun.xy) / d_sun.z));
 }
 
-// The slope of a few waves, each of which bends the next, so that no grid shows.
-vec2 waves_at(vec2 position) {
-    const vec3 WAVES[5] = vec3[](vec3(0.23, -0.31, 1.0), vec3(0.41, 0.91, 1.0), vec3(-0.83, 1.17, -1.0),
-                                 vec3(1.37, 1.43, 2.0), vec3(-0.53, 2.71, 2.0));
-    vec2 slope = vec2(0.0);
-    float bend = 0.0;
-    for (int i = 0; i < 5; i++) {
-        float turns = dot(position, fitted(WAVES[i].xy / p_wave_size)) - WAVES[i].z * d_phase + 0.3 * bend;
-        float saw = 2.0 * fract(turns) - 1.0, wave = 4.0 * saw * (1.0 - abs(saw));
-        slope += normalize(WAVES[i].xy) * wave;
-        bend = wave - 0.6 * bend;
+// The slope of a sea of waves at two moments a quarter of a cycle apart, which mix into any other.
+vec4 find_swell(vec2 position) {
+    const int WAVES = 32;
+    vec4 sum = vec4(0.0);
+    for (int i = 0; i < WAVES; i++) {
+        vec2 dice = random2(hash(i));
+        vec2 heading = turned(WIND, 0.9 * (dice.x - 0.5) * (1.0 + abs(dice.x - 0.5)));
+        float angle = TAU * (dot(position, fitted(heading * exp2(2.0 * float(i) / float(WAVES)) / p_wave_size)) + dice.y);
+        sum += vec4(heading * cos(angle), heading * sin(angle));
     }
-    return slope / 3.0;
+    return sum / sqrt(float(WAVES));
 }
 
 vec4 effect(vec2 position) {
-    vec4 relief = fx_read(t_relief, position);
-    vec2 waves = relief.w * waves_at(position);
-    vec4 color = read(t_color, position + 0.15 * p_wave_size * waves);
+    vec4 relief = fx_read(t_relief, position), swell = fx_read(t_swell, position);
+    vec2 sea = swell.xy * d_roll.x + swell.zw * d_roll.y, waves = relief.w * sea;
+    vec4 color = read(t_color, position + 0.1 * p_wave_size * waves);
     vec3 normal = normalize(vec3(-relief.xy - waves, 1.0));
     if (FX_NORMALS) return vec4(0.5 + vec3(0.5, -0.5, 0.5) * normal, 1.0) * color.a;
 
     float lit = p_shadow_length > 0.0 ? read(t_shadows, position).x : 1.0;
     if (FX_PIXEL_ART) lit = step(0.5, lit);
+    // Water lets most of the light in, so its waves shade far less than hills would.
+    float facing = max(dot(normalize(vec3(-relief.xy - 0.2 * waves, 1.0)), d_sun), 0.0) / d_sun.z;
     // Level ground takes exactly light_color, and slopes that face a low light up to half as much again.
-    float facing = max(dot(normal, d_sun), 0.0) / d_sun.z;
     facing = lit * min(facing, 1.5 - 0.5 / max(facing * facing, 1.0));
     float highlight = pow(max(dot(normal, normalize(d_sun + vec3(0.0, 0.0, 1.0))), 1e-6), p_shininess);
+    highlight = highlight * lit + 0.25 * relief.w * smoothstep(0.85, 1.1, dot(sea, WIND));
     color.rgb *= max(mix(p_shade_color.rgb, p_light_color.rgb, facing), 0.0);
-    return vec4(min(color.rgb + p_light_color.rgb * color.a * relief.z * highlight * lit, color.a), color.a);
+    return vec4(min(color.rgb + p_light_color.rgb * color.a * relief.z * highlight, color.a), color.a);
 }
