@@ -6,8 +6,11 @@ from pathlib import Path
 from harness import Bench, Command
 
 COUNTS = [10_000, 100_000, 1_000_000]
-STEADY = {"life": 0.25, "speed": 900, "speed_variation": 1, "gravity": 200, "drag": 1, "size": 3}
-ANIMATED = {"position": ["256 + 60 * sin(t)", 256], "rate": "200000 * (1 + 0.01 * sin(t))"}
+STEADY: dict[str, object] = {
+    "life": 0.25, "speed": 900, "speed_variation": 1, "gravity": 200, "drag": 1, "size": 3}
+CHANGES: dict[str, dict[str, object]] = {
+    "steady": {},
+    "animated": {"position": ["256 + 60 * sin(t)", 256], "rate": "200000 * (1 + 0.01 * sin(t))"}}
 
 
 def stream(count: int, changes: Mapping[str, object], **settings: object) -> dict[str, object]:
@@ -26,7 +29,7 @@ def run(bench: Bench) -> None:
     late = (many.seconds - some.seconds) / (COUNTS[2] - COUNTS[1])
     bench.target("a particle's cost above 100,000, times its cost below", late / early, most=1.3)
 
-    for name, changes in {"steady": {}, "animated": ANIMATED}.items():
+    for name, changes in CHANGES.items():
         path = Path(f"{name}.json").resolve()
         path.write_text(json.dumps(stream(50_000, changes, frames=10_010)))
         first, last = bench.race(f"50,000 particles, {name} emitter, 10 frames", {
