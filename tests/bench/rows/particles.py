@@ -14,7 +14,7 @@ CHANGES: dict[str, dict[str, object]] = {
 
 
 def stream(count: int, changes: Mapping[str, object], **settings: object) -> dict[str, object]:
-    params = {**STEADY, "rate": count * 4, **changes}
+    params: dict[str, object] = {**STEADY, "rate": count * 4, **changes}
     return {"size": [512, 512], **settings, "layers": [{"effect": "particles", "params": params}]}
 
 
