@@ -173,10 +173,12 @@ static bool parse_arg(const struct fxb_reading *reading, const struct fxb_json *
         !types[param->type].reads_vars)
         return false;
     arg->is_default = !json || resolved->type == FXB_JSON_NULL;
-    if (arg->is_default && param->required)
-        return fxb_json_reject(err, given ? given : reading->layer->json,
-                               "\"%s\" needs the parameter \"%s\"", reading->layer->effect->name,
-                               param->name);
+    if (arg->is_default && param->required) {
+        fxb_json_error(err, given ? given : reading->layer->json, false,
+                       "\"%s\" needs the parameter \"%s\"", reading->layer->effect->name,
+                       param->name);
+        return fxb_hint(err, "%s", param->help ? param->help : "");
+    }
     if (arg->is_default) {
         json = param->def;
     } else {

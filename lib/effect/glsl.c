@@ -141,6 +141,7 @@ bool fxb_glsl_reject(const struct fxb_effect *effect, const char *log, struct fx
 
     const char *text = is_placed ? log + parts[0].rm_eo : log;
     text += strncmp(text, "error: ", 7) == 0 ? 7 : 0;
+    text += strncmp(text, "'' :  ", 6) == 0 ? 6 : 0; /* how glslang opens a syntax error */
     const long mark =
         is_placed ? strtol(log + parts[parts[2].rm_so < 0 ? 3 : 2].rm_so, NULL, 10) : 0;
     const long index = mark / FXB_LINES_PER_FILE - 1;

@@ -10,7 +10,7 @@ static const char preamble[] = "uniform sampler2D fx_port_from, fx_port_to;\n"
                                "vec2 fx_port_uv() { return " FXB_PORT_UV "; }\n"
                                "float fx_port_amount() { return progress; }\n";
 
-/* Many transitions leave a seam or a trace at their ends, which would show in a held frame. */
+/* Some transitions leave a seam or a trace at their ends, which would show in a held frame. */
 static const char body[] = "    if (fx_port_amount() == 0.0) return getFromColor(fx_port_uv());\n"
                            "    if (fx_port_amount() == 1.0) return getToColor(fx_port_uv());\n"
                            "    return transition(fx_port_uv());";

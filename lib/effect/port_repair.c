@@ -1,13 +1,10 @@
-/* Implicit conversions and the like: compiles a shader as desktop GLSL, and writes it back as ES.
- */
+/* For implicit conversions and the like: compiles as desktop GLSL, and writes that back as ES. */
 #include "effect/port.h"
 
 #include "effect/glsl.h"
 #include "effect/tool.h"
 
 #include <string.h>
-
-#define NO_TOKEN "'' :  " /* how glslang opens a syntax error */
 
 static bool translate(struct fxb_arena *arena, const struct fxb_effect *effect, bool is_vertex,
                       const char *source, struct fxb_buffer *repaired, struct fxb_error *err)
@@ -23,24 +20,15 @@ static bool translate(struct fxb_arena *arena, const struct fxb_effect *effect, 
                                    "-o",
                                    FXB_TOOL_OUTPUT,
                                    NULL};
-    const char *const write_back[] = {
-        "spirv-cross", FXB_TOOL_INPUT,  "--es",
-        "--version",   "300",           "--force-zero-initialized-variables",
-        "--output",    FXB_TOOL_OUTPUT, NULL};
     struct fxb_tool_result spirv, es;
     struct fxb_error absent; /* the shader may simply be wrong, so the driver's error stands */
     if (!fxb_tool_run(arena, compile, desktop, strlen(desktop), &spirv, &absent))
         return *absent.hint &&
                fxb_hint(err, "if this is desktop GLSL, it needs glslangValidator: %s", absent.hint);
     /* The driver's first complaint may be about something that this route allows. */
-    if (!spirv.succeeded) {
-        fxb_glsl_reject(effect, spirv.log, err);
-        if (strncmp(err->message, NO_TOKEN, strlen(NO_TOKEN)) == 0)
-            memmove(err->message, err->message + strlen(NO_TOKEN),
-                    sizeof err->message - strlen(NO_TOKEN));
-        return false;
-    }
-    if (!fxb_tool_run(arena, write_back, spirv.output, spirv.size, &es, err) || !es.succeeded)
+    if (!spirv.succeeded)
+        return fxb_glsl_reject(effect, spirv.log, err);
+    if (!fxb_tool_spirv_to_es(arena, spirv.output, spirv.size, &es, err) || !es.succeeded)
         return false;
     struct fxb_token *tokens = fxb_scan(arena, es.output);
     for (struct fxb_token *token = tokens; token->kind != FXB_TOKEN_END; token++)

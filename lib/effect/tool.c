@@ -87,3 +87,13 @@ bool fxb_tool_run(struct fxb_arena *arena, const char *const *arguments, const v
     return problem == ENOENT &&
            fxb_hint(err, "install it (on Debian: apt install glslang-tools spirv-cross)");
 }
+
+bool fxb_tool_spirv_to_es(struct fxb_arena *arena, const void *spirv, size_t size,
+                          struct fxb_tool_result *out, struct fxb_error *err)
+{
+    const char *const arguments[] = {
+        "spirv-cross", FXB_TOOL_INPUT,  "--es",
+        "--version",   "300",           "--force-zero-initialized-variables",
+        "--output",    FXB_TOOL_OUTPUT, NULL};
+    return fxb_tool_run(arena, arguments, spirv, size, out, err);
+}

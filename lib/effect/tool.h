@@ -19,5 +19,8 @@ struct fxb_tool_result {
  * False only when it could not be run; the error then says what to install. */
 bool fxb_tool_run(struct fxb_arena *arena, const char *const *arguments, const void *input,
                   size_t size, struct fxb_tool_result *out, struct fxb_error *err);
+/* Runs spirv-cross in that way. Its output is GLSL ES 3.00 whose variables start at zero. */
+bool fxb_tool_spirv_to_es(struct fxb_arena *arena, const void *spirv, size_t size,
+                          struct fxb_tool_result *out, struct fxb_error *err);
 
 #endif

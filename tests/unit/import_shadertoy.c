@@ -155,7 +155,9 @@ static void test_linked_media_asks_for_a_parameter(void **state)
     (void)state;
     const char *json =
         with_input("'ctype': 'texture', 'src': '/media/a/rock.jpg'", "texture(iChannel0, vec2(0))");
-    check_contains(test_shader_error("toy.json", json, ""), "needs the parameter \"iChannel0\"");
+    check_contains(test_shader_error("toy.json", json, ""),
+                   "needs the parameter \"iChannel0\"; Channel 0 of Image, which on the site is "
+                   "/media/a/rock.jpg");
     test_write_column("grey.png", (const uint8_t[]){77}, 1);
     check_pixel(from_json(json, "'iChannel0': 'grey.png'", 0), 0, 0, 77, 77, 77, 255);
 }

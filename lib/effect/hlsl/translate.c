@@ -82,21 +82,17 @@ bool fxb_hlsl_translate(struct fxb_hlsl *hlsl, enum fxb_hlsl_stage stage, const 
                                    "-o",
                                    FXB_TOOL_OUTPUT,
                                    NULL};
-    const char *const write_back[] = {
-        "spirv-cross", FXB_TOOL_INPUT,  "--es",
-        "--version",   "300",           "--force-zero-initialized-variables",
-        "--output",    FXB_TOOL_OUTPUT, NULL};
     struct fxb_tool_result spirv, es;
     if (!fxb_tool_run(hlsl->arena, compile, source, strlen(source), &spirv, err))
         return false;
     if (!spirv.succeeded)
         return strstr(spirv.log, "ERROR: ") ? fxb_glsl_reject(hlsl->port.effect, spirv.log, err)
                                             : reject_tool(hlsl, *compile, spirv.log, err);
-    if (!fxb_tool_run(hlsl->arena, write_back, correct_remainders(hlsl->arena, &spirv), spirv.size,
-                      &es, err))
+    if (!fxb_tool_spirv_to_es(hlsl->arena, correct_remainders(hlsl->arena, &spirv), spirv.size, &es,
+                              err))
         return false;
     if (!es.succeeded)
-        return reject_tool(hlsl, *write_back, es.log, err);
+        return reject_tool(hlsl, "spirv-cross", es.log, err);
     *glsl = fxb_scan(hlsl->arena, es.output);
     embed(*glsl);
     return true;
