@@ -7,7 +7,7 @@ static void the_schema_accepts_every_preset(void **state)
 {
     (void)state;
     /* The validator reads no comments. */
-    check_shell("cp -r '%s/presets' . && sed -i '/^ *\\/\\//d' presets/*.json && "
+    check_shell("cp -r '%s/presets' . && sed -i 's|//.*||' presets/*.json && "
                 "fxbake schema >schema.json && " VALIDATE
                 "$(printf -- '-i %%s ' presets/*.json presets/parts/*.json) schema.json",
                 FXB_SOURCE_DIR);
