@@ -2,7 +2,6 @@ const bool IS_MAP = p_as_map == p_as_map_yes || (p_as_map == p_as_map_auto && FX
 
 vec4 effect(vec2 position) {
     fx_letter letter = p_text(position);
-    if (p_reveal < 1.0 && letter.order >= p_reveal) return vec4(0.0);
     // An outline fades in over its first half pixel, where distance and cover may disagree.
     float border = max(fx_cover(letter.distance - p_outline) - letter.cover, 0.0) *
                    (FX_PIXEL_ART ? sign(p_outline) : min(2.0 * p_outline / fx_pixel, 1.0));

@@ -19,6 +19,7 @@ struct fxb_text_style {
     enum fxb_text_align align;
     enum fxb_text_valign valign;
     enum fxb_text_order order;
+    double reveal; /* glyphs from this share of the order on are left blank */
     bool wraps, shrinks;
     bool snaps;   /* baselines lie between pixels */
     bool is_hard; /* for pixel art: every glyph is fitted to whole pixels */
@@ -42,8 +43,8 @@ struct fxb_glyph {
     uint32_t id;
     int8_t level;             /* of embedding: odd is right to left */
     double advance, shift[2]; /* in ems, with y down */
-    bool is_digit, is_blank;  /* of the number */
-    bool is_space, is_cursive;
+    bool is_digit;            /* of the number */
+    bool is_space, is_blank, is_cursive;
     bool starts_cluster, may_start_line;
 
     /* Once it is set. */

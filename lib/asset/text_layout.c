@@ -208,9 +208,13 @@ static void put_in_order(const struct setting *setting)
                 glyph->order[0] = glyph->order[1] = (glyph[-1].order[0] + glyph[-1].order[1]) / 2;
         }
     }
-    for (int i = 0; i < setting->text->glyph_count; i++)
-        for (int side = 0; side < 2; side++)
-            glyphs[i].order[side] /= fmax(total, SLACK);
+    const double reveal = setting->style->reveal;
+    for (int i = 0; i < setting->text->glyph_count; i++) {
+        struct fxb_glyph *glyph = &glyphs[i];
+        glyph->order[0] /= fmax(total, SLACK);
+        glyph->order[1] /= fmax(total, SLACK);
+        glyph->is_blank |= reveal < 1 && (glyph->order[0] + glyph->order[1]) / 2 >= reveal;
+    }
 }
 
 void fxb_text_set(struct fxb_arena *arena, struct fxb_text *text,

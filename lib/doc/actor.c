@@ -6,19 +6,10 @@
 #include <math.h>
 #include <string.h>
 
-/* The manifest's reader has made sure that each of the model's companions is there. */
-static const struct fxb_arg *named(const struct fxb_args *args, const char *name)
-{
-    const struct fxb_arg *arg = args->args;
-    while (strcmp(arg->param->name, name) != 0)
-        arg++;
-    return arg;
-}
-
 static bool read_switch(const struct fxb_reading *reading, const struct fxb_args *args,
                         const char *name, bool *out, struct fxb_error *err)
 {
-    const struct fxb_value *value = named(args, name)->value;
+    const struct fxb_value *value = fxb_arg_named(args, name)->value;
     if (!value->is_constant)
         return fxb_json_reject(err, reading->layer->json, "\"%s\" cannot change with time", name);
     *out = value->last[0] != 0;
@@ -28,7 +19,7 @@ static bool read_switch(const struct fxb_reading *reading, const struct fxb_args
 static bool read_animation(const struct fxb_reading *reading, const struct fxb_args *args,
                            struct fxb_actor *actor, struct fxb_error *err)
 {
-    const struct fxb_json *name = named(args, "animation")->name;
+    const struct fxb_json *name = fxb_arg_named(args, "animation")->name;
     const struct fxb_model *model = actor->model;
     if (!name)
         actor->animation = model->animation_count ? model->animations : NULL;
@@ -37,10 +28,10 @@ static bool read_animation(const struct fxb_reading *reading, const struct fxb_a
         return fxb_json_blame(err, name);
     if (!actor->animation)
         return true;
-    actor->offset = named(args, "animation_offset")->value;
-    actor->repeats = named(args, "animation_repeats")->value;
+    actor->offset = fxb_arg_named(args, "animation_offset")->value;
+    actor->repeats = fxb_arg_named(args, "animation_repeats")->value;
     double per_period;
-    if (!fxb_value_integral(reading->scope, named(args, "animation_speed")->value,
+    if (!fxb_value_integral(reading->scope, fxb_arg_named(args, "animation_speed")->value,
                             actor->animation->duration, reading->layer->json, &actor->played,
                             &per_period, err))
         return false;
@@ -55,11 +46,11 @@ static bool read_turns(struct fxb_arena *arena, const struct fxb_arg *parts,
     actor->turns = FXB_NEW(arena, struct fxb_turn, parts->count);
     for (int i = 0; i < parts->count; i++) {
         const struct fxb_args *record = &parts->records[i];
-        const struct fxb_arg *pivot = named(record, "pivot");
-        const struct fxb_json *name = named(record, "name")->name;
-        actor->turns[i] = (struct fxb_turn){.angle = named(record, "angle")->value,
-                                            .axis = named(record, "axis")->value,
-                                            .offset = named(record, "offset")->value,
+        const struct fxb_arg *pivot = fxb_arg_named(record, "pivot");
+        const struct fxb_json *name = fxb_arg_named(record, "name")->name;
+        actor->turns[i] = (struct fxb_turn){.angle = fxb_arg_named(record, "angle")->value,
+                                            .axis = fxb_arg_named(record, "axis")->value,
+                                            .offset = fxb_arg_named(record, "offset")->value,
                                             .pivot = pivot->is_set ? pivot->value : NULL};
         if (!fxb_model_find_part(arena, actor->model, name->string, &actor->turns[i].part, err))
             return fxb_json_blame(err, name);
@@ -104,14 +95,14 @@ bool fxb_actor_parse(const struct fxb_reading *reading, const struct fxb_arg *fi
     if (!fxb_model_load(reading->build->load, fxb_json_path(arena, file->name), options,
                         &actor->model, err))
         return fxb_json_blame(err, file->name);
-    actor->sides = (enum fxb_sides)named(args, "sides")->value->last[0];
+    actor->sides = (enum fxb_sides)fxb_arg_named(args, "sides")->value->last[0];
     actor->pose = fxb_pose_create(arena, actor->model);
     args->actor = actor;
     if (!read_animation(reading, args, actor, err))
         return false;
     define_bounds(reading->scope, file->param->name,
                   actor->animation ? &actor->model->bounds : &actor->model->rest_bounds);
-    return read_turns(arena, named(args, "parts"), actor, err);
+    return read_turns(arena, fxb_arg_named(args, "parts"), actor, err);
 }
 
 static bool animation_time(const struct fxb_actor *actor, double time, double *seconds,

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { MOST_BYTES = 65536, MOST_SEPARATOR_BYTES = 8 };
+enum { MOST_BYTES = 65536, MOST_NUMBERS = 256, MOST_SEPARATOR_BYTES = 8 };
 
 static const char *string_of(const struct fxb_args *args, const char *name)
 {
@@ -61,7 +61,14 @@ bool fxb_lettering_parse(const struct fxb_reading *reading, const struct fxb_arg
         .string = text->name ? text->name->string : "",
         .is_steady = reading->layer->rect->is_constant,
     };
-    if (has_number && !strstr(lettering->string, FXB_NUMBER_MARK)) {
+    int marks = 0;
+    for (const char *at = lettering->string; has_number && (at = strstr(at, FXB_NUMBER_MARK)); at++)
+        marks++;
+    if (marks > MOST_NUMBERS)
+        return fxb_json_reject(err, lettering->place,
+                               "the number stands in more places than the limit of %d",
+                               MOST_NUMBERS);
+    if (has_number && !marks) {
         if (!text->is_default)
             return fxb_json_reject(err, text->name,
                                    "write " FXB_NUMBER_MARK " where \"number\" goes in the text");
@@ -95,6 +102,7 @@ bool fxb_lettering_at(struct fxb_arena *arena, const struct fxb_lettering *lette
         {"line_spacing", &style->line_spacing},
         {"letter_spacing", &style->letter_spacing},
         {"outline", &style->margin},
+        {"reveal", &style->reveal},
         {"shrink", &shrink},
         {"align", &align},
         {"valign", &valign},

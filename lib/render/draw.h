@@ -108,6 +108,7 @@ struct fxb_run {
     double size[2];
     struct fxb_extent extent;
     struct fxb_affine to_pixels; /* of the canvas */
+    int canvas_size[2];
     struct fxb_surface *beneath; /* a filter's input, which spans the extent */
 };
 
@@ -124,6 +125,8 @@ bool fxb_layer_draw(const struct fxb_moment *moment, const struct fxb_layer *lay
  * *brush. Otherwise *picture, which the run's arena holds, spans the extent. */
 bool fxb_passes_run(const struct fxb_run *run, struct fxb_brush *brush,
                     struct fxb_surface **picture, struct fxb_error *err);
+/* Whether the step goes straight there, if it is the last and no other draws the layer. */
+bool fxb_step_may_go_direct(const struct fxb_step *step);
 
 /* arguments.c: the GLSL that declares the arguments, and their values at this moment. */
 void fxb_args_declare(const struct fxb_args *args, struct fxb_arena *arena,

@@ -167,6 +167,8 @@ static bool draw_live(struct fxb_run *run, struct fxb_stroke stroke, struct fxb_
         (layer->is_filter || !layer->has_still_content || layer->has_still_placement) &&
         !layer->used && !(layer->effect && layer->effect->is_imported);
     run->to_pixels = stroke.to_pixels;
+    run->canvas_size[0] = canvas->width;
+    run->canvas_size[1] = canvas->height;
     run->extent = fxb_extent_of(run->moment->player, run->size, stroke.to_pixels, may_snap);
     struct fxb_brush brush = {0};
     double mask_size[2];

@@ -315,6 +315,12 @@ static bool run_mesh_steps(struct passes *passes, const struct fxb_step *const *
     return true;
 }
 
+bool fxb_step_may_go_direct(const struct fxb_step *step)
+{
+    return step->target < 0 && step->pass->geometry == FXB_GEOMETRY_RECT &&
+           (step->pass->blend == FXB_BLEND_REPLACE || step->pass->blend == FXB_BLEND_NORMAL);
+}
+
 static bool run_steps(struct passes *passes, struct fxb_brush *brush, struct fxb_error *err)
 {
     const struct fxb_run *run = passes->run;
@@ -332,9 +338,7 @@ static bool run_steps(struct passes *passes, struct fxb_brush *brush, struct fxb
         }
     }
     const struct fxb_step *last = count ? steps[count - 1] : NULL;
-    const bool is_direct =
-        last && into_layer == 1 && last->target < 0 && last->pass->geometry == FXB_GEOMETRY_RECT &&
-        (last->pass->blend == FXB_BLEND_REPLACE || last->pass->blend == FXB_BLEND_NORMAL);
+    const bool is_direct = last && into_layer == 1 && fxb_step_may_go_direct(last);
     for (int i = 0; i < count - is_direct;) {
         const int meshes = count_mesh_steps(steps + i, count - i);
         if (meshes ? !run_mesh_steps(passes, steps + i, meshes, err)

@@ -4,8 +4,9 @@
 #include "base/builtin.h"
 #include "doc/lettering.h"
 
-#include <math.h>
 #include <stdlib.h>
+
+enum { MARGIN = 256 };
 
 struct lettered {
     struct fxb_surface *surface;
@@ -26,22 +27,33 @@ static void declare(const struct fxb_arg *arg, struct fxb_arena *arena, struct f
                       stem, stem, stem, stem, stem, stem, stem);
 }
 
-/* From positions to the pixels of the layer's passes, with the rect's own starting at 0. */
+/* The canvas's pixels that the rect touches, and some past its edges for a shader that looks aside.
+ */
+static struct fxb_box pixels_in_sight(const struct fxb_run *run)
+{
+    const int width = run->canvas_size[0], height = run->canvas_size[1];
+    const int spare = run->moment->player->renderer->max_side - (width > height ? width : height);
+    const int margin = spare < 2 * MARGIN ? 0 : MARGIN;
+    struct fxb_box pixels =
+        fxb_box_pixels((struct fxb_box){0, 0, run->size[0], run->size[1]},
+                       fxb_affine_join(fxb_affine_of(1, 1, margin, margin), run->to_pixels));
+    pixels = fxb_box_crop(pixels, width + 2 * margin, height + 2 * margin);
+    pixels.x -= margin;
+    pixels.y -= margin;
+    return pixels;
+}
+
+/* From positions to the pixels of the layer's passes, with the first that is wanted at 0. */
 static struct fxb_affine find_grid(const struct fxb_run *run, struct fxb_text_grid *grid)
 {
     const struct fxb_extent extent = run->extent;
-    const struct fxb_box rect = {0, 0, run->size[0], run->size[1]};
-    struct fxb_affine m = run->to_pixels;
-    struct fxb_box pixels = fxb_box_pixels(rect, m);
+    const struct fxb_layer *layer = run->layer;
     /* A lone pass goes straight onto the canvas, however it is turned. */
-    const bool is_direct =
-        run->layer->step_count == 1 && run->layer->steps->pass->geometry == FXB_GEOMETRY_RECT &&
-        fmax(pixels.width, pixels.height) <= run->moment->player->renderer->max_side &&
-        pixels.width * pixels.height <= fmax(4.0 * extent.width * extent.height, 1 << 22);
-    if (!is_direct) {
-        m = fxb_affine_fit(extent.box, extent.width, extent.height);
-        pixels = (struct fxb_box){0, 0, extent.width, extent.height};
-    }
+    const bool is_direct = layer->step_count == 1 && fxb_step_may_go_direct(layer->steps);
+    const struct fxb_box pixels =
+        is_direct ? pixels_in_sight(run) : (struct fxb_box){0, 0, extent.width, extent.height};
+    struct fxb_affine m =
+        is_direct ? run->to_pixels : fxb_affine_fit(extent.box, extent.width, extent.height);
     m.x -= pixels.x;
     m.y -= pixels.y;
     *grid = (struct fxb_text_grid){{{m.a, m.c, m.x}, {m.b, m.d, m.y}},
@@ -55,7 +67,7 @@ static uint64_t key_of(const char *string, const char *number, const struct fxb_
     const double numbers[] = {
         style->size,   style->line_spacing, style->letter_spacing, style->box[0],  style->box[1],
         style->margin, style->direction,    style->align,          style->valign,  style->order,
-        style->wraps,  style->shrinks,      style->snaps,          style->is_hard,
+        style->wraps,  style->shrinks,      style->snaps,          style->is_hard, style->reveal,
     };
     const uint64_t key = fxb_hash(numbers, sizeof numbers, style->font->hash);
     return fxb_hash_text(string,

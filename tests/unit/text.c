@@ -231,6 +231,24 @@ static void test_edges_stay_one_pixel_wide_at_any_density_scale_or_angle(void **
     }
 }
 
+static void test_a_close_zoom_is_still_sharp(void **state)
+{
+    (void)state;
+    const double left = 100 + 32 * (edge('I', LEFT) - advance('I') / 2);
+    const char *zoom = test_format(", 'scale': 400, 'pivot': [%.9f, 80]", left);
+    check_near(band(test_render(document("", zoom, "'text': 'I'"), 0), 0, 0).from, left, 0.03);
+}
+
+static void test_a_ticker_shows_what_scrolls_in_from_far_off(void **state)
+{
+    (void)state;
+    const struct test_clip clip = test_open(
+        document("", ", 'rect': [0, 0, 2000, 160], 'offset': ['-900 * frame', 0]", "'text': 'HI'"),
+        0, 1);
+    check_near(test_area(test_draw(clip, 0, false)), 0, 0);
+    check_same(test_draw(clip, 1, false), draw("'text': 'HI'"), 1);
+}
+
 static void test_pixel_art_is_hard_and_its_outline_hugs_its_pixels(void **state)
 {
     (void)state;
@@ -315,8 +333,9 @@ static void test_a_map_runs_in_reading_order(void **state)
     check_order(draw("%s, 'text': 'II I\\nI', 'order': 'character'", params), 22, 25, 1.5 / 4);
     check_order(draw("%s, 'text': 'II I\\nI', 'order': 'word'", params), 22, 25, 0.5 / 3);
     check_order(draw("%s, 'text': 'II I\\nI', 'order': 'line'", params), 7, 70, 1.5 / 2);
-    check_same(draw(CORNER ", 'text': 'IHE\u0301H', 'order': 'character', 'reveal': 0.5"),
-               draw(CORNER ", 'text': 'IH'"), 0);
+    check_same(
+        draw(CORNER ", 'text': 'IHE\u0301H', 'order': 'character', 'reveal': 0.5, 'outline': 9"),
+        draw(CORNER ", 'text': 'IH', 'outline': 9"), 0);
     check_near(test_area(draw("'reveal': 0, 'outline': 4")), 0, 0);
 }
 
@@ -382,6 +401,8 @@ int main(void)
         TEST(test_text_that_is_too_large_shrinks_to_fit),
         TEST(test_an_outline_is_every_point_within_its_width),
         TEST(test_edges_stay_one_pixel_wide_at_any_density_scale_or_angle),
+        TEST(test_a_close_zoom_is_still_sharp),
+        TEST(test_a_ticker_shows_what_scrolls_in_from_far_off),
         TEST(test_pixel_art_is_hard_and_its_outline_hugs_its_pixels),
         TEST(test_gradients_span_each_line_or_all_of_them),
         TEST(test_numbers_are_rounded_padded_and_grouped),
