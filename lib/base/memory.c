@@ -100,6 +100,10 @@ void *fxb_arena_alloc(struct fxb_arena *arena, size_t count, size_t size)
     size_t total;
     if (__builtin_mul_overflow(count, size, &total) || total > (size_t)-1 / 2)
         fxb_fatal("out of memory");
+#ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
+    /* AddressSanitizer sees an overrun only where it leaves a block. */
+    return add_block(arena, total);
+#endif
     total = (total / alignof(max_align_t) + 1) * alignof(max_align_t);
     if (total > BLOCK_SIZE / 4)
         return add_block(arena, total);
