@@ -40,7 +40,7 @@ static bool add_page(struct sheet *sheet, const char *path, const struct fxb_jso
     if (!fxb_json_load(sheet->load, path, &page, err))
         return false;
     const struct fxb_json *frames = fxb_json_get(page, "frames");
-    if (!frames || frames->count == 0)
+    if (!frames || frames->count <= 0)
         return fxb_reject(err, path, "this is not a sprite sheet's JSON: it lists no \"frames\"");
     if (!member(page, "meta", FXB_JSON_OBJECT, meta, err))
         return false;

@@ -17,12 +17,16 @@ bool fxb_text_parse(const struct fxb_reading *reading, const struct fxb_json *js
                     struct fxb_arg *arg, struct fxb_error *err)
 {
     struct fxb_arena *arena = reading->scope->arena;
-    /* `--set text=100` gives a number. */
-    if (json->type == FXB_JSON_NUMBER) {
+    /* `--set text=1.50` and `--set text={}` look like JSON, but mean what was typed. */
+    const bool is_typed = json->source->is_argument && json->offset == 0;
+    if (json->type == FXB_JSON_NUMBER || (is_typed && json->type != FXB_JSON_STRING)) {
         struct fxb_json *text = fxb_json_new(arena, FXB_JSON_STRING, json);
-        struct fxb_buffer digits = {0};
-        fxb_json_print(json, &digits);
-        text->string = fxb_buffer_finish(&digits, arena);
+        struct fxb_buffer printed = {0};
+        if (is_typed)
+            fxb_buffer_text(&printed, json->source->bytes);
+        else
+            fxb_json_print(json, &printed);
+        text->string = fxb_buffer_finish(&printed, arena);
         json = text;
     }
     arg->name = json;

@@ -202,7 +202,8 @@ static void test_text_that_is_too_large_shrinks_to_fit(void **state)
 static void test_an_outline_is_every_point_within_its_width(void **state)
 {
     (void)state;
-    for (double width = 0.5; width < 50; width *= 3) {
+    for (int i = 0; i < 5; i++) {
+        const double width = 0.5 * pow(3, i);
         const struct test_picture got = draw("'text': 'I', 'size': 50, 'outline': %g", width);
         check_near(test_area(got) / area_of_i(50, width), 1, 0.004);
         check_near(test_sum(got, 0, 0, 0, 200, 160), area_of_i(50, 0), width < 1 ? 25 : 2);
@@ -295,6 +296,8 @@ static void test_numbers_are_rounded_padded_and_grouped(void **state)
                             cases[i].want);
     const char *counter = document("", "", "'number': 'frame * 2.5', 'decimals': 1, 'digits': 3");
     check_same(test_render(counter, 5), draw("'text': '012.5'"), 0);
+    check_shell("fxbake bake text --size 200x160 --set text=1.50 --at 0 -o typed.png");
+    check_same(test_read_png("typed.png"), draw("'text': '1.50'"), 0);
     check_same(draw("'text': 120"), draw("'number': 120"), 0);
 }
 
