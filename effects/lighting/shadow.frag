@@ -18,13 +18,15 @@ vec4 trace(vec2 position) {
     vec2 start = source.origin + r_size * side_of(ray.y) * vec2(-heading.y, heading.x);
 
     vec2 pace = 1.0 / mix(heading, vec2(1e-9), equal(heading, vec2(0.0)));
-    vec2 enters = min(-start * pace, (fx_size - start) * pace), leaves = max(-start * pace, (fx_size - start) * pace);
+    vec2 low = -start * pace, high = (fx_size - start) * pace;
+    // It runs on past the rect, since its neighbour within is mixed with it.
+    vec2 enters = min(low, high), leaves = max(low, high) + abs(pace) * r_far / wheel.spokes_a_radian;
     float first = max(max(enters.x, enters.y), 0.0), span = min(min(leaves.x, leaves.y), r_far) - first;
     float texel = 1.0 / length(heading * d_grid / fx_size);
     vec2 uv = fx_uv(start + first * heading), uv_a_pixel = fx_uv(heading) - fx_uv(vec2(0.0));
 
-    // The share stopped, and that times the distance. Steps of half a texel pass no thin wall; in
-    // 8192 texels a side there are at most 23,200 of them.
+    // The share stopped, and that times the distance. Steps of half a texel pass no thin wall.
+    // `solid` is at most 8192 texels a side, which keeps them under llvmpipe's limit for loops.
     vec2 stopped = vec2(0.0), grazed = stopped;
     for (float along = 0.0; along < span && stopped.x < 1.0;) {
         vec2 solid = textureLod(t_solid, uv + along * uv_a_pixel, 0.0).rg;
