@@ -76,7 +76,9 @@ static bool size_targets(const struct fxb_reading *reading, struct fxb_error *er
     for (int i = 0; i < layer->effect->target_count; i++) {
         const struct fxb_target *target = &layer->effect->targets[i];
         struct fxb_target_size *out = &layer->target_sizes[i];
-        if ((target->scale && !fxb_read_value(reading, target->scale, scale, &out->scale, err)) ||
+        if ((target->texel &&
+             !fxb_read_value(reading, target->texel, FXB_SCALAR, &out->texel, err)) ||
+            (target->scale && !fxb_read_value(reading, target->scale, scale, &out->scale, err)) ||
             (target->size && !fxb_read_value(reading, target->size, size, &out->size, err)))
             return false;
     }

@@ -76,7 +76,7 @@ struct fxb_step {
 };
 
 struct fxb_target_size {
-    struct fxb_value *scale, *size; /* may be NULL */
+    struct fxb_value *scale, *size, *texel; /* may be NULL */
 };
 
 enum fxb_layer_kind { FXB_LAYER_EFFECT, FXB_LAYER_GROUP, FXB_LAYER_USE, FXB_LAYER_BACKGROUND };

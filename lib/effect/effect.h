@@ -102,6 +102,7 @@ struct fxb_target {
     const char *name;
     const char *uniform;          /* NULL: the renderer declares t_NAME */
     const struct fxb_json *scale; /* of the layer's resolution; NULL is 1 */
+    const struct fxb_json *texel; /* the least size of one, in the layer's pixels; may be NULL */
     const struct fxb_json *size;  /* [w, h] in place of the rect's size; it grows with density */
     bool fixed;                   /* `size` is in texels, whatever the density */
     bool keep;                    /* feedback: frames are replayed from the first */

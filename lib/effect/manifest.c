@@ -48,6 +48,8 @@ const struct fxb_field fxb_manifest_fields[] = {
     .choices = (names)
 const struct fxb_field fxb_target_fields[] = {
     {TARGET(scale), .def_doc = "1", .doc = "Its share of the layer's resolution; an expression."},
+    {TARGET(texel), .doc = "An expression: its texels are at least this many of the layer's pixels "
+                           "wide, whatever the density."},
     {TARGET(size), .def_doc = "the rect's", .doc = "Two expressions; it grows with density."},
     {TARGET(fixed), .def = "false", .doc = "`size` is in texels, whatever the density."},
     {TARGET(keep), .def = "false",

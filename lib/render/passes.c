@@ -47,13 +47,15 @@ static bool take_target(const struct passes *passes, int index, struct fxb_surfa
     if (index < effect->target_count) {
         const struct fxb_target *target = &effect->targets[index];
         const struct fxb_target_size *wanted = &run->layer->target_sizes[index];
-        double scale = 1, size[2] = {run->size[0], run->size[1]};
-        if ((wanted->scale && !fxb_value_at(wanted->scale, run->moment->time, &scale, err)) ||
+        double scale = 1, texel = 0, size[2] = {run->size[0], run->size[1]};
+        if ((wanted->texel && !fxb_value_at(wanted->texel, run->moment->time, &texel, err)) ||
+            (wanted->scale && !fxb_value_at(wanted->scale, run->moment->time, &scale, err)) ||
             (wanted->size && !fxb_value_at(wanted->size, run->moment->time, size, err)))
             return false;
         for (int axis = 0; axis < 2; axis++) {
             const double density = target->fixed ? 1 : pixels[axis] / run->size[axis];
-            pixels[axis] = fmin(fmax(ceil(size[axis] * density * scale - 1e-6), 1),
+            const double finest = texel > 0 ? 1 / texel : HUGE_VAL;
+            pixels[axis] = fmin(fmax(ceil(size[axis] * fmin(density * scale, finest) - 1e-6), 1),
                                 passes->renderer->max_side);
         }
         precision = target->precision;
@@ -131,6 +133,11 @@ static void supply_targets(const struct passes *passes, const struct fxb_step *s
     }
 }
 
+static bool holds_still(const struct fxb_value *value)
+{
+    return !value || value->is_constant;
+}
+
 /* It goes by the whole document, so that a range is drawn by the programs of a full bake. */
 static bool is_worth_specialising(const struct fxb_run *run, const struct fxb_step *step,
                                   const int pixels[2])
@@ -139,8 +146,7 @@ static bool is_worth_specialising(const struct fxb_run *run, const struct fxb_st
     const struct fxb_moment *moment = run->moment;
     const struct fxb_target_size *size =
         step->target < 0 ? NULL : &run->layer->target_sizes[step->target];
-    if (size &&
-        ((size->scale && !size->scale->is_constant) || (size->size && !size->size->is_constant)))
+    if (size && !(holds_still(size->scale) && holds_still(size->size) && holds_still(size->texel)))
         return false;
     return moment->is_steady && !moment->is_saved && !step->record &&
            fxb_device_describe(moment->player->renderer->device)->is_software &&
