@@ -88,9 +88,9 @@ struct fxb_layer {
     const struct fxb_layer *parent; /* in whose rect it is placed; NULL on the canvas */
     const struct fxb_scene *scene;
     int slot;
+    uint32_t seed;
     struct fxb_clock clock;
     double begin, end; /* in the document's time; may be infinite */
-    uint32_t seed;
 
     struct fxb_value *rect, *offset, *rotation, *scale, *opacity, *visible;
     struct fxb_value *pivot; /* NULL: the middle */
