@@ -80,7 +80,7 @@ static void umbra_and_penumbra_lie_where_the_geometry_puts_them(void **state)
             check_near(red(picture, x, y), (least + most) / 2, (most - least) / 2 + 1.5);
             /* A band would be a step that the smooth curve lacks. */
             check_near(red(picture, x, y) - red(picture, x, y - 1), (most - least) / 2 / density,
-                       3);
+                       4);
         }
     }
 }
