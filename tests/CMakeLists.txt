@@ -24,3 +24,4 @@ target_link_libraries(reference PRIVATE fxbake_core)
 add_test(NAME docs_reference COMMAND reference check WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/docs)
 
 add_subdirectory(bench)
+add_subdirectory(fuzz)

@@ -1,0 +1,54 @@
+/* The linker sends the library's file calls here, and those that would leave the current folder
+ * fail. The library makes no links, so the text of a path tells. */
+#include "targets.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <glob.h>
+#include <stdarg.h>
+#include <string.h>
+
+int real_open(const char *path, int flags, ...) __asm__("__real_open");
+int real_access(const char *path, int mode) __asm__("__real_access");
+DIR *real_opendir(const char *path) __asm__("__real_opendir");
+int real_glob(const char *pattern, int flags, void *on_error, glob_t *out) __asm__("__real_glob");
+int fenced_open(const char *path, int flags, ...) __asm__("__wrap_open");
+int fenced_access(const char *path, int mode) __asm__("__wrap_access");
+DIR *fenced_opendir(const char *path) __asm__("__wrap_opendir");
+int fenced_glob(const char *pattern, int flags, void *on_error, glob_t *out) __asm__("__wrap_glob");
+
+bool fuzz_is_fenced;
+
+static bool is_allowed(const char *path)
+{
+    if (!fuzz_is_fenced || (path[0] != '/' && !strstr(path, "..")))
+        return true;
+    errno = EACCES;
+    return false;
+}
+
+int fenced_open(const char *path, int flags, ...)
+{
+    va_list args;
+    va_start(args, flags);
+    const unsigned mode = flags & O_CREAT ? va_arg(args, unsigned) : 0;
+    va_end(args);
+    return is_allowed(path) ? real_open(path, flags, mode) : -1;
+}
+
+int fenced_access(const char *path, int mode)
+{
+    return is_allowed(path) ? real_access(path, mode) : -1;
+}
+
+DIR *fenced_opendir(const char *path)
+{
+    return is_allowed(path) ? real_opendir(path) : NULL;
+}
+
+int fenced_glob(const char *pattern, int flags, void *on_error, glob_t *out)
+{
+    *out = (glob_t){0};
+    return is_allowed(pattern) ? real_glob(pattern, flags, on_error, out) : GLOB_NOMATCH;
+}

@@ -1,0 +1,87 @@
+#include "targets.h"
+
+#include "asset/flipbook.h"
+#include "base/file.h"
+#include "doc/document.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/* Rehearsing and cutting take time by the frame and pixel, which would pass for a hang. */
+enum { MOST_REHEARSED = 64, MOST_CUT = 1 << 12, PAGE_SIDE = 8, TGA_HEADER = 18 };
+
+static bool read_document(struct fxb_load *load, const char *path, struct fxb_error *err)
+{
+    const struct fxb_document *document;
+    return fxb_document_load(load, path, NULL, &document, err) &&
+           (document->settings.frames * document->clip_count > MOST_REHEARSED ||
+            fxb_document_rehearse(document, err));
+}
+
+static bool read_sheet(struct fxb_load *load, const char *path, struct fxb_error *err)
+{
+    const struct fxb_json *clip = fxb_json_argument(load->arena, "clip", "run");
+    struct fxb_flipbook book;
+    if (!fxb_flipbook_of_sheet(load, path, clip, &book, err) &&
+        !fxb_flipbook_of_sheet(load, path, NULL, &book, err))
+        return false;
+    for (int i = 0; i < book.count; i++) {
+        const struct fxb_cel *cel = &book.cels[i];
+        struct fxb_image image;
+        if (cel->full[0] * cel->full[1] <= MOST_CUT && !fxb_cel_cut(load->arena, cel, &image, err))
+            return false;
+    }
+    return true;
+}
+
+/* An effect is read as a document of one layer, so that its defaults are worked out too. */
+const struct fuzz_target fuzz_targets[] = {
+    {"document", read_document, {"a.json", "b.json", "c.json"}},
+    {"manifest", read_document, {"effect.json", "a.glsl", "b.glsl"}},
+    {"glsl", read_document, {"a.frag", "b.glsl", "c.glsl"}},
+    {"shadertoy", read_document, {"a.glsl", "a.common.glsl", "a.bufa.glsl"}},
+    {"shadertoy_json", read_document, {"a.json"}},
+    {"isf", read_document, {"a.fs", "a.vs"}},
+    {"transition", read_document, {"a.glsl"}},
+    {"hlsl", read_document, {"a.fx", "b.fxh"}},
+    {"sheet", read_sheet, {"a.json", "b.json"}},
+    {0},
+};
+
+static void replace_file(const char *path, const void *bytes, size_t size)
+{
+    unlink(path);
+    if (size && !fxb_file_create(path, bytes, size))
+        abort();
+}
+
+static void write_page(void)
+{
+    static const uint8_t page[TGA_HEADER + 4 * PAGE_SIDE * PAGE_SIDE] = {
+        [2] = 2, [12] = PAGE_SIDE, [14] = PAGE_SIDE, [16] = 32, [17] = 8};
+    if (!fxb_file_exists("page.tga"))
+        replace_file("page.tga", page, sizeof page);
+}
+
+bool fuzz_read(const struct fuzz_target *target, const char *bytes, size_t size,
+               struct fxb_error *err)
+{
+    write_page();
+    for (int i = 0; i < FUZZ_MOST_FILES && target->files[i]; i++) {
+        const char *cut = memchr(bytes, '\f', size);
+        const size_t length = cut ? (size_t)(cut - bytes) : size, used = length + (cut != NULL);
+        replace_file(target->files[i], bytes, length);
+        bytes += used;
+        size -= used;
+    }
+    struct fxb_load load = {.arena = fxb_arena_create()};
+    *err = (struct fxb_error){0};
+    fuzz_is_fenced = true;
+    const bool is_read = target->read(&load, target->files[0], err);
+    fuzz_is_fenced = false;
+    fxb_arena_free(load.arena);
+    if (!is_read && !err->message[0])
+        abort();
+    return is_read;
+}
