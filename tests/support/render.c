@@ -25,7 +25,8 @@ static struct fxb_renderer *shared_renderer(void)
     struct fxb_error err;
     if (!renderer) {
         test_arena();
-        check_ok(fxb_device_open("software", &device, &err), &err);
+        const char *choice = getenv("FXBAKE_TEST_DEVICE");
+        check_ok(fxb_device_open(choice ? choice : "software", &device, &err), &err);
         renderer = fxb_renderer_create(device);
         /* Registered after the driver's own exit handlers, so that it runs before them. */
         atexit(close_device);

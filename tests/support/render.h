@@ -1,4 +1,5 @@
-/* Renders documents in this process, on the software device. The JSON may use ' for ". */
+/* Renders documents in this process, on the software device or the one that
+ * FXBAKE_TEST_DEVICE names. The JSON may use ' for ". */
 #ifndef FXB_TESTS_RENDER_H
 #define FXB_TESTS_RENDER_H
 
