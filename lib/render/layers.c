@@ -1,6 +1,18 @@
 /* A stack of layers, from bottom to top. */
 #include "render/draw.h"
 
+/* It is part of an image or a mask, which its reader needs whole, normals or not. */
+static bool is_only_read(const struct fxb_layer *layer)
+{
+    for (; layer->parent; layer = layer->parent) {
+        const struct fxb_layer *parent = layer->parent;
+        if (parent->effect || parent->mask.layer == layer ||
+            (parent->visible->is_constant && parent->visible->last[0] == 0))
+            return true;
+    }
+    return false;
+}
+
 static bool is_shown(const struct fxb_moment *moment, const struct fxb_layer *layer, bool *out,
                      struct fxb_error *err)
 {
@@ -10,7 +22,8 @@ static bool is_shown(const struct fxb_moment *moment, const struct fxb_layer *la
         return false;
     const bool lacks_normals = layer->kind == FXB_LAYER_BACKGROUND ||
                                (layer->kind == FXB_LAYER_EFFECT && !layer->effect->has_normals);
-    *out = visible >= 0.5 && !(moment->player->draws_normals && lacks_normals);
+    *out =
+        visible >= 0.5 && !(moment->player->draws_normals && lacks_normals && !is_only_read(layer));
     return true;
 }
 

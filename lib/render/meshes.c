@@ -145,7 +145,6 @@ static void supply_matrices(mat4 matrix, struct fxb_inputs *inputs)
 struct round {
     const struct fxb_run *run;
     struct fxb_stroke stroke;
-    struct fxb_affine to_canvas;
     bool is_solid;
 };
 
@@ -168,7 +167,6 @@ static bool draw_mesh(const struct round *round, const struct fxb_mesh_pass *pas
     declare_material(&brush.shader, material, arena);
     if (!supply_material(round->run, material, &brush.inputs, err))
         return false;
-    fxb_input_affine(&brush.inputs, "fx_to_canvas", round->to_canvas);
     supply_matrices(actor->pose->globals[node], &brush.inputs);
     const double least = material->alpha_mode == FXB_ALPHA_MASK ? material->alpha_cutoff : SOLID;
     fxb_input_numbers(&brush.inputs, "fx_alpha_range",
@@ -222,8 +220,6 @@ static bool draw_band(const struct fxb_run *run, const struct fxb_mesh_pass *pas
     const struct fxb_affine to_whole = fxb_affine_fit(run->extent.box, whole->width, whole->height);
     struct round round = {.run = run, .stroke = fxb_stroke_filling(to, look, run->extent.box)};
     round.stroke.to_pixels = fxb_affine_join(fxb_affine_of(1, 1, 0, -top), to_whole);
-    if (!fxb_layer_to_canvas(run->moment, run->layer, &round.to_canvas, err))
-        return false;
     if (earlier) {
         const struct fxb_brush copy = fxb_brush_copy(run->arena, earlier, to_whole, true);
         if (!fxb_paint(band->renderer, &copy, &round.stroke, err))

@@ -16,14 +16,19 @@ struct passes {
     bool is_stepped;              /* the kept targets have had this frame already */
 };
 
-static void supply_layer(const struct fxb_run *run, struct fxb_inputs *inputs)
+static bool supply_layer(const struct fxb_run *run, struct fxb_inputs *inputs,
+                         struct fxb_error *err)
 {
+    struct fxb_affine to_canvas;
+    if (!fxb_layer_to_canvas(run->moment, run->layer, &to_canvas, err))
+        return false;
     const struct fxb_clock *clock = &run->layer->clock;
     const double time = run->moment->time;
     const struct fxb_affine to_uv = fxb_affine_fit(run->extent.box, 1, 1);
     fxb_input_numbers(inputs, "fx_size", run->size, 2);
     fxb_input_numbers(inputs, "fx_extent", (double[]){to_uv.a, to_uv.d, to_uv.x, to_uv.y}, 4);
     fxb_inputs_fix(inputs, 0, true);
+    fxb_input_affine(inputs, "fx_to_canvas", to_canvas);
     fxb_input_number(inputs, "fx_time", time - clock->origin);
     fxb_input_number(inputs, "fx_progress", fxb_clock_progress(clock, time));
     fxb_input_number(inputs, "fx_frame", fxb_clock_frame(clock, time));
@@ -35,6 +40,7 @@ static void supply_layer(const struct fxb_run *run, struct fxb_inputs *inputs)
                       run->beneath ? run->beneath
                                    : fxb_plain_surface(run->moment->player->renderer, false),
                       fxb_sampling_for(run->moment->look, (struct fxb_sampling){0}));
+    return true;
 }
 
 static bool take_target(const struct passes *passes, int index, struct fxb_surface **out,
@@ -368,9 +374,9 @@ bool fxb_passes_run(const struct fxb_run *run, struct fxb_brush *brush,
         .is_recalled = FXB_NEW(run->arena, bool, effect->target_count),
     };
     passes.inputs->arena = run->arena;
-    supply_layer(run, passes.inputs);
     recall(&passes);
-    const bool ok = fxb_args_supply(run, &run->layer->args, passes.inputs, err) &&
+    const bool ok = supply_layer(run, passes.inputs, err) &&
+                    fxb_args_supply(run, &run->layer->args, passes.inputs, err) &&
                     resume(&passes, err) && run_steps(&passes, brush, err);
     for (int i = 0; i < effect->target_count; i++) {
         uint64_t key;

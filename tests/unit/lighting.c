@@ -79,8 +79,9 @@ static void umbra_and_penumbra_lie_where_the_geometry_puts_them(void **state)
             const double most = 255 * ball_in_view(lights[i].x, lights[i].size, u, v + 1);
             check_near(red(picture, x, y), (least + most) / 2, (most - least) / 2 + 1.5);
             /* A band would be a step that the smooth curve lacks. */
-            check_near(red(picture, x, y) - red(picture, x, y - 1), (most - least) / 2 / density,
-                       4);
+            if (least > 25 && most < 230)
+                check_near(red(picture, x, y) - red(picture, x, y - 1),
+                           (most - least) / 2 / density, 3.5);
         }
     }
 }

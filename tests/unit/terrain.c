@@ -225,6 +225,23 @@ static void pixel_art_has_hard_edges(void **state)
     check_pixel(picture, 80, 80, 255, 255, 255, 255);
 }
 
+static void a_normal_map_gets_the_slopes_as_the_layer_lies(void **state)
+{
+    (void)state;
+    /* The texture falls by 72 over 96 pixels, so it leans by 0.6: to the right, then down. */
+    test_write_text(
+        "slope.json",
+        test_json(
+            "{'size': [96, 96], 'frames': 2, 'layers': [{'effect': 'terrain', "
+            "'rotation': '90 * frame', 'params': {'grounds': [{'bump': 72, 'texture': {'layers': "
+            "[{'effect': 'gradient', 'params': {'colors': ['white', 'black']}}]}}]}}], "
+            "'outputs': [{'path': 'out.png', 'columns': 2, 'normal_map': true}]}"));
+    check_shell("fxbake bake slope.json --device software");
+    const struct test_picture normals = test_read_png("out.normal.png");
+    check_pixel_within(normals, 48, 48, 204, 127.5, 229.5, 255, 3);
+    check_pixel_within(normals, 144, 48, 127.5, 51, 229.5, 255, 3);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -241,6 +258,7 @@ int main(void)
         TEST(grounds_may_change_from_frame_to_frame),
         TEST(waves_move_and_loop),
         TEST(pixel_art_has_hard_edges),
+        TEST(a_normal_map_gets_the_slopes_as_the_layer_lies),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -16,7 +16,6 @@ uniform mat3 fx_mesh_normal_matrix;
 uniform vec4 fx_material_color;
 uniform vec3 fx_material_emission;
 uniform vec2 fx_alpha_range;
-uniform mat3x2 fx_to_canvas;
 uniform sampler2D fx_color_map, fx_emission_map, fx_normal_map;
 
 // FX_ALPHA_MODE is 0 for opaque, 1 for cut out and 2 for see-through.
@@ -57,12 +56,6 @@ vec3 fx_surface_normal(vec2 fx_at, vec3 fx_point, vec3 fx_normal) {
 #else
     return fx_normal;
 #endif
-}
-
-// A normal map's colour for a normal with y up, which turns and mirrors with the layer.
-vec3 fx_normal_color(vec3 fx_normal) {
-    vec2 fx_across = normalize(fx_to_canvas[0]) * fx_normal.x - normalize(fx_to_canvas[1]) * fx_normal.y;
-    return 0.5 + 0.5 * vec3(fx_across.x, -fx_across.y, fx_normal.z);
 }
 
 #endif

@@ -13,6 +13,7 @@ uniform float fx_time, fx_progress, fx_fps, fx_duration, fx_period;
 uniform int fx_frame;
 uniform uint fx_seed;
 uniform vec4 fx_extent; // takes a position to a scratch picture's 0..1: scale, then offset
+uniform mat3x2 fx_to_canvas;
 uniform sampler2D fx_beneath;
 vec2 fx_coord; // in a fragment shader: the position in real pixels, as fx_resolution counts them
 
@@ -45,4 +46,10 @@ vec3 fx_to_srgb(vec3 fx_c) {
     if (!FX_LINEAR) return fx_c;
     return mix(fx_c * 12.92, 1.055 * pow(max(fx_c, 1e-9), vec3(1.0 / 2.4)) - 0.055,
                step(0.0031308, fx_c));
+}
+
+// A normal map's colour for a normal with y up, which turns and mirrors with the layer.
+vec3 fx_normal_color(vec3 fx_normal) {
+    vec2 fx_across = normalize(fx_to_canvas[0]) * fx_normal.x - normalize(fx_to_canvas[1]) * fx_normal.y;
+    return 0.5 + 0.5 * vec3(fx_across.x, -fx_across.y, fx_normal.z);
 }
