@@ -1,0 +1,7 @@
+#include "common/energy.glsl"
+
+vec4 effect(vec2 position) {
+    vec2 cover = fx_read(t_bolt, position).xy;
+    float halo = fx_read(t_halo, position).x;
+    return energy(position, cover.x, cover.y, halo / (1.0 + halo));
+}

@@ -1,0 +1,54 @@
+#include "common/bend.glsl"
+#include "common/math.glsl"
+#include "common/noise.glsl"
+
+// From 0 to 1, with `cells` of them in a turn.
+float round_noise(float turn, float cells, int row) {
+    float at = turn * cells, cell = floor(at);
+    vec2 ends = wrapped(vec3(cell, cell + 1.0, 0.0), vec3(cells)).xy;
+    return mix(random1(hash(ivec2(ends.x, row))), random1(hash(ivec2(ends.y, row))),
+               smoothstep(0.0, 1.0, at - cell));
+}
+
+// `behind` is the distance from the ring's front, and `pixel` how much that changes over a pixel.
+vec4 rim(vec2 heading, float behind, float pixel) {
+    float turn = atan(heading.y, heading.x + 1e-9) / TAU, rays = float(p_streak_count);
+    float depth = min(p_thickness, p_radius + 0.5 * p_thickness), tail = 1.0;
+    if (p_erosion > 0.0) {
+        float arcs = 0.65 * round_noise(turn, 11.0, 2) + 0.35 * round_noise(turn, 27.0, 3);
+        depth *= max(1.0 - p_erosion * (1.0 + 5.0 * arcs * (1.0 - p_erosion)), 0.0);
+    }
+    if (p_streaks > 0.0) {
+        float comb = 0.6 * round_noise(turn, rays, 0) + 0.4 * round_noise(turn, 3.0 * rays, 1);
+        tail -= 0.75 * p_streaks * smoothstep(0.1, 0.8, comb);
+    }
+    depth *= tail;
+    // The mean of (1 - share)^2 over a pixel, so that a thin rim keeps its light. It starts half a
+    // pixel in, to stay inside the ring.
+    vec2 left = 1.0 - clamp(vec2(behind - pixel, behind) / max(depth, 1e-6), 0.0, 1.0);
+    vec2 sums = depth * left * left * left / 3.0;
+    float light = min(1.5 * (sums.x - sums.y) / pixel, 1.0);
+    if (FX_PIXEL_ART) light = step(0.3, light);
+    vec4 color = p_rim_color(1.0 - 0.5 * (left.x + left.y)) * light * p_rim;
+    return vec4(color.rgb, color.a * (1.0 - p_additive));
+}
+
+vec4 effect(vec2 position) {
+    vec2 stretch = vec2(1.0, p_aspect), away = (position - p_center) * stretch;
+    float reach = length(away), across = (reach - p_radius) / max(0.5 * p_thickness, 1e-6);
+    if (abs(across) >= 1.0) return bent(position, vec2(0.0));
+
+    vec2 heading = away / max(reach, 1e-6);
+    float swell = (1.0 - across * across) * (1.0 - across * across);
+    // Held to the distance from the middle, so that a young ring does not turn inside out.
+    vec2 push = -heading / stretch * clamp(p_strength * swell, -reach, reach);
+    vec4 color = bent(position, push);
+    if (draws_map()) return color;
+    if (p_fringe > 0.0) {
+        vec4 red = bent(position, push * (1.0 + p_fringe)), blue = bent(position, push * (1.0 - p_fringe));
+        color = vec4(red.r, color.g, blue.b, max(color.a, max(red.a, blue.a)));
+    }
+    if (p_rim <= 0.0) return color;
+    float pixel = fx_pixel * max(length(heading * stretch), 1e-3);
+    return fx_over(rim(heading, p_radius + 0.5 * p_thickness - reach, pixel), color);
+}
