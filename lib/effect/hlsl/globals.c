@@ -96,11 +96,16 @@ static void note_global(struct fxb_hlsl *hlsl, struct fxb_hlsl_variable *global)
         return;
     const int components = fxb_hlsl_components(&global->type);
     if (global->length < 0 && components && fxb_token_is(global->name + 2, "]") &&
-        !fxb_token_is(global->name + 3, "[") && numbers->count >= components)
+        numbers->count >= components)
         global->length = numbers->count / components;
     numbers->stride = global->length ? components : 0;
     numbers->is_whole = global->type.kind != FXB_HLSL_FLOAT;
     fxb_map_put(&hlsl->constants, hlsl->arena, global->name->text, numbers);
+}
+
+static void cut(struct fxb_hlsl *hlsl, const struct fxb_token *first, const struct fxb_token *end)
+{
+    *FXB_APPEND(hlsl->arena, hlsl->cuts, hlsl->cut_count) = (struct fxb_hlsl_cut){first, end};
 }
 
 static bool read_declaration(struct fxb_hlsl *hlsl, struct fxb_token **token, struct fxb_error *err)
@@ -126,7 +131,7 @@ static bool read_declaration(struct fxb_hlsl *hlsl, struct fxb_token **token, st
     for (; known < hlsl->global_count; known++)
         note_global(hlsl, hlsl->globals[known]);
     if (shared.type.kind >= FXB_HLSL_TEXTURE)
-        fxb_tokens_erase(shared.first, *token);
+        cut(hlsl, shared.first, *token);
     return true;
 }
 
@@ -142,7 +147,7 @@ bool fxb_hlsl_read_globals(struct fxb_hlsl *hlsl, struct fxb_error *err)
             if (is_technique)
                 *FXB_APPEND(hlsl->arena, hlsl->techniques, hlsl->technique_count) = token;
             /* A buffer's members are globals like any other. */
-            fxb_tokens_erase(token, open + 1);
+            cut(hlsl, token, is_technique ? close : open + 1);
             close->replacement = "";
             token = is_technique ? close : open + 1;
         } else if (token->kind == FXB_TOKEN_WORD) {

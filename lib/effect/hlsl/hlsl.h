@@ -48,6 +48,11 @@ struct fxb_hlsl_program {
     int channel_count;
 };
 
+/* Tokens that glslang does not see, though a pass's arguments are copied from among them. */
+struct fxb_hlsl_cut {
+    const struct fxb_token *first, *end;
+};
+
 struct fxb_hlsl {
     struct fxb_port port; /* only its load and effect, for adding parameters and for errors */
     struct fxb_arena *arena;
@@ -61,6 +66,8 @@ struct fxb_hlsl {
     int global_count;
     struct fxb_token **techniques; /* each one's keyword */
     int technique_count;
+    struct fxb_hlsl_cut *cuts; /* in order */
+    int cut_count;
 
     struct fxb_hlsl_pass *passes;
     int pass_count;

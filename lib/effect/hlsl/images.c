@@ -63,14 +63,14 @@ static void replace_mentions(struct fxb_hlsl *hlsl, const struct fxb_hlsl_variab
     bool is_hidden = false;
     for (struct fxb_token *token = hlsl->tokens; token->kind != FXB_TOKEN_END; token++) {
         is_hidden &= token->depth || !fxb_token_among(token, "} ;");
-        if (token->replacement || !fxb_token_is(token, global->name->text) ||
+        if (token == global->name || !fxb_token_is(token, global->name->text) ||
             fxb_token_is(token - 1, ".") || token[1].kind == FXB_TOKEN_WORD)
             continue;
         const bool is_declared =
             (token[-1].kind == FXB_TOKEN_WORD && !fxb_token_among(token - 1, "return else")) ||
-            fxb_token_is(token - 1, ">");
-        is_hidden |= is_declared;
-        if (!is_hidden)
+            (fxb_token_is(token - 1, ">") && fxb_token_is(token - 3, "<"));
+        is_hidden |= is_declared && token->depth;
+        if (!is_hidden && !(token->replacement && !*token->replacement))
             token->replacement = replacement;
     }
 }

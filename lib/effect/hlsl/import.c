@@ -23,20 +23,20 @@ static void declare_uniforms(const struct fxb_hlsl *hlsl, const char *type, stru
 /* The HLSL that both stages share: our declarations, then the user's code without techniques. */
 static bool write_shared(struct fxb_hlsl *hlsl, struct fxb_buffer *text, struct fxb_error *err)
 {
-    fxb_buffer_text(text, fxb_hlsl_builtin(hlsl->arena, "sampling.hlsl"));
+    fxb_buffer_text(text, fxb_hlsl_builtin(hlsl->arena, "support.hlsl"));
     fxb_hlsl_modernise(hlsl);
     if (!fxb_hlsl_declare_images(hlsl, text, err) || !fxb_hlsl_expose_uniforms(hlsl, err))
         return false;
-    fxb_buffer_printf(text, "cbuffer fx_host {\nint fx_which;\nfloat4 fx_in[%d];\n",
+    fxb_buffer_printf(text, "cbuffer fx_host {\nint fx_which, fx_one;\nfloat4 fx_in[%d];\n",
                       FXB_HLSL_MOST_SLOTS);
     declare_uniforms(hlsl, "float4", text);
     fxb_buffer_text(text, "};\n");
-    struct fxb_token *from = hlsl->tokens;
-    for (int i = 0; i < hlsl->technique_count; i++) {
-        fxb_hlsl_print(from, hlsl->techniques[i], text);
-        from = fxb_token_close(fxb_hlsl_body_of(hlsl->techniques[i]));
+    const struct fxb_token *from = hlsl->tokens;
+    for (int i = 0; i < hlsl->cut_count; i++) {
+        fxb_hlsl_print(from, hlsl->cuts[i].first, text);
+        from = hlsl->cuts[i].end;
     }
-    struct fxb_token *end = from;
+    const struct fxb_token *end = from;
     while (end->kind != FXB_TOKEN_END)
         end++;
     fxb_hlsl_print(from, end, text);
@@ -75,6 +75,8 @@ bool fxb_import_hlsl(struct fxb_load *load, const struct fxb_source *source,
     };
     effect->description = "An HLSL effect, drawn as a sprite.";
     effect->result = FXB_ENCODING_PREMULTIPLIED;
+    /* glslang lets whole numbers through to functions of floats. */
+    effect->repair = fxb_port_repair;
     struct fxb_token *glsl[FXB_HLSL_STAGE_COUNT] = {0};
     if (!fxb_hlsl_preprocess(&hlsl, source, err) || !fxb_hlsl_read_globals(&hlsl, err) ||
         !fxb_hlsl_read_techniques(&hlsl, err) || !translate_stages(&hlsl, glsl, err))

@@ -53,8 +53,8 @@ static void write_stage(const struct fxb_hlsl *hlsl, const struct fxb_hlsl_pass 
 {
     const bool is_pixel = stage == FXB_HLSL_PIXEL;
     const uint64_t varyings = varyings_of(hlsl, pass);
-    fxb_buffer_printf(glsl, "const int fx_which = %d;\nvec4 fx_in[%d];\n%s\n", pass->shaders[stage],
-                      hlsl->slot_count, hlsl->programs[stage].glsl);
+    fxb_buffer_printf(glsl, "const int fx_which = %d, fx_one = 1;\nvec4 fx_in[%d];\n%s\n",
+                      pass->shaders[stage], hlsl->slot_count, hlsl->programs[stage].glsl);
     for (int slot = 0; slot < hlsl->slot_count; slot++)
         if (varyings >> slot & 1)
             fxb_buffer_printf(glsl, "%s vec4 fx_varying%d;\n", is_pixel ? "in" : "out", slot);

@@ -7,6 +7,12 @@
     return mix(T(1.0), sign(x), is_odd) * pow(abs(x), n); }
 FX_POW(float) FX_POW(vec2) FX_POW(vec3) FX_POW(vec4)
 
+// GLSL's own take no scalar.
+bool fx_any(bool b) { return b; }
+bool fx_all(bool b) { return b; }
+#define FX_ANY_ALL(T) bool fx_any(T b) { return any(b); } bool fx_all(T b) { return all(b); }
+FX_ANY_ALL(bvec2) FX_ANY_ALL(bvec3) FX_ANY_ALL(bvec4)
+
 // OpenGL ES 3.0 has no border colour.
 #define FX_BORDER vec4 color, vec2 axes, bool is_nearest, sampler2D image, vec2 uv
 vec4 fx_bordered(vec4 texel, FX_BORDER) {

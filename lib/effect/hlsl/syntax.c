@@ -137,8 +137,11 @@ void fxb_hlsl_read_declarator(struct fxb_arena *arena, const struct fxb_map *con
     struct fxb_token *token = fxb_token_next(name);
     if (fxb_token_is(token, "("))
         token = fxb_token_next(fxb_token_close(token));
-    for (; fxb_token_is(token, "["); token = fxb_token_next(fxb_token_close(token)))
-        variable->length = variable->length ? -1 : read_length(arena, constants, token);
+    for (; fxb_token_is(token, "["); token = fxb_token_next(fxb_token_close(token))) {
+        const long long length = read_length(arena, constants, token);
+        const long long total = variable->length ? variable->length * length : length;
+        variable->length = length < 0 || total < 0 || total > LONGEST_ARRAY ? -1 : (int)total;
+    }
     struct fxb_token *bindings = token;
     while (fxb_token_among(token, ": <"))
         token = fxb_token_is(token, ":") ? read_binding(fxb_token_next(token), variable)

@@ -32,7 +32,7 @@ struct fxb_hlsl_variable {
     struct fxb_token *end;   /* its , ; or ) */
     const char *semantic;    /* may be NULL */
     int slot;                /* its register; -1 with none */
-    int length;              /* 0: no array. -1: its length is not known, or it has several */
+    int length;              /* over all dimensions. 0: no array. -1: not known */
     bool is_static, is_uniform, is_in, is_out;
 };
 

@@ -31,7 +31,7 @@ static const char *erase_block(struct fxb_token *layout)
 }
 
 /* Turns a whole shader into the function fx_shade() and its variables. */
-static void embed(struct fxb_token *tokens)
+static void embed(struct fxb_arena *arena, struct fxb_token *tokens)
 {
     const char *block = "";
     for (struct fxb_token *token = tokens; token->kind != FXB_TOKEN_END; token++) {
@@ -50,10 +50,10 @@ static void embed(struct fxb_token *tokens)
             token->replacement = "";
         else if (fxb_token_among(token, "mediump lowp"))
             token->replacement = "highp";
-        else if (fxb_token_is(token, "main"))
+        else if (fxb_token_is(token, "main") && fxb_token_is(token + 1, "("))
             token->replacement = "fx_shade";
-        else if (fxb_token_is(token, "pow"))
-            token->replacement = "fx_pow";
+        else if (fxb_token_among(token, "pow any all"))
+            token->replacement = fxb_format(arena, "fx_%s", token->text);
     }
 }
 
@@ -94,6 +94,6 @@ bool fxb_hlsl_translate(struct fxb_hlsl *hlsl, enum fxb_hlsl_stage stage, const 
     if (!es.succeeded)
         return reject_tool(hlsl, "spirv-cross", es.log, err);
     *glsl = fxb_scan(hlsl->arena, es.output);
-    embed(*glsl);
+    embed(hlsl->arena, *glsl);
     return true;
 }

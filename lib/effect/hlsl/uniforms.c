@@ -134,25 +134,26 @@ static void expose_numbers(struct exposure *exposure, const char *name,
 
 /* A struct gives a parameter for each member, and a long array one for each element. False if it
  * holds something else, or too much. */
-static bool expose(struct exposure *exposure, const char *name, const struct fxb_hlsl_type *type,
-                   int length, int depth)
+static bool expose(struct exposure *exposure, const char *name,
+                   const struct fxb_hlsl_variable *variable, int depth)
 {
     struct fxb_arena *arena = exposure->hlsl->arena;
-    const int components = fxb_hlsl_components(type);
+    const struct fxb_hlsl_type *type = &variable->type;
+    const int components = fxb_hlsl_components(type), length = variable->length;
     if (length < 0 || (!components && !type->member_count) || depth > FXB_MAX_NESTING ||
         exposure->hlsl->port.effect->signature.param_count >= MOST_PARAMS)
         return false;
     const bool is_one = components && components * length <= FXB_VALUE_MAX;
     const bool has_braces = length || !components;
+    const struct fxb_hlsl_variable element = {.type = *type};
     fxb_buffer_text(&exposure->text, has_braces ? "{" : "");
     if (is_one)
         expose_numbers(exposure, name, type, length);
     for (int i = 0; !is_one && i < (length ? length : type->member_count); i++) {
-        const struct fxb_hlsl_variable *member = length ? NULL : type->members[i];
+        const char *part = length ? fxb_format(arena, "%s_%d", name, i)
+                                  : fxb_format(arena, "%s_%s", name, type->members[i]->name->text);
         fxb_buffer_text(&exposure->text, i ? ", " : "");
-        if (member ? !expose(exposure, fxb_format(arena, "%s_%s", name, member->name->text),
-                             &member->type, member->length, depth + 1)
-                   : !expose(exposure, fxb_format(arena, "%s_%d", name, i), type, 0, depth + 1))
+        if (!expose(exposure, part, length ? &element : type->members[i], depth + 1))
             return false;
     }
     fxb_buffer_text(&exposure->text, has_braces ? "}" : "");
@@ -187,11 +188,11 @@ static bool expose_global(struct fxb_hlsl *hlsl, const struct fxb_hlsl_variable 
                         hlsl->port.effect->name, name);
         return true;
     }
-    const bool ok = expose(&exposure, name, &global->type, global->length, 0);
+    const bool ok = expose(&exposure, name, global, 0);
     const char *initialiser = fxb_buffer_finish(&exposure.text, hlsl->arena);
     if (!ok)
         return fxb_hlsl_reject(hlsl, global->name, err,
-                               "\"%s\" cannot be set: uniforms hold numbers, in arrays of one "
+                               "\"%s\" cannot be set: uniforms hold numbers, in arrays of a "
                                "constant length, and make up to %d parameters",
                                name, MOST_PARAMS);
     if (global->value)

@@ -1,3 +1,6 @@
+// What goes before the user's HLSL.
+#define ldexp(x, power) ((x) * exp2(power))
+
 // Direct3D 9's samplers and texture functions, in terms of Direct3D 10's.
 struct fx_sampler { SamplerState state; Texture2D flat; TextureCube cube; Texture3D volume; };
 
