@@ -111,7 +111,7 @@ static void each_light_has_its_own_shadow_and_an_overhead_one_none(void **state)
     check_pixel(picture, 100, 20, 0, 255, 255, 255);
     check_pixel(picture, 68, 100, 255, 255, 255, 255);
     for (int i = 0; i < SIDE * SIDE; i++)
-        check_near(test_pixel(picture, i % SIDE, i / SIDE)[2], 255, 0);
+        check(test_pixel(picture, i % SIDE, i / SIDE)[2] == 255);
 }
 
 static void no_light_passes_a_wall_one_pixel_thin(void **state)
