@@ -6,6 +6,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <iconv.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -93,12 +94,32 @@ bool fxb_load_file(struct fxb_load *load, const char *path, size_t limit,
     return true;
 }
 
+/* Windows editors save it so, with a BOM. Any other file is returned as it is. */
+static const struct fxb_source *from_utf16(struct fxb_arena *arena, const struct fxb_source *file)
+{
+    if (strncmp(file->bytes, "\xFF\xFE", 2) != 0 && strncmp(file->bytes, "\xFE\xFF", 2) != 0)
+        return file;
+    iconv_t converter = iconv_open("UTF-8", "UTF-16");
+    if ((intptr_t)converter == -1)
+        return file;
+    size_t unread = file->size, room = 2 * file->size;
+    char *text = fxb_arena_alloc(arena, room + 1, 1), *from = (char *)file->bytes, *to = text;
+    iconv(converter, &from, &unread, &to, &room);
+    iconv_close(converter);
+    struct fxb_source *converted = FXB_NEW(arena, struct fxb_source, 1);
+    *converted = *file;
+    converted->bytes = text;
+    converted->size = (size_t)(to - text);
+    return unread ? file : converted;
+}
+
 bool fxb_load_text(struct fxb_load *load, const char *path, const struct fxb_source **out,
                    struct fxb_error *err)
 {
     const struct fxb_source *file;
     if (!fxb_load_file(load, path, FXB_MAX_TEXT_BYTES, &file, err))
         return false;
+    file = from_utf16(load->arena, file);
     if (memchr(file->bytes, '\0', file->size)) {
         fxb_error_set(err, FXB_BAD_INPUT, file->path, 0,
                       "this is UTF-16 or binary, not UTF-8 text");

@@ -29,7 +29,8 @@ struct fxb_load {
 /* Reads a regular or built-in file, once. The path "-" is standard input. */
 bool fxb_load_file(struct fxb_load *load, const char *path, size_t limit,
                    const struct fxb_source **out, struct fxb_error *err);
-/* As above, up to FXB_MAX_TEXT_BYTES, with no BOM, with "\n" for CRLF, and with no NUL inside. */
+/* As above, up to FXB_MAX_TEXT_BYTES, as UTF-8 with no BOM, with "\n" for CRLF, and with no NUL
+ * inside. */
 bool fxb_load_text(struct fxb_load *load, const char *path, const struct fxb_source **out,
                    struct fxb_error *err);
 /* Lists a file as an input without holding it, for what is too large to keep: `bytes` is NULL. */
