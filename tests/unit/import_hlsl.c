@@ -142,11 +142,20 @@ static void test_sampler_states(void **state)
         "'Image': 'column.png'");
     for (int i = 0; i < (int)FXB_COUNT(cases); i++)
         check_pixel(picture, i, 0, cases[i].grey, cases[i].grey, cases[i].grey, 255);
-    check_pixel(effect("sampler s, t; float4 F() : COLOR { return float4(tex2D(s, 1.375).r, "
-                       "tex2D(t, 1.375).r,\n"
-                       "tex2Dlod(s, float4(0, 0, 0, 2)).r, 1); }" PASS,
-                       "'s': 'column.png', 't': 'column.png'"),
-                0, 0, 240, 80, 120, 255);
+}
+
+static void test_samplers_with_no_states(void **state)
+{
+    (void)state;
+    test_write_column("column.png", (const uint8_t[]){0, 80, 160, 240}, 4);
+    const struct test_picture picture =
+        effect("sampler s, t, levels { MipFilter = Linear; };\n"
+               "float4 F(float2 at : VPOS) : COLOR { float4 far = float4(0.5, 0.375, 0, 2);\n"
+               "    return at.x ? float4(tex2Dlod(s, far).r, tex2Dlod(levels, far).r, 0, 1)\n"
+               "                : float4(tex2D(s, 1.375).r, tex2D(t, 1.375).r, 0, 1); }" PASS,
+               "'s': 'column.png', 't': 'column.png', 'levels': 'column.png'");
+    check_pixel(picture, 0, 0, 240, 80, 0, 255);
+    check_pixel(picture, 1, 0, 80, 120, 0, 255);
 }
 
 static void test_defaults_reach_the_shader(void **state)
@@ -270,6 +279,34 @@ static void test_passes_blend_in_order(void **state)
     }
 }
 
+static void test_one_pass_can_be_chosen(void **state)
+{
+    (void)state;
+    const char *text =
+        "float4 F(uniform float4 color) : COLOR { return color; }\n"
+        "technique T { pass Red { PixelShader = compile ps_2_0 F(float4(1, 0, 0, 1)); }\n"
+        "              pass Haze { PixelShader = compile ps_2_0 F(float4(0, 0.4, 0, 0.4)); } }";
+    check_pixel(effect(text, ""), 0, 0, 153, 102, 0, 255);
+    check_pixel(effect(text, "'pass': 'Red'"), 0, 0, 255, 0, 0, 255);
+    check_pixel(effect(text, "'pass': 'Haze'"), 0, 0, 0, 255, 0, 102);
+}
+
+static void test_density_and_colour_space_keep_the_picture(void **state)
+{
+    (void)state;
+    test_write_text(
+        "a.fx",
+        "float4x4 M; float4 V(float4 p : POSITION) : POSITION { return mul(p, M); }\n"
+        "float4 F(float4 p : SV_Position) : COLOR { return float4(p.xy / 10, 0.4, 1); }\n" BOTH);
+    const struct test_picture picture =
+        test_render("{'size': [8, 4], 'density': 2, 'color_space': 'linear',"
+                    " 'layers': [{'effect': 'a.fx', 'rect': [2, 1, 5, 3]}]}",
+                    0);
+    check_pixel(picture, 3, 2, 0, 0, 0, 0);
+    check_pixel(picture, 4, 2, 25.5 * 0.25, 25.5 * 0.25, 102, 255);
+    check_pixel(picture, 13, 7, 25.5 * 4.75, 25.5 * 2.75, 102, 255);
+}
+
 static void test_a_lone_pass_blends_with_the_scene(void **state)
 {
     (void)state;
@@ -383,11 +420,14 @@ int main(void)
         TEST(test_the_sprite_is_register_zero_and_lies_beneath),
         TEST(test_monogame_style),
         TEST(test_sampler_states),
+        TEST(test_samplers_with_no_states),
         TEST(test_defaults_reach_the_shader),
         TEST(test_structs_long_arrays_and_customary_names),
         TEST(test_show_lists_every_parameter),
         TEST(test_techniques_pass_their_arguments),
         TEST(test_passes_blend_in_order),
+        TEST(test_one_pass_can_be_chosen),
+        TEST(test_density_and_colour_space_keep_the_picture),
         TEST(test_a_lone_pass_blends_with_the_scene),
         TEST(test_an_unset_matrix_projects_the_quad),
         TEST(test_a_vertex_shader_moves_the_quad),

@@ -123,6 +123,16 @@ static void test_includes_as_windows_finds_them(void **state)
     check_contains(test_read("a.d", NULL), "Inc/more.fxh");
 }
 
+static void test_a_file_saved_as_utf16(void **state)
+{
+    (void)state;
+    test_write_text(
+        "a.txt",
+        "// \xE2\x82\xAC\r\nfloat4 F() : COLOR { return float4(0.2, 0.4, 0.6, 1); }\r\n" PASS);
+    check_shell("iconv -f UTF-8 -t UTF-16 a.txt > a.fx");
+    check_pixel(test_render(test_shader_document("a.fx", ""), 0), 0, 0, 51, 102, 153, 255);
+}
+
 static void test_a_bare_pixel_shader(void **state)
 {
     (void)state;
@@ -158,6 +168,7 @@ static void test_errors_name_the_file_and_line(void **state)
         {"float4 F(\nuniform bool b) : COLOR { return b; }" PASS, "a.fx:2:", "needs a semantic"},
         {"technique T { pass {\n SrcBlend = Sideways; } }", "a.fx:2:", "Sideways"},
         {"technique T { pass {\n PixelShader = asm { ps_1_1 }; } }", "a.fx:2:", "assembly"},
+        {"#define HASH #\nHASH include \"bad.fxh\"\n" PASS, "a.fx:2:", "a # can only"},
         {"", "a.fx", "no technique"},
     };
     for (size_t i = 0; i < FXB_COUNT(cases); i++) {
@@ -194,6 +205,7 @@ int main(void)
         TEST(test_a_struct_is_returned_as_another),
         TEST(test_macros),
         TEST(test_includes_as_windows_finds_them),
+        TEST(test_a_file_saved_as_utf16),
         TEST(test_a_bare_pixel_shader),
         TEST(test_errors_name_the_file_and_line),
         TEST(test_absent_translators_are_named),

@@ -101,7 +101,7 @@ static bool move(struct caller *caller, const char *place, const struct fxb_hlsl
 {
     struct fxb_arena *arena = caller->hlsl->arena;
     struct semantic own, *semantic = inherited;
-    /* A struct's members keep their own semantics, whatever is written after it. */
+
     if (variable->semantic) {
         own = read_semantic(arena, variable->semantic);
         semantic = &own;

@@ -34,7 +34,8 @@ struct fxb_hlsl_shader {
 
 struct fxb_hlsl_pass {
     int technique;
-    struct fxb_token *place;
+    int choice;                        /* its index in the `pass` parameter; 0 if it has none */
+    struct fxb_token *place;           /* its name, or else its brace */
     int shaders[FXB_HLSL_STAGE_COUNT]; /* the vertex shader may be -1 */
     struct fxb_hlsl_states states;     /* with those that earlier passes left */
 };
@@ -87,12 +88,13 @@ struct fxb_hlsl {
     (fxb_port_reject(&(hlsl)->port, token, fxb_format((hlsl)->arena, __VA_ARGS__), err),           \
      fxb_false())
 
-/* The steps, in order. Each `fxb_buffer *text` gathers HLSL that goes before the user's. */
+/* The steps, in order. */
 bool fxb_hlsl_preprocess(struct fxb_hlsl *hlsl, const struct fxb_source *source,
                          struct fxb_error *err);
 bool fxb_hlsl_read_globals(struct fxb_hlsl *hlsl, struct fxb_error *err);
 bool fxb_hlsl_read_techniques(struct fxb_hlsl *hlsl, struct fxb_error *err);
 void fxb_hlsl_modernise(struct fxb_hlsl *hlsl);
+/* Appends the HLSL that stands for the textures and samplers. */
 bool fxb_hlsl_declare_images(struct fxb_hlsl *hlsl, struct fxb_buffer *text, struct fxb_error *err);
 bool fxb_hlsl_expose_uniforms(struct fxb_hlsl *hlsl, struct fxb_error *err);
 /* Appends the entry point that calls the stage's shaders. */

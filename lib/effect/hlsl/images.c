@@ -205,7 +205,9 @@ static struct fxb_sampling read_sampling(const struct fxb_hlsl_states *states, b
     if (fxb_hlsl_is_like(filter, "point none 0 1 minmagmippoint minmagpointmiplinear "
                                  "minlinearmagmippoint minlinearmagpointmiplinear"))
         sampling.filter = FXB_FILTER_NEAREST;
-    else if (picks_levels && !fxb_hlsl_is_like(fxb_hlsl_state(states, "mipfilter"), "none 0"))
+    else if (picks_levels &&
+             fxb_hlsl_is_like(fxb_hlsl_state(states, "mipfilter filter"),
+                              "linear point anisotropic minmagmiplinear minmaglinearmippoint"))
         sampling.filter = FXB_FILTER_MIPMAP;
     return sampling;
 }
@@ -234,7 +236,7 @@ static const char *read_border(const struct fxb_hlsl *hlsl, const struct fxb_hls
                       sampling.filter == FXB_FILTER_NEAREST ? "true" : "false");
 }
 
-/* Sprites have no mipmaps unless they are built so, as they must be where a shader asks for one. */
+/* Sprites seldom have mipmaps, so a MipFilter counts only where the shader asks for a level. */
 static bool picks_levels(struct fxb_token *glsl, const struct fxb_token *sampler)
 {
     for (struct fxb_token *use = glsl; (use = fxb_token_find(use, sampler->text)); use++) {

@@ -72,26 +72,27 @@ static void write_stage(const struct fxb_hlsl *hlsl, const struct fxb_hlsl_pass 
     fxb_buffer_text(glsl, "}\n");
 }
 
-static struct fxb_pass *add_pass(const struct fxb_hlsl *hlsl, int technique, const char *target,
+static struct fxb_pass *add_pass(const struct fxb_hlsl *hlsl, const char *when, const char *target,
                                  const char *fragment)
 {
     struct fxb_effect *effect = hlsl->port.effect;
     struct fxb_pass *pass = FXB_APPEND(hlsl->arena, effect->passes, effect->pass_count);
     *pass = (struct fxb_pass){
         .fragment = fragment, .entry = "fx_entry", .target = target, .blend = FXB_BLEND_REPLACE};
-    if (hlsl->technique_count > 1)
-        pass->when = fxb_port_json(&hlsl->port, "technique == %d", technique);
+    if (when)
+        pass->when = fxb_json_argument(hlsl->arena, effect->name, when);
     return pass;
 }
 
-static void add_copy(const struct fxb_hlsl *hlsl, int technique, const char *target)
+static void add_copy(const struct fxb_hlsl *hlsl, const char *when, const char *target)
 {
-    add_pass(hlsl, technique, target,
+    add_pass(hlsl, when, target,
              "vec4 fx_entry(vec2 fx_at) { return fx_read(t_" CANVAS ", fx_at); }\n");
 }
 
 static void add_drawing(const struct fxb_hlsl *hlsl, const struct fxb_hlsl_pass *written,
-                        const char *target, const char *backdrop, const char *blend)
+                        const char *when, const char *target, const char *backdrop,
+                        const char *blend)
 {
     struct fxb_buffer glsl = {0};
     write_stage(hlsl, written, FXB_HLSL_PIXEL, &glsl);
@@ -103,8 +104,7 @@ static void add_drawing(const struct fxb_hlsl *hlsl, const struct fxb_hlsl_pass 
         "    fx_run(fx_texel * (fx_size / fx_resolution), fx_texel / fx_resolution);\n"
         "    vec4 fx_src = clamp(fx_out%d, 0.0, 1.0), fx_dst = %s;\n%s}\n",
         FXB_HLSL_COLOR, backdrop, blend);
-    struct fxb_pass *pass =
-        add_pass(hlsl, written->technique, target, fxb_buffer_finish(&glsl, hlsl->arena));
+    struct fxb_pass *pass = add_pass(hlsl, when, target, fxb_buffer_finish(&glsl, hlsl->arena));
     for (int stage = 0; stage < FXB_HLSL_STAGE_COUNT; stage++)
         for (int i = 0; i < hlsl->programs[stage].channel_count; i++)
             *FXB_APPEND(hlsl->arena, pass->channels, pass->channel_count) =
@@ -128,30 +128,63 @@ static void add_targets(const struct fxb_hlsl *hlsl)
     }
 }
 
-bool fxb_hlsl_add_passes(struct fxb_hlsl *hlsl, struct fxb_error *err)
+/* Draws `count` passes in order, under the condition `when`, which may be NULL. */
+static bool add_run(const struct fxb_hlsl *hlsl, const struct fxb_hlsl_pass *passes, int count,
+                    const char *when, struct fxb_error *err)
 {
-    for (int i = 0; i < hlsl->pass_count; i++) {
-        const struct fxb_hlsl_pass *pass = &hlsl->passes[i];
-        const bool is_first = !i || pass[-1].technique != pass->technique;
-        const bool is_last = i + 1 == hlsl->pass_count || pass[1].technique != pass->technique;
+    for (int i = 0; i < count; i++) {
         struct fxb_hlsl_blend blend;
-        if (!fxb_hlsl_read_blend(hlsl, &pass->states, &blend, err))
+        if (!fxb_hlsl_read_blend(hlsl, &passes[i].states, &blend, err))
             return false;
-        if (is_first && blend.needs_backdrop) {
-            fxb_load_notice(hlsl->port.load,
-                            "%s: a technique's first pass mixes with the colour on screen; it is "
-                            "drawn plainly, so give the layer the \"blend\" that you want",
-                            hlsl->port.effect->name);
+        if (!i && blend.needs_backdrop) {
+            if (!passes->states.earlier)
+                fxb_load_notice(
+                    hlsl->port.load,
+                    "%s: a technique's first pass mixes with the colour on screen; it is "
+                    "drawn plainly, so give the layer the \"blend\" that you want",
+                    hlsl->port.effect->name);
             blend.glsl = "    return fx_src;\n";
         }
-        if (!is_first)
-            add_copy(hlsl, pass->technique, BEFORE);
-        add_drawing(hlsl, pass, is_first && is_last ? NULL : CANVAS,
-                    is_first ? "vec4(0.0)" : "fx_read(t_" BEFORE ", fx_at)", blend.glsl);
-        if (is_last && !is_first) {
-            add_targets(hlsl);
-            add_copy(hlsl, pass->technique, NULL);
-        }
+        if (i)
+            add_copy(hlsl, when, BEFORE);
+        add_drawing(hlsl, &passes[i], when, count > 1 ? CANVAS : NULL,
+                    i ? "fx_read(t_" BEFORE ", fx_at)" : "vec4(0.0)", blend.glsl);
+    }
+    if (count > 1) {
+        add_targets(hlsl);
+        add_copy(hlsl, when, NULL);
+    }
+    return true;
+}
+
+static bool add_technique(const struct fxb_hlsl *hlsl, const struct fxb_hlsl_pass *passes,
+                          int count, struct fxb_error *err)
+{
+    if (!hlsl->technique_count)
+        return add_run(hlsl, passes, count, NULL, err);
+    const char *chosen = fxb_format(hlsl->arena, "technique == %d", passes->technique);
+    struct fxb_buffer whole = {0};
+    fxb_buffer_text(&whole, chosen);
+    bool ok = true;
+    for (int i = 0; ok && i < count; i++) {
+        if (!passes[i].choice)
+            continue;
+        fxb_buffer_printf(&whole, " && pass != %d", passes[i].choice);
+        ok = add_run(hlsl, &passes[i], 1,
+                     fxb_format(hlsl->arena, "%s && pass == %d", chosen, passes[i].choice), err);
+    }
+    const char *when = fxb_buffer_finish(&whole, hlsl->arena);
+    return ok && add_run(hlsl, passes, count, when, err);
+}
+
+bool fxb_hlsl_add_passes(struct fxb_hlsl *hlsl, struct fxb_error *err)
+{
+    for (int first = 0, end = 0; first < hlsl->pass_count; first = end) {
+        while (end < hlsl->pass_count &&
+               hlsl->passes[end].technique == hlsl->passes[first].technique)
+            end++;
+        if (!add_technique(hlsl, &hlsl->passes[first], end - first, err))
+            return false;
     }
     return true;
 }

@@ -225,6 +225,9 @@ static bool match_brackets(const struct fxb_hlsl *hlsl, struct fxb_error *err)
     const struct fxb_token *open[FXB_MAX_NESTING];
     int depth = 0;
     for (struct fxb_token *token = hlsl->tokens; token->kind != FXB_TOKEN_END; token++) {
+        /* Left over from a macro, it could start a line, and glslang would obey it. */
+        if (fxb_token_is(token, "#"))
+            return fxb_hlsl_reject(hlsl, token, err, "a # can only start a directive");
         const char *closer = strchr(")]}", *token->text);
         if (closer && !depth)
             return fxb_hlsl_reject(hlsl, token, err, "this %c closes nothing", *closer);

@@ -1,7 +1,9 @@
-/* Techniques: their passes, each pass's shaders and states, and the parameter that chooses one. */
+/* Techniques: their passes, each pass's shaders and states, and the parameters that choose them. */
 #include "effect/hlsl/hlsl.h"
 
-enum { MOST_PASSES = 1024 };
+#include <strings.h>
+
+enum { MOST_PASSES = 256 };
 
 static int add_shader(struct fxb_hlsl *hlsl, enum fxb_hlsl_stage stage,
                       const struct fxb_hlsl_function *function, struct fxb_token *place)
@@ -61,13 +63,15 @@ static bool read_shader(struct fxb_hlsl *hlsl, enum fxb_hlsl_stage stage, struct
 }
 
 /* As on the device, a pass keeps what the one before it set. */
-static bool read_pass(struct fxb_hlsl *hlsl, int technique, struct fxb_token *open,
+static bool read_pass(struct fxb_hlsl *hlsl, int technique, struct fxb_token *keyword,
                       struct fxb_error *err)
 {
+    struct fxb_token *open = fxb_hlsl_body_of(keyword);
     if (hlsl->pass_count == MOST_PASSES)
         return fxb_hlsl_reject(hlsl, open, err, "there are more passes than the limit of %d",
                                MOST_PASSES);
-    struct fxb_hlsl_pass pass = {.technique = technique, .place = open};
+    struct fxb_hlsl_pass pass = {.technique = technique,
+                                 .place = keyword[1].kind == FXB_TOKEN_WORD ? keyword + 1 : open};
     if (hlsl->pass_count && hlsl->passes[hlsl->pass_count - 1].technique == technique) {
         struct fxb_hlsl_states *earlier = FXB_NEW(hlsl->arena, struct fxb_hlsl_states, 1);
         *earlier = hlsl->passes[hlsl->pass_count - 1].states;
@@ -97,7 +101,7 @@ static bool read_technique(struct fxb_hlsl *hlsl, int index, struct fxb_error *e
         struct fxb_token *body = fxb_hlsl_body_of(token);
         if (!fxb_hlsl_is_like(token, "pass") || !fxb_token_is(body, "{"))
             return fxb_hlsl_reject(hlsl, token, err, "expected a pass, not \"%s\"", token->text);
-        if (!read_pass(hlsl, index, body, err))
+        if (!read_pass(hlsl, index, token, err))
             return false;
         token = fxb_token_close(body);
     }
@@ -127,6 +131,34 @@ static bool assume_technique(struct fxb_hlsl *hlsl, struct fxb_error *err)
     return true;
 }
 
+static void add_choice(const struct fxb_hlsl *hlsl, const char *name, const char *const *choices,
+                       const char *help)
+{
+    struct fxb_param *param = fxb_port_add_param(&hlsl->port, name, FXB_PARAM_CHOICE, help);
+    param->choices = choices;
+    param->def = fxb_port_json(&hlsl->port, "\"%s\"", choices[0]);
+}
+
+/* Many games treat a technique's passes as alternatives, and apply one by its name. */
+static void offer_passes(struct fxb_hlsl *hlsl)
+{
+    const char **names = FXB_NEW(hlsl->arena, const char *, hlsl->pass_count + 2);
+    names[0] = "all";
+    for (int i = 0; i < hlsl->pass_count; i++) {
+        struct fxb_hlsl_pass *pass = &hlsl->passes[i];
+        const bool has_company = (i && pass[-1].technique == pass->technique) ||
+                                 (i + 1 < hlsl->pass_count && pass[1].technique == pass->technique);
+        if (!has_company || pass->place->kind != FXB_TOKEN_WORD)
+            continue;
+        while (names[pass->choice] && strcasecmp(names[pass->choice], pass->place->text) != 0)
+            pass->choice++;
+        if (!names[pass->choice])
+            names[pass->choice] = pass->place->text;
+    }
+    if (names[1])
+        add_choice(hlsl, "pass", names, "The one pass to draw, in a technique that has it.");
+}
+
 bool fxb_hlsl_read_techniques(struct fxb_hlsl *hlsl, struct fxb_error *err)
 {
     if (!hlsl->technique_count)
@@ -141,9 +173,7 @@ bool fxb_hlsl_read_techniques(struct fxb_hlsl *hlsl, struct fxb_error *err)
     }
     if (!hlsl->pass_count)
         return fxb_hlsl_reject(hlsl, hlsl->techniques[0], err, "this technique has no pass");
-    struct fxb_param *param =
-        fxb_port_add_param(&hlsl->port, "technique", FXB_PARAM_CHOICE, "Which technique draws.");
-    param->choices = names;
-    param->def = fxb_port_json(&hlsl->port, "\"%s\"", names[0]);
+    add_choice(hlsl, "technique", names, "Which technique draws.");
+    offer_passes(hlsl);
     return true;
 }
