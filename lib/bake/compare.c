@@ -11,15 +11,19 @@
 enum {
     /* A lossy encoder turns the least change into local noise, which an average hides again. */
     LOSSY_BLOCK = 16,
-    /* Devices disagree on the odd pixel of a hard edge. More than these is an edge that moved. */
+    /* Devices disagree on the odd pixel of an edge. More than these is an edge that moved. */
     PIXELS_PER_FLIP = 1024,
-    MOST_FLIPS = 32,
+    MOST_FLIPPED = 32 * 255,
+    /* Very rarely one of a pixel's four samples falls on another triangle, away from any edge. */
+    PIXELS_PER_STRAY = 65536,
+    LARGEST_STRAY = 64,
     DIFF_GAIN = 8,
 };
 
 struct difference {
     int largest;
-    long over, flips; /* pixels or blocks past the tolerance, and how many of them lie on edges */
+    long over, sum; /* of the pixels or blocks past the tolerance */
+    long strays;    /* those that lie on no edge; a large one, or a speck, counts as many */
     bool is_visible, is_hidden; /* there is any difference, above and under alpha 0 */
 };
 
@@ -72,24 +76,16 @@ static int distance(const struct fxb_comparison *comparison, const uint8_t *a, c
     return largest;
 }
 
-static bool lies_among_neighbours(const struct fxb_comparison *comparison, const uint8_t *pixel,
-                                  const struct fxb_picture *other, int x, int y)
+/* How far the pixel is from the least like of its neighbours. */
+static int contrast(const struct fxb_comparison *comparison, const struct fxb_picture *picture,
+                    int x, int y)
 {
-    const int tolerance = comparison->request->tolerance;
-    for (int channel = 0; channel < 4; channel++) {
-        int least = 255, most = 0;
-        for (int v = MAX(y - 1, 0); v <= MIN(y + 1, other->height - 1); v++) {
-            for (int u = MAX(x - 1, 0); u <= MIN(x + 1, other->width - 1); u++) {
-                const int value = seen(comparison, pixel_at(other, u, v), channel);
-                least = MIN(least, value);
-                most = MAX(most, value);
-            }
-        }
-        const int value = seen(comparison, pixel, channel);
-        if (value < least - tolerance || value > most + tolerance)
-            return false;
-    }
-    return true;
+    int largest = 0;
+    for (int v = MAX(y - 1, 0); v <= MIN(y + 1, picture->height - 1); v++)
+        for (int u = MAX(x - 1, 0); u <= MIN(x + 1, picture->width - 1); u++)
+            largest = MAX(largest,
+                          distance(comparison, pixel_at(picture, x, y), pixel_at(picture, u, v)));
+    return largest;
 }
 
 static void measure_row(const struct fxb_comparison *comparison, const struct fxb_picture pair[2],
@@ -103,9 +99,15 @@ static void measure_row(const struct fxb_comparison *comparison, const struct fx
                                                         : &difference->is_visible) = true;
         const int apart = distance(comparison, old, new);
         difference->largest = MAX(difference->largest, apart);
-        if (apart > comparison->request->tolerance && difference->over++ <= MOST_FLIPS)
-            difference->flips += lies_among_neighbours(comparison, old, &pair[1], x, y) &&
-                                 lies_among_neighbours(comparison, new, &pair[0], x, y);
+        if (apart <= comparison->request->tolerance)
+            continue;
+        difference->over++;
+        difference->sum += apart;
+        if (difference->sum <= MOST_FLIPPED &&
+            apart - comparison->request->tolerance >
+                MIN(contrast(comparison, &pair[0], x, y), contrast(comparison, &pair[1], x, y)))
+            difference->strays +=
+                apart <= LARGEST_STRAY && old[3] == new[3] ? 1 : (long)pair->width * pair->height;
     }
 }
 
@@ -148,8 +150,9 @@ static bool is_too_different(struct fxb_comparison *comparison, const struct fxb
     if (comparison->is_lossy && !is_exact && difference->over)
         *difference = measure_blocks(comparison, pair);
     comparison->has_drift |= difference->is_visible;
-    const long allowed = is_exact ? 0 : (long)pair->width * pair->height / PIXELS_PER_FLIP;
-    return difference->over > MIN(difference->flips, MIN(allowed, MOST_FLIPS));
+    const long pixels = is_exact || comparison->is_lossy ? 0 : (long)pair->width * pair->height;
+    return difference->over > pixels / PIXELS_PER_FLIP || difference->sum > MOST_FLIPPED ||
+           difference->strays > 1 + pixels / PIXELS_PER_STRAY;
 }
 
 /* Opaque: the difference of each channel, with that of alpha in all three, made brighter. */

@@ -251,13 +251,13 @@ void fxb_compare_sheet(struct fxb_comparison *comparison, const struct fxb_outpu
         if (sheets.pages->images[1] && comparison->findings.size == noted)
             compare_frames(&sheets, 1);
     }
-    /* A whole page says more only where no frame was named. */
-    const bool is_named = comparison->findings.size > noted;
+    /* A whole page says more only where its frames are the very same. */
+    const bool is_explained = comparison->findings.size > noted || comparison->has_drift;
     for (int i = 0; i < count; i++) {
         const bool is_image = fxb_path_ends_with(files[i].path, fxb_path_extension(output->path));
         if (differs[i] && !is_image)
             fxb_compare_text(comparison, &files[i]);
-        else if (differs[i] && !is_named)
+        else if (differs[i] && !is_explained)
             fxb_compare_image(comparison, &files[i]);
     }
 }

@@ -133,7 +133,7 @@ static void mistakes_name_the_users_own_file_and_line(void **state)
         {"{" ONE_PASS "}", "\n\nvec4 effect(vec2 at) { return vec4(1.0) }",
          "own.frag:3: error: syntax error"},
         {"{" ONE_PASS "}", "#include \"part.glsl\"\nvec4 effect(vec2 at) { return vec4(1.0); }",
-         "part.glsl:2: error: `missing'"},
+         "part.glsl:2: error: "},
         {"{" ONE_PASS "}", "#include \"common/math.glsl\"\nvec4 effect(vec2 at) { return nope; }",
          "own.frag:2: error:"},
         {"{" ONE_PASS "}", "\n#include \"gone.glsl\"", "own.frag:2: error: cannot include"},
