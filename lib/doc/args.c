@@ -26,8 +26,11 @@ const struct fxb_arg *fxb_arg_named(const struct fxb_args *args, const char *nam
 
 static struct fxb_shape shape_of(const struct fxb_param *param)
 {
-    if (param->type == FXB_PARAM_COLOR)
-        return FXB_COLOR;
+    if (param->type == FXB_PARAM_COLOR) {
+        struct fxb_shape color = FXB_COLOR;
+        color.max = param->max > color.max ? param->max : color.max;
+        return color;
+    }
     if (param->type == FXB_PARAM_BOOL)
         return (struct fxb_shape){.size = 1, .max = 1};
     return (struct fxb_shape){.size = param->type == FXB_PARAM_VECTOR ? param->size : 1,

@@ -197,7 +197,7 @@ static void test_structs_long_arrays_and_customary_names(void **state)
             "float4 big[20]; float _Time; float2 ScreenSize;\n"
             "float4 F() : COLOR { return float4(lights[1].color.r * lights[1].power, big[19].y,\n"
             "    _Time + ScreenSize.y / 10, 1); }" PASS,
-            "'lights_1_color': 'red', 'lights_1_power': 0.2, 'big_19': [0, 0.4, 0, 0]", 2),
+            "'lights_1_color': [2, 0, 0], 'lights_1_power': 0.1, 'big_19': [0, 0.4, 0, 0]", 2),
         0, 0, 51, 102, 153, 255);
 }
 

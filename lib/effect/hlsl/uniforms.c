@@ -10,6 +10,8 @@
 #include <strings.h>
 
 enum { MOST_PARAMS = 4096 };
+/* Lights are often brighter than white, but 255 is a mistake. */
+enum { BRIGHTEST = 64 };
 
 /* Row by row, as SpriteBatch makes it: pixels from the top left to clip space. */
 #define PROJECTION                                                                                 \
@@ -95,7 +97,7 @@ static const char *add_param(struct exposure *exposure, const char *name,
     struct fxb_buffer list = {0};
     for (int i = 0; i < size; i++) {
         const double number = take_number(exposure, type, i);
-        is_color &= number >= 0 && number <= 1;
+        is_color &= number >= 0 && number <= BRIGHTEST;
         fxb_buffer_printf(&list, "%s%.15g", i ? "," : "", number);
     }
     const char *numbers = fxb_buffer_finish(&list, hlsl->arena);
@@ -111,6 +113,7 @@ static const char *add_param(struct exposure *exposure, const char *name,
                                                  exposure->help);
     param->uniform = uniform;
     param->size = size;
+    param->max = is_color ? BRIGHTEST : 0;
     if (param->type == FXB_PARAM_BOOL)
         numbers = *numbers == '0' ? "false" : "true";
     if (size > 1)
