@@ -2,91 +2,100 @@
 
 #include "base/scratch.h"
 
-#include <arpa/inet.h>
 #include <isa-l/igzip_lib.h>
 #include <libdeflate.h>
-#include <stdlib.h>
 #include <string.h>
+#include <zlib.h>
 
-/* Constants, so that the bytes do not depend on the number of threads. A full-HD frame is one
- * slice: frames already keep every core busy. */
-enum { SLICE_BYTES = 8 << 20, SLICE_ROOM = SLICE_BYTES + SLICE_BYTES / 64 };
 enum { BALANCED_LEVEL = 4, SMALL_LEVEL = 10 };
+/* The parts of z_stream.data_type. */
+enum { UNUSED_BITS = 7, IN_LAST_BLOCK = 64, AFTER_BLOCK = 128 };
+enum { BLOCK_HEAD_BITS = 3 };
 
-struct slices {
-    const uint8_t *bytes;
-    size_t size;
-    uint8_t *out; /* SLICE_ROOM for each */
-    size_t *sizes;
-};
-
-/* Enough for stored blocks, to which ISA-L falls back. */
-static size_t room_for(size_t size)
+static void deflate_fast(const uint8_t *bytes, size_t size, bool is_last, struct fxb_buffer *out)
 {
-    return size == SLICE_BYTES ? SLICE_ROOM : size + size / 128 + 1024;
-}
-
-/* A full flush ends on a byte and refers to nothing before it, so slices can be joined. */
-static void deflate_slice(void *context, int index)
-{
-    const struct slices *slices = context;
-    const size_t start = (size_t)index * SLICE_BYTES;
-    const bool is_last = slices->size - start <= SLICE_BYTES;
-    const size_t size = is_last ? slices->size - start : SLICE_BYTES;
+    /* Enough for stored blocks, to which ISA-L falls back. */
+    const size_t start = out->size, room = size + size / 128 + 1024;
     struct isal_zstream *stream = fxb_scratch_take(sizeof *stream);
     isal_deflate_stateless_init(stream);
     stream->level = 1;
     stream->level_buf_size = ISAL_DEF_LVL1_DEFAULT;
     stream->level_buf = fxb_scratch_take(stream->level_buf_size);
-    stream->next_in = (uint8_t *)slices->bytes + start;
+    stream->next_in = (uint8_t *)bytes;
     stream->avail_in = (uint32_t)size;
-    stream->next_out = slices->out + (size_t)index * SLICE_ROOM;
-    stream->avail_out = (uint32_t)room_for(size);
+    stream->next_out = (uint8_t *)fxb_buffer_resize(out, start + room) + start;
+    stream->avail_out = (uint32_t)room;
     stream->end_of_stream = is_last;
     stream->flush = is_last ? NO_FLUSH : FULL_FLUSH;
     if (isal_deflate_stateless(stream) != COMP_OK)
         fxb_fatal("ISA-L could not compress a picture");
-    slices->sizes[index] = stream->total_out;
+    fxb_buffer_resize(out, start + stream->total_out);
     fxb_scratch_give_back();
     fxb_scratch_give_back();
 }
 
-static void deflate_fast(const uint8_t *bytes, size_t size, struct fxb_pool *pool,
-                         struct fxb_buffer *out)
+/* In bits from the start of a stream. */
+struct span {
+    size_t start, end;
+};
+
+/* Nothing marks where a block starts, so zlib has to read the stream through. */
+static struct span find_last_block(uint8_t *stream, size_t size, size_t inflated_size)
 {
-    fxb_buffer_add(out, "\x78\x01", 2);
-    const size_t start = out->size, whole = (size - 1) / SLICE_BYTES;
-    const size_t room = whole * SLICE_ROOM + room_for(size - whole * SLICE_BYTES);
-    uint8_t *stream = (uint8_t *)fxb_buffer_resize(out, start + room) + start;
-    struct slices slices = {bytes, size, stream, fxb_alloc(whole + 1, sizeof(size_t))};
-    fxb_pool_for(pool, (int)whole + 1, deflate_slice, &slices);
-    size_t used = slices.sizes[0];
-    for (size_t i = 1; i <= whole; used += slices.sizes[i++])
-        memmove(stream + used, stream + i * SLICE_ROOM, slices.sizes[i]);
-    free(slices.sizes);
-    fxb_buffer_resize(out, start + used);
-    const uint32_t checksum = htonl(libdeflate_adler32(1, bytes, size));
-    fxb_buffer_add(out, &checksum, sizeof checksum);
+    z_stream reader = {.next_in = stream,
+                       .avail_in = (uInt)size,
+                       .next_out = fxb_scratch_take(inflated_size),
+                       .avail_out = (uInt)inflated_size};
+    if (inflateInit2(&reader, -MAX_WBITS) != Z_OK)
+        fxb_fatal("out of memory");
+    struct span block = {0};
+    while (!(reader.data_type & IN_LAST_BLOCK)) {
+        if (inflate(&reader, Z_BLOCK) != Z_OK || !(reader.data_type & AFTER_BLOCK))
+            fxb_fatal("zlib could not read what libdeflate wrote");
+        block = (struct span){block.end,
+                              8 * reader.total_in - (size_t)(reader.data_type & UNUSED_BITS)};
+    }
+    inflateEnd(&reader);
+    fxb_scratch_give_back();
+    return block;
 }
 
-/* libdeflate writes only whole streams, so one picture takes one thread. */
-static void deflate_tight(const uint8_t *bytes, size_t size, int level, struct fxb_buffer *out)
+/* libdeflate writes only whole streams. To let one go on, its last block loses the bit that says
+ * so, and an empty stored block fills up the last byte, as in a flush. */
+static void leave_open(struct fxb_buffer *out, size_t start, size_t inflated_size)
+{
+    uint8_t *stream = (uint8_t *)out->data + start;
+    const struct span block = find_last_block(stream, out->size - start, inflated_size);
+    stream[block.start / 8] &= (uint8_t) ~(1U << block.start % 8);
+    const size_t size = (block.end + BLOCK_HEAD_BITS + 7) / 8, last = block.end / 8;
+    stream = (uint8_t *)fxb_buffer_resize(out, start + size) + start;
+    stream[last] &= (uint8_t)((1U << block.end % 8) - 1);
+    memset(stream + last + 1, 0, size - last - 1);
+    fxb_buffer_add(out, "\0\0\xFF\xFF", 4);
+}
+
+static void deflate_tight(const uint8_t *bytes, size_t size, int level, bool is_last,
+                          struct fxb_buffer *out)
 {
     struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(level);
     if (!compressor)
         fxb_fatal("out of memory");
-    const size_t start = out->size, room = libdeflate_zlib_compress_bound(compressor, size);
+    const size_t start = out->size, room = libdeflate_deflate_compress_bound(compressor, size);
     char *stream = (char *)fxb_buffer_resize(out, start + room) + start;
-    fxb_buffer_resize(out, start + libdeflate_zlib_compress(compressor, bytes, size, stream, room));
+    fxb_buffer_resize(out,
+                      start + libdeflate_deflate_compress(compressor, bytes, size, stream, room));
     libdeflate_free_compressor(compressor);
+    if (!is_last)
+        leave_open(out, start, size);
 }
 
-void fxb_deflate(const uint8_t *bytes, size_t size, enum fxb_compression compression,
-                 struct fxb_pool *pool, struct fxb_buffer *out)
+void fxb_deflate(const uint8_t *bytes, size_t size, enum fxb_compression compression, bool is_last,
+                 struct fxb_buffer *out)
 {
     if (compression == FXB_COMPRESSION_FAST)
-        deflate_fast(bytes, size, pool, out);
+        deflate_fast(bytes, size, is_last, out);
     else
         deflate_tight(bytes, size,
-                      compression == FXB_COMPRESSION_SMALL ? SMALL_LEVEL : BALANCED_LEVEL, out);
+                      compression == FXB_COMPRESSION_SMALL ? SMALL_LEVEL : BALANCED_LEVEL, is_last,
+                      out);
 }

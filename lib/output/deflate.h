@@ -1,12 +1,12 @@
-/* zlib streams, from ISA-L for speed and libdeflate for size. Any thread may call these. */
+/* Deflate, from ISA-L for speed and libdeflate for size. Any thread may call this. */
 #ifndef FXB_OUTPUT_DEFLATE_H
 #define FXB_OUTPUT_DEFLATE_H
 
-#include "base/pool.h"
 #include "output/options.h"
 
-/* Appends the stream. The bytes do not depend on the pool, which may be NULL. */
-void fxb_deflate(const uint8_t *bytes, size_t size, enum fxb_compression compression,
-                 struct fxb_pool *pool, struct fxb_buffer *out);
+/* Appends one piece of a raw stream. A piece ends on a byte and refers to nothing before it, so
+ * pieces can be made at the same time and then joined. */
+void fxb_deflate(const uint8_t *bytes, size_t size, enum fxb_compression compression, bool is_last,
+                 struct fxb_buffer *out);
 
 #endif

@@ -11,6 +11,9 @@
 #include <string.h>
 #include <unistd.h>
 
+/* Too few to keep the threads busy, unless each is shared among them. */
+enum { FEW_FRAMES = 4 };
+
 /* A frame's path is the prefix, its padded number and the suffix. */
 struct sequence {
     const char *prefix, *suffix;
@@ -38,7 +41,8 @@ static bool stage_frame(struct fxb_sink *sink, const struct fxb_frame *frame, co
     const struct fxb_picture picture = bled_picture(sink, frame, &copy);
     struct fxb_output output = sink->output;
     output.path = path;
-    const bool ok = fxb_picture_encode(&picture, &output, sink->pool, file, err) &&
+    struct fxb_pool *pool = sink->reels->total <= FEW_FRAMES ? sink->pool : NULL;
+    const bool ok = fxb_picture_encode(&picture, &output, pool, file, err) &&
                     fxb_stage_write(sink->stage, path, file->data, file->size, err);
     fxb_buffer_free(&copy);
     return ok;

@@ -13,7 +13,8 @@ struct fxb_picture {
 };
 
 /* Replaces `file` with the picture in the format of the output's path: PNG, WebP, TGA or DDS.
- * A large picture is shared among the pool, which may be NULL; the bytes do not depend on it. */
+ * A large picture is shared among the pool, and its bytes do not depend on the pool's size. NULL is
+ * for one picture of many that keep the threads busy, and costs the least work in all. */
 bool fxb_picture_encode(const struct fxb_picture *picture, const struct fxb_output *output,
                         struct fxb_pool *pool, struct fxb_buffer *file, struct fxb_error *err);
 /* The same, for PNG. */

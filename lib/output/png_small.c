@@ -1,6 +1,5 @@
-/* `small` PNG: each pixel format that loses nothing is tried with each filter at a quick setting,
- * and the winner is compressed hard. Colour under alpha 0 is kept, since bleed puts it there. */
-#include "output/deflate.h"
+/* `small` PNG: the pixel formats that lose nothing are tried, and the smallest is kept. Colour
+ * under alpha 0 stays, since bleed puts it there. */
 #include "output/png.h"
 
 #include <stdlib.h>
@@ -22,10 +21,9 @@ struct survey {
 /* The picture in one pixel format. */
 struct form {
     enum fxb_png_colour colour;
-    int depth, pixel_bytes, row_bytes, height;
-    uint8_t *rows;
-    enum fxb_png_filter filter; /* the best one, */
-    size_t size;                /* and what it gave in the trial */
+    int depth;
+    struct fxb_png_rows rows;
+    uint8_t *copy; /* holds the rows, unless they are the picture's own */
 };
 
 static const uint8_t *row_of(const struct fxb_picture *picture, int y)
@@ -63,7 +61,9 @@ static void survey_picture(const struct fxb_picture *picture, struct survey *sur
 {
     *survey = (struct survey){.is_grey = true, .is_opaque = true};
     struct palette seen = {0};
-    for (int y = 0; y < picture->height; y++) {
+    for (int y = 0;
+         y < picture->height && (survey->is_grey || survey->is_opaque || seen.count <= MAX_COLOURS);
+         y++) {
         const uint8_t *pixel = row_of(picture, y);
         for (int x = 0; x < picture->width; x++, pixel += 4) {
             survey->is_grey &= pixel[0] == pixel[1] && pixel[1] == pixel[2];
@@ -85,21 +85,20 @@ static struct form make_form(const struct fxb_picture *picture, enum fxb_png_col
                              int depth, int pixel_bytes)
 {
     const int row_bytes = (picture->width * pixel_bytes * depth + 7) / 8;
-    return (struct form){.colour = colour,
-                         .depth = depth,
-                         .pixel_bytes = pixel_bytes,
-                         .row_bytes = row_bytes,
-                         .height = picture->height,
-                         .rows = fxb_alloc((size_t)row_bytes, (size_t)picture->height)};
+    uint8_t *copy = fxb_alloc((size_t)row_bytes, (size_t)picture->height);
+    return (struct form){
+        colour, depth, {copy, (size_t)row_bytes, row_bytes, picture->height, pixel_bytes}, copy};
 }
 
 static struct form direct_form(const struct fxb_picture *picture, const struct survey *survey)
 {
-    static const enum fxb_png_colour by_channels[] = {FXB_PNG_GREY, FXB_PNG_GREY_ALPHA, FXB_PNG_RGB,
-                                                      FXB_PNG_RGBA};
+    static const enum fxb_png_colour by_channels[] = {FXB_PNG_GREY, FXB_PNG_GREY_ALPHA,
+                                                      FXB_PNG_RGB};
     const int colours = survey->is_grey ? 1 : 3, channels = colours + !survey->is_opaque;
+    if (channels == 4)
+        return (struct form){FXB_PNG_RGBA, 8, fxb_png_rows_of(picture), NULL};
     const struct form form = make_form(picture, by_channels[channels - 1], 8, channels);
-    uint8_t *to = form.rows;
+    uint8_t *to = form.copy;
     for (int y = 0; y < picture->height; y++) {
         const uint8_t *pixel = row_of(picture, y);
         for (int x = 0; x < picture->width; x++, pixel += 4)
@@ -117,37 +116,11 @@ static struct form indexed_form(const struct fxb_picture *picture, struct palett
     const struct form form = make_form(picture, FXB_PNG_PALETTE, depth, 1);
     for (int y = 0; y < picture->height; y++) {
         const uint8_t *pixel = row_of(picture, y);
-        uint8_t *to = form.rows + (size_t)y * (size_t)form.row_bytes;
+        uint8_t *to = form.copy + (size_t)y * form.rows.stride;
         for (int bit = 0; bit < picture->width * depth; bit += depth, pixel += 4)
             to[bit / 8] |= (uint8_t)(index_of(palette, pixel) << (8 - depth - bit % 8));
     }
     return form;
-}
-
-static void compress_form(const struct form *form, enum fxb_png_filter filter,
-                          enum fxb_compression compression, struct fxb_buffer *stream)
-{
-    const size_t size = ((size_t)form->row_bytes + 1) * (size_t)form->height;
-    uint8_t *filtered = fxb_realloc(NULL, size, 1);
-    fxb_png_filter_rows(form->rows, form->row_bytes, form->height, form->pixel_bytes, filter,
-                        filtered);
-    fxb_deflate(filtered, size, compression, NULL, stream);
-    free(filtered);
-}
-
-/* One filter at a time, so that memory stays near the picture's size. */
-static void choose_filter(struct form *form)
-{
-    form->size = SIZE_MAX;
-    for (enum fxb_png_filter filter = 0; filter < FXB_PNG_FILTER_COUNT; filter++) {
-        struct fxb_buffer stream = {0};
-        compress_form(form, filter, FXB_COMPRESSION_BALANCED, &stream);
-        if (stream.size < form->size) {
-            form->size = stream.size;
-            form->filter = filter;
-        }
-        fxb_buffer_free(&stream);
-    }
 }
 
 static void add_palette(const struct palette *palette, struct fxb_buffer *file)
@@ -164,28 +137,41 @@ static void add_palette(const struct palette *palette, struct fxb_buffer *file)
         fxb_png_add_chunk(file, "tRNS", alphas, translucent);
 }
 
-void fxb_png_add_smallest(const struct fxb_picture *picture, struct fxb_buffer *file)
+/* `palette` is for an indexed form. */
+static void add_form(const struct fxb_picture *picture, const struct form *form,
+                     const struct palette *palette, enum fxb_compression compression,
+                     struct fxb_pool *pool, struct fxb_buffer *file)
+{
+    fxb_png_add_header(file, picture->width, picture->height, form->depth, form->colour);
+    if (palette)
+        add_palette(palette, file);
+    fxb_png_add_rows(&form->rows, compression, pool, file);
+}
+
+void fxb_png_add_smallest(const struct fxb_picture *picture, struct fxb_pool *pool,
+                          struct fxb_buffer *file)
 {
     struct survey survey;
     survey_picture(picture, &survey);
-    struct form best = direct_form(picture, &survey);
-    choose_filter(&best);
-    struct fxb_buffer palette_chunks = {0}, stream = {0};
+    struct fxb_buffer indexed = {0};
     if (survey.palette.count <= MAX_COLOURS) {
-        struct form indexed = indexed_form(picture, &survey.palette);
-        choose_filter(&indexed);
-        add_palette(&survey.palette, &palette_chunks);
-        const bool is_better = indexed.size + palette_chunks.size < best.size;
-        free(is_better ? best.rows : indexed.rows);
-        best = is_better ? indexed : best;
+        const struct form form = indexed_form(picture, &survey.palette);
+        add_form(picture, &form, &survey.palette, FXB_COMPRESSION_SMALL, pool, &indexed);
+        free(form.copy);
     }
-    compress_form(&best, best.filter, FXB_COMPRESSION_SMALL, &stream);
-    fxb_png_add_header(file, picture->width, picture->height, best.depth, best.colour);
-    if (best.colour == FXB_PNG_PALETTE)
-        fxb_buffer_add(file, palette_chunks.data, palette_chunks.size);
-    fxb_png_add_chunk(file, "IDAT", stream.data, stream.size);
-    fxb_png_add_chunk(file, "IEND", NULL, 0);
-    fxb_buffer_free(&palette_chunks);
-    fxb_buffer_free(&stream);
-    free(best.rows);
+    const size_t start = file->size;
+    const struct form form = direct_form(picture, &survey);
+    /* A quick setting shows whether this form has a chance: the hard one seldom saves a third. */
+    if (indexed.size)
+        add_form(picture, &form, NULL, FXB_COMPRESSION_BALANCED, pool, file);
+    if (!indexed.size || (file->size - start) / 3 * 2 < indexed.size) {
+        fxb_buffer_resize(file, start);
+        add_form(picture, &form, NULL, FXB_COMPRESSION_SMALL, pool, file);
+    }
+    if (indexed.size && indexed.size < file->size - start) {
+        fxb_buffer_resize(file, start);
+        fxb_buffer_add(file, indexed.data, indexed.size);
+    }
+    fxb_buffer_free(&indexed);
+    free(form.copy);
 }

@@ -144,7 +144,7 @@ static void large_pictures_do_not_depend_on_the_pool(void **state)
 {
     (void)state;
     struct fxb_pool *pool = fxb_pool_create(3);
-    /* Noise does not compress, which tries the room that each slice is given. */
+    /* Noise does not compress, which tries the room that each band is given. */
     const struct test_picture pictures[] = {draw(SOFT_DOT, 2200, 2000), draw(NOISE, 1500, 1500)};
     for (size_t i = 0; i < FXB_COUNT(pictures); i++) {
         save(view(pictures[i]), (struct fxb_output){.path = "one.png"}, NULL);
@@ -157,6 +157,30 @@ static void large_pictures_do_not_depend_on_the_pool(void **state)
     save(small, (struct fxb_output){.path = "many.dds", .mipmaps = true}, pool);
     check_shell("cmp one.dds many.dds");
     fxb_pool_free(pool);
+}
+
+static void bands_from_libdeflate_join_into_one_stream(void **state)
+{
+    (void)state;
+    struct fxb_pool *one = fxb_pool_create(1), *many = fxb_pool_create(3);
+    /* Noise ends a band with a stored block, and the others with a coded one, on any bit. */
+    const struct {
+        struct test_picture picture;
+        enum fxb_compression level;
+    } cases[] = {{draw(SOFT_DOT, 2200, 2000), FXB_COMPRESSION_BALANCED},
+                 {draw(NOISE, 16384, 70), FXB_COMPRESSION_BALANCED},
+                 {draw(GREY_NOISE, 1, 16384), FXB_COMPRESSION_BALANCED},
+                 {draw(GREY_NOISE, 1301, 1100), FXB_COMPRESSION_BALANCED},
+                 {draw(SOFT_DOT, 1030, 1030), FXB_COMPRESSION_SMALL}};
+    for (size_t i = 0; i < FXB_COUNT(cases); i++) {
+        const struct fxb_picture picture = view(cases[i].picture);
+        save(picture, (struct fxb_output){.path = "one.png", .compression = cases[i].level}, one);
+        save(picture, (struct fxb_output){.path = "many.png", .compression = cases[i].level}, many);
+        check_shell("cmp one.png many.png");
+        check_same(test_read_png("many.png"), cases[i].picture);
+    }
+    fxb_pool_free(one);
+    fxb_pool_free(many);
 }
 
 static void png_bytes_do_not_depend_on_the_frame_before(void **state)
@@ -302,6 +326,7 @@ int main(void)
         TEST(each_setting_gives_a_smaller_file),
         TEST(small_png_takes_the_narrowest_format),
         TEST(large_pictures_do_not_depend_on_the_pool),
+        TEST(bands_from_libdeflate_join_into_one_stream),
         TEST(png_bytes_do_not_depend_on_the_frame_before),
         TEST(lossless_formats_keep_every_byte_of_a_part),
         TEST(block_formats_stay_near_the_picture),

@@ -1,0 +1,171 @@
+/* A PNG's image data. It is filtered by stb_image_write and deflated one band of rows at a time, so
+ * that the filtered bytes stay in the cache, and a page needs no second copy. */
+#include "base/scratch.h"
+#include "base/simd.h"
+#include "output/deflate.h"
+#include "output/png.h"
+
+#include <arpa/inet.h>
+#include <libdeflate.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+#include <zlib.h>
+
+/* PNG's Paeth predictor, in a form that never leaves 8 bits, so that a vector holds four times as
+ * many as with stb's. The corner wins only in the middle third between the other two. */
+static uint8_t paeth(uint8_t left, uint8_t above, uint8_t corner)
+{
+    const uint8_t low = left < above ? left : above, high = left < above ? above : left;
+    const uint8_t rise = (uint8_t)((high > corner ? high : corner) - corner);
+    const uint8_t fall = (uint8_t)(corner - (low < corner ? low : corner));
+    const uint8_t unless_high = rise <= (uint8_t)(fall >> 1) ? low : corner;
+    return fall <= (uint8_t)(rise >> 1) ? high : unless_high;
+}
+
+/* stb has no hook for the predictor. The first token of the arguments tells its definition, which
+ * is set aside, from its calls, which come here. Any other form fails to compile. */
+// NOLINTBEGIN(bugprone-macro-parentheses, bugprone-reserved-identifier)
+#define stbiw__paeth(left, above, corner) PAETH_##left, above, corner)
+#define PAETH_int __attribute__((unused)) stb_paeth(int
+#define PAETH_0 paeth(0
+#define PAETH_z paeth(z
+// NOLINTEND(bugprone-macro-parentheses, bugprone-reserved-identifier)
+
+/* Inlined, stb's filter loop is built for each instruction set that filter_rows is built for. */
+#define STBIWDEF __attribute__((always_inline)) static inline
+STBIWDEF void stbiw__encode_png_line(unsigned char *pixels, int stride_bytes, int width, int height,
+                                     int y, int n, int filter_type, signed char *line_buffer);
+
+#define STB_IMAGE_WRITE_STATIC
+#define STB_IMAGE_WRITE_IMPLEMENTATION
+#include <stb_image_write.h>
+
+enum filter { NONE, SUB, UP, AVERAGE, PAETH };
+enum { SAMPLE_ROWS = 2 };
+
+/* The sizes are constants, so that the bytes do not depend on the number of threads. */
+static const struct recipe {
+    size_t band_bytes;
+    unsigned filters; /* a bit for each that is tried on a band, */
+    int sample_every; /* on SAMPLE_ROWS rows in this many, */
+    enum fxb_compression trial;
+    size_t doubt; /* the per cent by which another must beat Paeth, since a sample can mislead */
+} recipes[] = {
+    [FXB_COMPRESSION_FAST] = {256 << 10, 1 << PAETH},
+    [FXB_COMPRESSION_BALANCED] = {1 << 20, 1 << UP | 1 << PAETH, 16, FXB_COMPRESSION_FAST, 3},
+    [FXB_COMPRESSION_SMALL] = {2 << 20, (2 << PAETH) - 1, SAMPLE_ROWS, FXB_COMPRESSION_BALANCED},
+};
+
+struct band {
+    const struct fxb_png_rows *rows;
+    enum fxb_compression compression;
+    int top, bottom;
+    uint32_t checksum;
+    struct fxb_buffer stream; /* when it is made on the pool */
+};
+
+static size_t filtered_size(const struct fxb_png_rows *rows, int count)
+{
+    return ((size_t)rows->row_bytes + 1) * (size_t)count;
+}
+
+/* Writes each row behind its filter's byte. */
+FXB_VECTORISED static void filter_rows(const struct fxb_png_rows *rows, int top, int bottom,
+                                       enum filter filter, uint8_t *out)
+{
+    const size_t size = (size_t)rows->row_bytes;
+    for (int y = top; y < bottom; y++, out += size + 1) {
+        const uint8_t *row = rows->bytes + (size_t)y * rows->stride;
+        out[0] = (uint8_t)filter;
+        if (filter == PAETH && y > 0 && memcmp(row, row - rows->stride, size) == 0)
+            memset(out + 1, 0, size);
+        else /* stb is told only whether there is a row above, since its offsets are ints */
+            stbiw__encode_png_line((uint8_t *)(y ? row - rows->stride : row), (int)rows->stride,
+                                   rows->row_bytes / rows->pixel_bytes, 2, y > 0, rows->pixel_bytes,
+                                   (int)filter, (signed char *)out + 1);
+    }
+}
+
+/* Uses `work`, which has room for the band, and the end of `out`. */
+static enum filter choose_filter(const struct band *band, uint8_t *work, struct fxb_buffer *out)
+{
+    const struct recipe *recipe = &recipes[band->compression];
+    const size_t start = out->size;
+    enum filter best = PAETH;
+    size_t least = SIZE_MAX;
+    for (enum filter filter = NONE; recipe->sample_every && filter <= PAETH; filter++) {
+        if (!(recipe->filters >> filter & 1))
+            continue;
+        size_t size = 0;
+        for (int y = band->top; y < band->bottom; y += recipe->sample_every) {
+            const int count = MIN(SAMPLE_ROWS, band->bottom - y);
+            filter_rows(band->rows, y, y + count, filter, work + size);
+            size += filtered_size(band->rows, count);
+        }
+        fxb_deflate(work, size, recipe->trial, true, out);
+        const size_t cost = (out->size - start) * (100 + (filter == PAETH ? 0 : recipe->doubt));
+        if (cost <= least) {
+            least = cost;
+            best = filter;
+        }
+        fxb_buffer_resize(out, start);
+    }
+    return best;
+}
+
+static void add_band(struct band *band, struct fxb_buffer *out)
+{
+    const size_t size = filtered_size(band->rows, band->bottom - band->top);
+    uint8_t *filtered = fxb_scratch_take(size);
+    filter_rows(band->rows, band->top, band->bottom, choose_filter(band, filtered, out), filtered);
+    band->checksum = libdeflate_adler32(1, filtered, size);
+    fxb_deflate(filtered, size, band->compression, band->bottom == band->rows->height, out);
+    fxb_scratch_give_back();
+}
+
+static void make_band(void *bands, int index)
+{
+    struct band *band = (struct band *)bands + index;
+    add_band(band, &band->stream);
+}
+
+static int count_bands(const struct fxb_png_rows *rows, enum fxb_compression compression,
+                       const struct fxb_pool *pool)
+{
+    /* Joining libdeflate's pieces costs a third more at this level, which only threads win back. */
+    if (compression == FXB_COMPRESSION_BALANCED && !pool)
+        return 1;
+    return MAX((int)(filtered_size(rows, rows->height) / recipes[compression].band_bytes), 1);
+}
+
+void fxb_png_add_rows(const struct fxb_png_rows *rows, enum fxb_compression compression,
+                      struct fxb_pool *pool, struct fxb_buffer *file)
+{
+    const int count = count_bands(rows, compression, pool);
+    struct band *bands = fxb_alloc((size_t)count, sizeof *bands);
+    for (int i = 0; i < count; i++)
+        bands[i] = (struct band){.rows = rows,
+                                 .compression = compression,
+                                 .top = rows->height * i / count,
+                                 .bottom = rows->height * (i + 1) / count};
+    const bool is_shared = fxb_pool_threads(pool) > 1 && count > 1;
+    if (is_shared)
+        fxb_pool_for(pool, count, make_band, bands);
+
+    const size_t start = fxb_png_begin_chunk(file, "IDAT");
+    fxb_buffer_add(file, "\x78\x01", 2);
+    uLong checksum = 1;
+    for (struct band *band = bands; band < bands + count; band++) {
+        if (is_shared)
+            fxb_buffer_add(file, band->stream.data, band->stream.size);
+        else
+            add_band(band, file);
+        fxb_buffer_free(&band->stream);
+        checksum = adler32_combine(checksum, band->checksum,
+                                   (z_off_t)filtered_size(rows, band->bottom - band->top));
+    }
+    fxb_buffer_add(file, &(uint32_t){htonl((uint32_t)checksum)}, sizeof(uint32_t));
+    fxb_png_end_chunk(file, start);
+    free(bands);
+}
