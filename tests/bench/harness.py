@@ -26,6 +26,7 @@ class Failure(Exception):
 @dataclass(frozen=True)
 class Result:
     seconds: float
+    cpu: float  # seconds, summed over all threads
     peak: int  # resident bytes of the largest process
     folder: Path  # holds what the last run wrote
 
@@ -40,7 +41,7 @@ def output_of(*command: object, folder: Path = Path()) -> bytes:
     return done.stdout
 
 
-def time_once(command: Command, folder: Path) -> tuple[float, int]:
+def time_once(command: Command, folder: Path) -> tuple[float, float, int]:
     with tempfile.TemporaryFile() as log:
         start = time.perf_counter()
         process = subprocess.Popen([str(word) for word in command], cwd=folder, stderr=log,
@@ -50,7 +51,7 @@ def time_once(command: Command, folder: Path) -> tuple[float, int]:
         if process.returncode != 0:
             log.seek(0)
             raise Failure(f"{command[0]}: {log.read().decode(errors='replace').strip()}")
-    return seconds, usage.ru_maxrss * 1024
+    return seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024
 
 
 @dataclass(frozen=True)
@@ -105,7 +106,7 @@ class Bench:
         warms the caches, and commands that take milliseconds get more rounds."""
         folders = [Path(f"out{index}").resolve() for index in range(len(commands))]
 
-        def one_round() -> list[tuple[float, int]]:
+        def one_round() -> list[tuple[float, float, int]]:
             samples = []
             for command, folder in zip(commands.values(), folders):
                 shutil.rmtree(folder, ignore_errors=True)
@@ -119,7 +120,8 @@ class Bench:
         rounds = [first] if seconds > 5 else []
         rounds += [one_round() for _ in range(count - len(rounds))]
         return [Result(statistics.median(sample[0] for sample in samples),
-                       max(sample[1] for sample in samples), folder)
+                       statistics.median(sample[1] for sample in samples),
+                       max(sample[2] for sample in samples), folder)
                 for samples, folder in zip(zip(*rounds), folders)]
 
     def race(self, title: str, commands: Mapping[str, Command], runs: int = 0) -> list[Result]:
