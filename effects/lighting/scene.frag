@@ -48,14 +48,28 @@ vec4 emitted(vec2 position, vec4 beneath) {
     return vec4(color * reflected(beneath, normal_at(position), toward, share) + air, peak_of(air));
 }
 
+// A pixel on a smooth edge is part emitter, though it may be under the threshold. Its neighbours
+// tell how large a part.
+vec4 own_light(vec2 position, vec4 beneath) {
+    if (FX_PIXEL_ART) return bright_part(beneath);
+    vec4 lightest = beneath;
+    float own = luminance(beneath.rgb), least = own, most = own;
+    for (int i = 0; i < 4; i++) {
+        vec4 beside = fx_input(position + fx_pixel * (i < 2 ? vec2(2 * i - 1, 0) : vec2(0, 2 * i - 5)));
+        if (luminance(beside.rgb) > most) lightest = beside;
+        least = min(least, luminance(beside.rgb));
+        most = max(most, luminance(beside.rgb));
+    }
+    return clamp(bright_part(lightest) * (own - least) / max(most - least, 1e-4), bright_part(beneath), beneath);
+}
+
 vec4 effect(vec2 position) {
     vec4 beneath = fx_input(position), light = fx_read(t_light, position);
     vec3 paint = paint_of(beneath);
-    light.rgb += paint * p_ambient.rgb;
-    if (p_emission > 0.0) {
-        light += emitted(position, beneath);
-        light.rgb = mix(light.rgb, paint, emitting(beneath) * beneath.a * min(4.0 * p_emission, 1.0));
-    }
+    vec4 unlit = p_emission > 0.0 ? own_light(position, vec4(paint, beneath.a)) * min(4.0 * p_emission, 1.0) : vec4(0.0);
+    light.rgb *= 1.0 - unlit.a;
+    light.rgb += unlit.rgb + (paint - unlit.rgb) * p_ambient.rgb;
+    if (p_emission > 0.0) light += emitted(position, vec4(paint, beneath.a) - unlit);
     // Held to alpha, so that strong light does not thicken soft edges.
     return vec4(min(light.rgb, beneath.a + light.a) + beneath.rgb - paint, beneath.a);
 }
