@@ -1,7 +1,7 @@
 // One ground type. `form` holds the height of the land, that of its texture, specular and waves.
 #include "common/math.glsl"
 #include "common/noise.glsl"
-#include "fitting.glsl"
+#include "wrapping.glsl"
 
 // All types share the noise, so that two which meet leave no gap.
 vec2 roughened(vec2 position) {
@@ -44,29 +44,31 @@ float field_at(vec2 position) {
     return r_edge_texture > 0.0 ? field + r_edge_texture * contrast_at(position) * 4.0 * field * (1.0 - field) : field;
 }
 
+vec4 find_field(vec2 position) { return vec4(field_at(position)); }
+
 // In pixels; exact near the border.
-float depth_of(float field) {
-    return (field - r_threshold) * fx_pixel / max(length(vec2(dFdx(field), dFdy(field))), 1e-6);
+float depth_of(float field, vec2 position) {
+    return (field - r_threshold) / max(length(slope_of(t_field, vec4(1.0, 0.0, 0.0, 0.0), position)), 1e-6);
 }
 
-float coverage_of(float field) {
-    float fade = r_softness * min(r_threshold, 1.0 - r_threshold), edge = fx_cover(-depth_of(field));
+float coverage_of(float field, float depth) {
+    float fade = r_softness * min(r_threshold, 1.0 - r_threshold), edge = fx_cover(-depth);
     if (FX_PIXEL_ART || r_softness == 0.0) return edge;
     return mix(edge, smoothstep(-fade, fade, field - r_threshold), min(20.0 * r_softness, 1.0));
 }
 
 vec4 paint(vec2 position) {
-    float field = field_at(position);
+    float field = fx_read(t_field, position).x, depth = depth_of(field, position);
     vec4 color = r_color * texture_at(position);
-    if (r_rim > 0.0) color = fx_over(r_rim_color * fx_cover(depth_of(field) - r_rim), color);
-    return color * coverage_of(field);
+    if (r_rim > 0.0) color = fx_over(r_rim_color * fx_cover(depth - r_rim), color);
+    return color * coverage_of(field, depth);
 }
 
 vec4 shape(vec2 position) {
-    float field = field_at(position), toward_edge = clamp((1.0 - field) / (1.0 - r_threshold), 0.0, 1.0);
+    float field = fx_read(t_field, position).x, toward_edge = clamp((1.0 - field) / (1.0 - r_threshold), 0.0, 1.0);
     vec4 below = fx_read(t_form, position), texel = texture_at(position);
     float inland = 1.0 - toward_edge * sqrt(toward_edge);
-    float share = coverage_of(field) * texel.a * r_color.a;
+    float share = coverage_of(field, depth_of(field, position)) * texel.a * r_color.a;
     // Bumps take over gradually, since a step in height would show as a line.
     return vec4(below.x + r_rise * inland, mix(below.y, r_bump * (luminance(texel.rgb) - 0.5), share * smoothstep(0.0, 0.6, inland)),
                 mix(below.zw, vec2(r_specular, r_waves), share));

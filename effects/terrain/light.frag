@@ -1,25 +1,13 @@
 // `relief` holds the slope, specular and waves.
 #include "common/math.glsl"
 #include "common/random.glsl"
-#include "common/texel.glsl"
-#include "fitting.glsl"
+#include "wrapping.glsl"
 
 const float SHADOW_STEPS = 12.0;
 const vec2 WIND = vec2(0.2, 0.98);
 
-// The targets repeat, which only `wrap` wants.
-vec4 read(sampler2D target, vec2 position) {
-    vec2 inset = 0.5 / vec2(textureSize(target, 0)), uv = fx_uv(p_wrap ? mod(position, fx_size) : position);
-    return textureLod(target, p_wrap ? uv : clamp(uv, inset, 1.0 - inset), 0.0);
-}
-
-float height_at(vec2 position) { return dot(read(t_form, position).xy, vec2(1.0)); }
-
 vec4 find_slopes(vec2 position) {
-    vec3 apart = vec3(texel_of(t_form), 0.0);
-    vec2 rise = vec2(height_at(position + apart.xz) - height_at(position - apart.xz),
-                     height_at(position + apart.zy) - height_at(position - apart.zy));
-    return vec4(rise / (2.0 * apart.xy), fx_read(t_form, position).zw);
+    return vec4(slope_of(t_form, vec4(1.0, 1.0, 0.0, 0.0), position), fx_read(t_form, position).zw);
 }
 
 vec4 find_heights(vec2 position) {
