@@ -4,5 +4,6 @@ import globals from "globals";
 export default [
   js.configs.recommended,
   { languageOptions: { globals: globals.browser } },
+  { files: ["lib/**"], languageOptions: { sourceType: "script" } },
   { files: ["tests/**"], languageOptions: { globals: globals.node } },
 ];

@@ -12,8 +12,8 @@ struct command {
     enum fxb_code (*run)(struct fxb_job *job);
 };
 
-extern const struct command bake_command, pack_command, validate_command, list_command,
-    show_command, schema_command;
+extern const struct command bake_command, pack_command, preview_command, validate_command,
+    list_command, show_command, schema_command;
 
 /* Gives the job the words that follow the subcommand's name. `words` ends with NULL. */
 bool parse_arguments(struct fxb_job *job, char **words, struct fxb_error *err);

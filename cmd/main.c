@@ -7,9 +7,9 @@
 #include <string.h>
 #include <unistd.h>
 
-static const struct command *const commands[] = {&bake_command, &pack_command, &validate_command,
-                                                 &list_command, &show_command, &schema_command,
-                                                 NULL};
+static const struct command *const commands[] = {&bake_command,     &pack_command, &preview_command,
+                                                 &validate_command, &list_command, &show_command,
+                                                 &schema_command,   NULL};
 
 /* A closed standard stream would be taken by the next file opened, and then be written into. Its
  * stand-in is opened the wrong way round, so that using it still fails. */

@@ -44,6 +44,7 @@ enum fxb_task {
     FXB_TASK_LIST = 8,
     FXB_TASK_SHOW = 16,
     FXB_TASK_SCHEMA = 32,
+    FXB_TASK_PREVIEW = 64,
 };
 
 struct fxb_option {
@@ -79,7 +80,8 @@ struct fxb_listener {
     void *context;
 };
 
-/* Goes on past a source that fails, and returns the gravest result. */
+/* Goes on past a source that fails, and returns the gravest result. A preview with "watch" returns
+ * only if it cannot go on. */
 enum fxb_code fxb_job_run(struct fxb_job *job, const struct fxb_listener *listener);
 
 struct fxb_status {

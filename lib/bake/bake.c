@@ -1,12 +1,13 @@
-/* `bake` and `validate`: one group after another is drawn, while the pool completes earlier ones.
- */
+/* One group of sources after another is drawn, while the pool completes earlier ones. */
+#include "bake/bake.h"
+
 #include "bake/delivery.h"
 #include "bake/stamp.h"
 #include "bake/studio.h"
 
 struct bakery {
     struct fxb_job *job;
-    struct fxb_survey survey;
+    struct fxb_survey *survey;
     struct fxb_ledger *ledger;
     struct fxb_pool *pool;
     struct fxb_conveyor *conveyor;
@@ -37,8 +38,7 @@ static bool schedule_entry(struct bakery *bakery, struct fxb_delivery *delivery,
         struct fxb_route *routes = FXB_NEW(delivery->arena, struct fxb_route, plan->orders.count);
         for (int j = 0; j < plan->orders.count; j++, leg++)
             if (!fxb_delivery_route(delivery, entry, leg,
-                                    fxb_survey_path(&bakery->survey, &leg->target), &routes[j],
-                                    err))
+                                    fxb_survey_path(bakery->survey, &leg->target), &routes[j], err))
                 return false;
         *FXB_APPEND(delivery->arena, schedule->shoots, schedule->count) =
             (struct shoot){{.source = entry->source,
@@ -58,7 +58,7 @@ static bool prepare(struct bakery *bakery, struct fxb_delivery *delivery, struct
                     struct fxb_error *err)
 {
     for (struct fxb_entry *member = delivery->leader; member; member = member->next_member) {
-        if (!fxb_survey_load(bakery->job, &bakery->survey, member, err) ||
+        if (!fxb_survey_load(bakery->job, bakery->survey, member, err) ||
             !schedule_entry(bakery, delivery, member, schedule, err)) {
             delivery->culprit = member;
             return false;
@@ -115,7 +115,7 @@ static void close_deliveries(struct bakery *bakery, int limit)
 
 static void bake_pending(struct bakery *bakery)
 {
-    const struct fxb_survey *survey = &bakery->survey;
+    const struct fxb_survey *survey = bakery->survey;
     const struct fxb_request *request = &bakery->job->request;
     for (int i = 0; i < survey->count && !bakery->has_no_device; i++) {
         struct fxb_entry *entry = &survey->entries[i];
@@ -132,7 +132,7 @@ static void bake_pending(struct bakery *bakery)
 static bool bake_all(struct bakery *bakery, struct fxb_stage *stage, struct fxb_error *err)
 {
     struct fxb_job *job = bakery->job;
-    struct fxb_survey *survey = &bakery->survey;
+    struct fxb_survey *survey = bakery->survey;
     const bool keeps_records = job->request.stamp || job->request.depfile;
     fxb_stamp_read(job, survey, bakery->pool);
     const bool is_sound = fxb_survey_run(job, survey, err) || fxb_job_report(job, NULL, err);
@@ -143,10 +143,9 @@ static bool bake_all(struct bakery *bakery, struct fxb_stage *stage, struct fxb_
     return !keeps_records || fxb_stamp_end(job, survey, stage, bakery->ledger, err);
 }
 
-bool fxb_run_bake(struct fxb_job *job, struct fxb_error *err)
+bool fxb_bake(struct fxb_job *job, struct fxb_survey *survey, struct fxb_error *err)
 {
-    struct bakery bakery = {.job = job};
-    struct fxb_survey *survey = &bakery.survey;
+    struct bakery bakery = {.job = job, .survey = survey};
     if (!fxb_survey_start(job, survey, err))
         return false;
     bakery.pool = fxb_pool_create(fxb_job_threads(job));
@@ -161,7 +160,15 @@ bool fxb_run_bake(struct fxb_job *job, struct fxb_error *err)
     fxb_studio_close(bakery.studio);
     for (int i = 0; i < survey->count; i++)
         unload(&survey->entries[i]);
+    return true;
+}
+
+bool fxb_run_bake(struct fxb_job *job, struct fxb_error *err)
+{
+    struct fxb_survey survey;
+    if (!fxb_bake(job, &survey, err))
+        return false;
     if (job->request.json)
-        fxb_print_report(job, survey->entries, survey->count);
+        fxb_print_report(job, survey.entries, survey.count);
     return true;
 }

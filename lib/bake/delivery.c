@@ -1,6 +1,7 @@
 #include "bake/delivery.h"
 
 #include "bake/check.h"
+#include "bake/exhibit.h"
 #include "bake/shard.h"
 
 #include <stdlib.h>
@@ -11,6 +12,8 @@ static bool conclude(struct fxb_shipment *shipment, struct fxb_error *err)
     struct fxb_delivery *delivery = (struct fxb_delivery *)shipment;
     if (delivery->job->task == FXB_TASK_VALIDATE)
         return true;
+    if (delivery->job->task == FXB_TASK_PREVIEW)
+        return fxb_exhibit_take(delivery, err);
     if (delivery->job->request.check)
         return fxb_check_delivery(delivery, err);
     return fxb_ledger_publish(delivery->ledger, delivery->stage, err);
@@ -31,7 +34,7 @@ struct fxb_delivery *fxb_delivery_create(struct fxb_job *job, struct fxb_pool *p
                                       .culprit = leader,
                                       .started = fxb_now()};
     const char *temporary = getenv("TMPDIR");
-    if (job->request.check)
+    if (job->request.check || job->task == FXB_TASK_PREVIEW)
         fxb_stage_divert(delivery->stage, temporary && temporary[0] ? temporary : "/tmp");
     return delivery;
 }
@@ -192,7 +195,7 @@ void fxb_delivery_close(struct fxb_delivery *delivery)
             fxb_job_notices(delivery->job, NULL, &outlet->load);
         fxb_arena_free(outlet->load.arena);
     }
-    if (!delivery->shipment.has_failed)
+    if (!delivery->shipment.has_failed && delivery->job->task != FXB_TASK_PREVIEW)
         note_outputs(delivery);
     mark_members(delivery);
     fxb_buffer_free(&delivery->findings);

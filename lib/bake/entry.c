@@ -2,10 +2,16 @@
 
 #include <inttypes.h>
 
+bool fxb_file_is_as_recorded(const struct fxb_file *file)
+{
+    return file->hash ? fxb_file_has_hash(file->path, file->size, file->hash)
+                      : !fxb_file_exists(file->path);
+}
+
 void fxb_entry_fail(struct fxb_job *job, struct fxb_entry *entry, const struct fxb_error *err)
 {
     fxb_job_report(job, entry->source, err);
-    if (job->request.json) {
+    if (job->request.json || job->task == FXB_TASK_PREVIEW) {
         struct fxb_buffer text = {0};
         fxb_error_describe(err, &text);
         *FXB_APPEND(job->arena, entry->errors.items, entry->errors.count) =

@@ -42,11 +42,15 @@ struct fxb_entry {
     uint64_t company; /* stands for how the other sources bear on its outputs */
     int64_t frames;
     double seconds;
+    struct fxb_buffer exhibit; /* of a preview, which takes it over */
 
     struct fxb_plan *plan; /* while it is loaded */
     struct fxb_entry *leader, *next_member;
 };
 
+/* Whether its bytes on disk are those recorded; or, with a hash of 0, whether it is still absent.
+ */
+bool fxb_file_is_as_recorded(const struct fxb_file *file);
 /* Reports the error, and marks the entry. */
 void fxb_entry_fail(struct fxb_job *job, struct fxb_entry *entry, const struct fxb_error *err);
 /* For a member of a group in which another has failed. */

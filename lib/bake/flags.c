@@ -1,6 +1,7 @@
 /* A job's options: its own table, and the keys of documents and outputs that are also flags. */
 #include "bake/job.h"
 
+#include "bake/exhibit.h"
 #include "base/limits.h"
 #include "base/pool.h"
 #include "base/suggest.h"
@@ -14,6 +15,7 @@
 enum {
     BAKE = FXB_TASK_BAKE,
     PACK = FXB_TASK_PACK,
+    PREVIEW = FXB_TASK_PREVIEW,
     LOADS = FXB_TASK_BAKE | FXB_TASK_VALIDATE,
 };
 
@@ -36,35 +38,45 @@ static const struct own_flag own_flags[] = {
      .letter = 'o',
      .value = "PATH",
      .is_list = true},
+    {{LIST(output), .applies = PREVIEW, .doc = "Write the page here."},
+     .letter = 'o',
+     .value = "PAGE.html",
+     .is_list = true},
+    {{OWN(watch), .applies = PREVIEW,
+      .doc =
+          "Keep running, and bake a SOURCE again when a file that it uses is saved. The open page "
+          "follows, and shows any errors."},
+     .is_incidental = true},
     {{OWN(out_dir), .applies = LOADS, .def_doc = ".",
       .doc = "Folder for the document's own outputs, which may not leave it."},
      .value = "DIR"},
-    {{LIST(set), .applies = LOADS,
+    {{LIST(set), .applies = LOADS | PREVIEW,
       .doc = "Set a var, a LAYER.KEY, or a parameter that one layer alone has. VALUE is JSON, or "
              "else a string. May be repeated."},
      .value = "NAME=VALUE",
      .is_list = true},
-    {{LIST(clip), .applies = LOADS, .doc = "Bake only this clip. May be repeated."},
+    {{LIST(clip), .applies = LOADS | PREVIEW, .doc = "Bake only this clip. May be repeated."},
      .value = "NAME",
      .is_list = true},
     {{OWN(at), .applies = LOADS, .min = -1e6, .max = 1e6,
       .doc = "Bake only the picture at this time, as a plain image."},
      .value = "SECONDS"},
-    {{OWN(range), .applies = LOADS, .doc = "Bake only frames A to B, which keep their numbers."},
+    {{OWN(range), .applies = LOADS | PREVIEW,
+      .doc = "Bake only frames A to B, which keep their numbers."},
      .value = "A-B"},
     {{OWN(shard), .applies = LOADS,
       .doc = "Bake only the Ith of N contiguous ranges, from 0, to sequences that pack can join."},
      .value = "I/N"},
-    {{OWN(jobs), .applies = BAKE | PACK, .min = 1, .max = 1024, .def_doc = "one for each core",
-      .doc = "Threads that encode."},
+    {{OWN(jobs), .applies = BAKE | PACK | PREVIEW, .min = 1, .max = 1024,
+      .def_doc = "one for each core", .doc = "Threads that encode."},
      .letter = 'j',
      .value = "N",
      .is_incidental = true},
-    {{OWN(device), .applies = LOADS, .def = "\"auto\"",
+    {{OWN(device), .applies = LOADS | PREVIEW, .def = "\"auto\"",
       .doc = "Draw on a GPU if there is one, on the processor, or on a device from `fxbake list "
              "devices`."},
      .value = "auto|software|INDEX"},
-    {{OWN(timeout), .applies = LOADS, .def = "600", .min = 0.001, .max = 1e9,
+    {{OWN(timeout), .applies = LOADS | PREVIEW, .def = "600", .min = 0.001, .max = 1e9,
       .doc = "Give up when one frame takes longer than this."},
      .value = "SECONDS",
      .is_incidental = true},
@@ -92,7 +104,7 @@ static const struct own_flag own_flags[] = {
     {{OWN(json), .applies = LOADS | PACK | FXB_TASK_LIST,
       .doc = "Print the result as JSON on standard output."},
      .is_incidental = true},
-    {{OWN(quiet), .applies = LOADS | PACK, .doc = "Print only errors."},
+    {{OWN(quiet), .applies = LOADS | PREVIEW | PACK, .doc = "Print only errors."},
      .letter = 'q',
      .is_incidental = true},
     {{OWN(help), .applies = ~0U, .doc = "Print this help."}, .letter = 'h', .is_incidental = true},
@@ -182,7 +194,16 @@ static bool takes_document_key(const struct fxb_job *job, const struct fxb_field
     for (size_t i = 0; job->task == FXB_TASK_PACK && i < FXB_COUNT(pack_keys); i++)
         if (strcmp(field->key, pack_keys[i]) == 0)
             return true;
-    return field->flag && job->task & LOADS;
+    return field->flag && job->task & (LOADS | PREVIEW);
+}
+
+static bool takes_output_key(const struct fxb_job *job, const struct fxb_field *field)
+{
+    for (const char *const *key = fxb_exhibit_keys; job->task == FXB_TASK_PREVIEW && *key; key++)
+        if (strcmp(field->key, *key) == 0)
+            return true;
+    return field->flag && job->task & (LOADS | PACK) &&
+           !fxb_field_find(fxb_document_fields, field->key);
 }
 
 void fxb_job_add_options(struct fxb_job *job)
@@ -199,8 +220,7 @@ void fxb_job_add_options(struct fxb_job *job)
             add_flag(job, job->task == FXB_TASK_PACK ? "Animation keys" : "Document keys",
                      (struct fxb_flag){field, NULL, &job->document_keys});
     for (const struct fxb_field *field = fxb_output_fields; field->key; field++)
-        if (field->flag && job->task & (LOADS | PACK) &&
-            !fxb_field_find(fxb_document_fields, field->key))
+        if (takes_output_key(job, field))
             add_flag(job, "Output keys", (struct fxb_flag){field, NULL, &job->output_keys});
     int count = job->option_count;
     *FXB_APPEND(job->arena, job->options, count) = (struct fxb_option){0};

@@ -1,5 +1,6 @@
 #include "bake/job.h"
 
+#include "bake/page.h"
 #include "base/stage.h"
 
 #include <stdio.h>
@@ -22,6 +23,7 @@ char *fxb_error_text(const struct fxb_error *err)
 void fxb_abandon(void)
 {
     fxb_stage_abandon_all();
+    fxb_page_abandon();
 }
 
 double fxb_now(void)
@@ -68,6 +70,8 @@ static bool run_task(struct fxb_job *job, struct fxb_error *err)
     case FXB_TASK_BAKE:
     case FXB_TASK_VALIDATE:
         return fxb_run_bake(job, err);
+    case FXB_TASK_PREVIEW:
+        return fxb_run_preview(job, err);
     case FXB_TASK_LIST:
         return fxb_run_list(job, err);
     case FXB_TASK_SHOW:
@@ -143,9 +147,17 @@ struct fxb_status fxb_job_status(struct fxb_job *job)
 {
     pthread_mutex_lock(&job->lock);
     struct fxb_status status = job->status;
-    pthread_mutex_unlock(&job->lock);
     status.seconds = fxb_now() - job->started;
+    pthread_mutex_unlock(&job->lock);
     return status;
+}
+
+void fxb_job_restart_status(struct fxb_job *job)
+{
+    pthread_mutex_lock(&job->lock);
+    job->status = (struct fxb_status){0};
+    job->started = fxb_now();
+    pthread_mutex_unlock(&job->lock);
 }
 
 void fxb_job_watch(struct fxb_job *job, const char *source, int frame)

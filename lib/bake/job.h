@@ -19,7 +19,7 @@ struct fxb_request {
     double at; /* NAN when not given */
     double timeout;
     int jobs, tolerance;
-    bool check, json, quiet, help;
+    bool check, json, quiet, help, watch;
 };
 
 struct fxb_job {
@@ -63,12 +63,15 @@ void fxb_job_notices(struct fxb_job *job, const char *source, const struct fxb_l
 void fxb_job_print(struct fxb_job *job, struct fxb_buffer *text);
 /* Adds the counts in `step` to the status. */
 void fxb_job_count(struct fxb_job *job, const struct fxb_status *step);
+/* Sets the counts to 0, and the clock too. */
+void fxb_job_restart_status(struct fxb_job *job);
 /* Starts the timeout's clock, or with a NULL source stops it. */
 void fxb_job_watch(struct fxb_job *job, const char *source, int frame);
 
 /* The tasks. A failure that they return stops the whole job; they report others themselves. */
 bool fxb_run_bake(struct fxb_job *job, struct fxb_error *err);
 bool fxb_run_pack(struct fxb_job *job, struct fxb_error *err);
+bool fxb_run_preview(struct fxb_job *job, struct fxb_error *err);
 bool fxb_run_list(struct fxb_job *job, struct fxb_error *err);
 bool fxb_run_schema(struct fxb_job *job, struct fxb_error *err);
 bool fxb_run_show(struct fxb_job *job, struct fxb_error *err);

@@ -1,5 +1,6 @@
 #include "bake/plan.h"
 
+#include "bake/exhibit.h"
 #include "base/path.h"
 #include "base/suggest.h"
 #include "render/player.h"
@@ -87,6 +88,8 @@ static bool check_whole(const struct fxb_plan *plan, const struct fxb_order *ord
 
 static bool read_own_orders(const struct fxb_job *job, struct fxb_plan *plan, struct fxb_error *err)
 {
+    if (job->task == FXB_TASK_PREVIEW)
+        return fxb_exhibit_order(job, plan, err);
     const struct fxb_json *outputs = plan->document->settings.outputs;
     if (!outputs || !outputs->count)
         return job->task == FXB_TASK_VALIDATE ||

@@ -139,9 +139,7 @@ static void audit_files(struct audit *audit, const struct fxb_files *files)
 static void judge(void *context, int index)
 {
     struct verdict *verdict = ((struct audit *)context)->verdicts[index];
-    const struct fxb_file *file = verdict->file;
-    verdict->holds = file->hash ? fxb_file_has_hash(file->path, file->size, file->hash)
-                                : !fxb_file_exists(file->path);
+    verdict->holds = fxb_file_is_as_recorded(verdict->file);
 }
 
 static bool all_hold(const struct audit *audit, const struct fxb_files *files)

@@ -38,6 +38,9 @@ bool fxb_survey_start(struct fxb_job *job, struct fxb_survey *out, struct fxb_er
     for (int i = 0; i < out->count; i++)
         out->entries[i] =
             (struct fxb_entry){.source = job->operands.items[i], .leader = &out->entries[i]};
+    /* A preview's -o is its page, to which no frames go. */
+    if (job->task == FXB_TASK_PREVIEW)
+        return true;
     return check_request(job, err) && fxb_orders_read(job, job->arena, NULL, &out->given, err) &&
            (!out->given.count || fxb_check_flags_used(job, out->given.flags_used, err));
 }

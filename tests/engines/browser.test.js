@@ -5,11 +5,9 @@ import { once } from "node:events";
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { extname, join } from "node:path";
-import { env } from "node:process";
 import { test } from "node:test";
-import { chromium } from "playwright-core";
 import { PNG } from "pngjs";
-import { assertShows, awkwardName, bake, clip, folder, here, read } from "./support.js";
+import { assertShows, awkwardName, bake, clip, folder, here, launch, read } from "./support.js";
 
 const background = [40, 90, 60];
 const types = { ".js": "text/javascript", ".mjs": "text/javascript", ".css": "text/css" };
@@ -28,18 +26,7 @@ const server = createServer(async (request, response) => {
 await once(server, "listening");
 
 // A browser for each density, since an emulated one snaps backgrounds to whole CSS pixels.
-const browsers = {};
-for (const density of [1, 2])
-  browsers[density] = await chromium.launch({
-    executablePath: env.CHROMIUM,
-    args: [
-      `--force-device-scale-factor=${density}`,
-      "--force-color-profile=srgb",
-      "--use-angle=swiftshader",
-      "--enable-unsafe-swiftshader",
-      "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-    ],
-  });
+const browsers = { 1: await launch(1), 2: await launch(2) };
 
 const numbers = [...Array(clip.frames).keys()];
 const looping = [...numbers, 0, 1];

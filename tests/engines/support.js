@@ -6,6 +6,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import process from "node:process";
 import { fileURLToPath } from "node:url";
+import { chromium } from "playwright-core";
 import { PNG } from "pngjs";
 
 export const here = fileURLToPath(new URL(".", import.meta.url));
@@ -30,6 +31,18 @@ export function bake(outputs, keys = {}) {
   writeFileSync(join(folder, "comet.json"), JSON.stringify(document));
   execFileSync(process.env.FXBAKE, ["bake", "comet.json", "--quiet"], { cwd: folder });
 }
+
+export const launch = (density = 1) =>
+  chromium.launch({
+    executablePath: process.env.CHROMIUM,
+    args: [
+      `--force-device-scale-factor=${density}`,
+      "--force-color-profile=srgb",
+      "--use-angle=swiftshader",
+      "--enable-unsafe-swiftshader",
+      "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    ],
+  });
 
 export const read = (name) => readFileSync(join(folder, name));
 export const readPng = (name) => PNG.sync.read(read(name));
