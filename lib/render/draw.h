@@ -154,8 +154,10 @@ extern const struct fxb_binder fxb_image_binder, fxb_gradient_binder, fxb_curve_
 /* cells.c */
 extern const struct fxb_binder fxb_cells_binder;
 
-/* stills.c: where the target's picture is saved, and under which key; NULL if it may change. */
-struct fxb_memo *fxb_target_memo(const struct fxb_run *run, int index, uint64_t *key);
+/* stills.c: of an effect's targets, those that hold still. A recalled one is held for the caller.
+ */
+void fxb_stills_recall(const struct fxb_run *run, struct fxb_surface **targets, bool *is_recalled);
+void fxb_stills_save(const struct fxb_run *run, struct fxb_surface *const *targets);
 
 /* paths.c */
 extern const struct fxb_binder fxb_path_binder;

@@ -96,16 +96,6 @@ static bool resume(struct passes *passes, struct fxb_error *err)
     return true;
 }
 
-static void recall(struct passes *passes)
-{
-    for (int i = 0; i < passes->run->layer->effect->target_count; i++) {
-        uint64_t key;
-        const struct fxb_memo *memo = fxb_target_memo(passes->run, i, &key);
-        passes->targets[i] = memo ? fxb_memo_find(memo, key) : NULL;
-        passes->is_recalled[i] = passes->targets[i] != NULL;
-    }
-}
-
 static void supply_targets(const struct passes *passes, const struct fxb_step *step, bool hides_own,
                            struct fxb_inputs *inputs)
 {
@@ -374,15 +364,13 @@ bool fxb_passes_run(const struct fxb_run *run, struct fxb_brush *brush,
         .is_recalled = FXB_NEW(run->arena, bool, effect->target_count),
     };
     passes.inputs->arena = run->arena;
-    recall(&passes);
+    fxb_stills_recall(run, passes.targets, passes.is_recalled);
     const bool ok = supply_layer(run, passes.inputs, err) &&
                     fxb_args_supply(run, &run->layer->args, passes.inputs, err) &&
                     resume(&passes, err) && run_steps(&passes, brush, err);
+    if (ok)
+        fxb_stills_save(run, passes.targets);
     for (int i = 0; i < effect->target_count; i++) {
-        uint64_t key;
-        struct fxb_memo *memo = ok ? fxb_target_memo(run, i, &key) : NULL;
-        if (memo)
-            fxb_memo_keep(run->moment->player, memo, key, passes.targets[i]);
         if (passes.history && effect->targets[i].keep)
             fxb_surface_swap(&passes.history->targets[i], passes.targets[i]);
         else

@@ -11,7 +11,8 @@ static bool arg_is_still(const struct fxb_layer *layer, const struct fxb_arg *ar
     return is_still;
 }
 
-struct fxb_memo *fxb_target_memo(const struct fxb_run *run, int index, uint64_t *key)
+/* Where the target is saved, and under which key; NULL if it may change. */
+static struct fxb_memo *memo_of(const struct fxb_run *run, int index, uint64_t *key)
 {
     const struct fxb_layer *layer = run->layer;
     const struct fxb_signature *signature = &layer->effect->signature;
@@ -29,4 +30,32 @@ struct fxb_memo *fxb_target_memo(const struct fxb_run *run, int index, uint64_t 
                            extent.box.height, extent.height, run->moment->look.is_linear};
     *key = fxb_hash(form, sizeof form, 0);
     return &run->moment->player->slots[layer->slot].targets[index];
+}
+
+void fxb_stills_recall(const struct fxb_run *run, struct fxb_surface **targets, bool *is_recalled)
+{
+    for (int i = 0; i < run->layer->effect->target_count; i++) {
+        uint64_t key;
+        const struct fxb_memo *memo = memo_of(run, i, &key);
+        targets[i] = memo ? fxb_memo_find(memo, key) : NULL;
+        is_recalled[i] = targets[i] != NULL;
+    }
+}
+
+void fxb_stills_save(const struct fxb_run *run, struct fxb_surface *const *targets)
+{
+    struct fxb_player *player = run->moment->player;
+    const int count = run->layer->effect->target_count;
+    bool all_fit = true;
+    for (int i = 0; i < count; i++) {
+        uint64_t key;
+        struct fxb_memo *memo = memo_of(run, i, &key);
+        if (memo) {
+            fxb_memo_keep(player, memo, key, targets[i]);
+            all_fit &= memo->surface == targets[i];
+        }
+    }
+    /* All or none: drawing one again may need what another held along the way. */
+    for (int i = 0; !all_fit && i < count; i++)
+        fxb_memo_keep(player, &player->slots[run->layer->slot].targets[i], 0, NULL);
 }
