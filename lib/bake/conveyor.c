@@ -2,6 +2,7 @@
 
 #include <pthread.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     BATCH_BYTES = 512 << 10, /* about a millisecond of encoding */
@@ -15,6 +16,7 @@ struct fxb_stop {
     struct fxb_route route;
     struct fxb_stop *next;
     bool is_prepared;
+    bool repeats[FXB_BATCH_FRAMES];
     struct fxb_buffer scratch[FXB_BATCH_FRAMES];
 };
 
@@ -98,26 +100,74 @@ static void conclude(void *context)
     pthread_mutex_unlock(&conveyor->lock);
 }
 
-static void run_step(struct fxb_stop *stop,
-                     bool (*step)(struct fxb_sink *, const struct fxb_frame *, struct fxb_buffer *,
-                                  struct fxb_error *))
+static struct fxb_frame frame_of(const struct fxb_stop *stop, int index)
+{
+    const struct fxb_batch *batch = &stop->crate->batch;
+    const struct fxb_shot *shot = index < 0 ? &batch->before : &batch->shots[index];
+    const struct fxb_sink *sink = &stop->route.lane->sink;
+    return (struct fxb_frame){
+        .reel = stop->route.reel,
+        .number = batch->number + index,
+        .width = shot->width,
+        .height = shot->height,
+        .pixels = shot->pixels[sink->alpha],
+        .normals = sink->wants_normals ? shot->pixels[FXB_FORM_NORMALS] : NULL,
+    };
+}
+
+/* The middle goes first, since that is where sprites differ. */
+static bool is_same_picture(const uint8_t *a, const uint8_t *b, size_t size)
+{
+    const size_t half = size / 2;
+    return a == b || (memcmp(a + half, b + half, size - half) == 0 && memcmp(a, b, half) == 0);
+}
+
+static bool is_same_frame(struct fxb_frame a, struct fxb_frame b)
+{
+    const size_t size = 4 * (size_t)a.width * (size_t)a.height;
+    return a.width == b.width && a.height == b.height &&
+           is_same_picture(a.pixels, b.pixels, size) && is_same_picture(a.normals, b.normals, size);
+}
+
+static void prepare_frames(struct fxb_stop *stop)
 {
     const struct fxb_batch *batch = &stop->crate->batch;
     struct fxb_sink *sink = &stop->route.lane->sink;
-    for (int i = 0; step && i < batch->count && !batch->shipment->has_failed; i++) {
-        const struct fxb_shot *shot = &batch->shots[i];
-        const struct fxb_frame frame = {
-            .reel = stop->route.reel,
-            .number = batch->number + i,
-            .width = shot->width,
-            .height = shot->height,
-            .pixels = shot->pixels[sink->alpha],
-            .normals = sink->wants_normals ? shot->pixels[FXB_FORM_NORMALS] : NULL,
-        };
+    const struct fxb_sink_class *class = sink->class;
+    for (int i = 0; i < batch->count && !batch->shipment->has_failed; i++) {
+        const struct fxb_frame frame = frame_of(stop, i);
         struct fxb_error err;
-        if (!step(sink, &frame, &stop->scratch[i], &err))
+        stop->repeats[i] = class->repeat && is_same_frame(frame, frame_of(stop, i - 1));
+        if (!stop->repeats[i] && class->prepare &&
+            !class->prepare(sink, &frame, &stop->scratch[i], &err))
             fxb_shipment_fail(batch->shipment, &err);
     }
+}
+
+static bool write_frame(struct fxb_stop *stop, int index, struct fxb_error *err)
+{
+    struct fxb_sink *sink = &stop->route.lane->sink;
+    const struct fxb_frame frame = frame_of(stop, index);
+    if (stop->repeats[index])
+        return sink->class->repeat(sink, &frame, &sink->last_scratch, err);
+    const struct fxb_buffer spare = sink->last_scratch;
+    sink->last_scratch = stop->scratch[index];
+    stop->scratch[index] = spare;
+    return !sink->class->write || sink->class->write(sink, &frame, &sink->last_scratch, err);
+}
+
+static void write_frames(struct fxb_stop *stop)
+{
+    const struct fxb_batch *batch = &stop->crate->batch;
+    struct fxb_error err;
+    for (int i = 0; i < batch->count && !batch->shipment->has_failed; i++)
+        if (!write_frame(stop, i, &err))
+            fxb_shipment_fail(batch->shipment, &err);
+}
+
+static bool keeps_order(const struct fxb_lane *lane)
+{
+    return lane->sink.class->write || lane->sink.class->repeat;
 }
 
 static void finish_lane(struct fxb_lane *lane, struct fxb_shipment *shipment)
@@ -160,7 +210,7 @@ static void write_in_order(struct fxb_lane *lane, struct fxb_conveyor *conveyor)
         struct fxb_stop *stop = lane->first;
         lane->first = stop->next;
         pthread_mutex_unlock(&conveyor->lock);
-        run_step(stop, lane->sink.class->write);
+        write_frames(stop);
         pthread_mutex_lock(&conveyor->lock);
         leave(stop, conveyor);
     }
@@ -173,11 +223,11 @@ static void visit(void *context)
     struct fxb_conveyor *conveyor = stop->crate->conveyor;
     struct fxb_shipment *shipment = stop->crate->batch.shipment;
     struct fxb_lane *lane = stop->route.lane;
-    run_step(stop, lane->sink.class->prepare);
+    prepare_frames(stop);
 
     pthread_mutex_lock(&conveyor->lock);
     stop->is_prepared = true;
-    if (lane->sink.class->write)
+    if (keeps_order(lane))
         write_in_order(lane, conveyor);
     else
         leave(stop, conveyor);
@@ -279,7 +329,7 @@ void fxb_conveyor_send(struct fxb_conveyor *conveyor, struct fxb_batch *batch)
         stop->is_prepared = false;
         for (int j = 0; j < batch->count; j++)
             stop->scratch[j].size = 0;
-        if (stop->route.lane->sink.class->write)
+        if (keeps_order(stop->route.lane))
             enqueue(stop);
     }
     pthread_mutex_unlock(&conveyor->lock);

@@ -54,6 +54,8 @@ struct fxb_batch {
     int route_count;
     int number, count;
     struct fxb_shot shots[FXB_BATCH_FRAMES];
+    struct fxb_shot
+        before; /* optional: the reel's frame before these, which the first may repeat */
     /* Optional. Makes the shots, on the pool. */
     bool (*fill)(struct fxb_batch *batch, struct fxb_error *err);
     /* Runs on the producer's thread once no sink needs the shots. */

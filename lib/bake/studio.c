@@ -36,6 +36,7 @@ struct pass {
     bool needs[FXB_FORM_COUNT];
     struct fxb_player *player, *normals_player;
     struct fxb_shot still;             /* the one picture of a clip that does not change */
+    struct fxb_shot sent;              /* the last, which the next may repeat */
     struct fxb_batch *drawn[LEAD + 1]; /* and not yet sent, oldest first */
     int drawn_count;
 };
@@ -116,6 +117,7 @@ static void release_shot(struct fxb_studio *studio, const struct fxb_shot *shot)
 
 static void release_batch(struct fxb_batch *batch)
 {
+    release_shot(batch->context, &batch->before);
     for (int i = 0; i < batch->count; i++)
         release_shot(batch->context, &batch->shots[i]);
 }
@@ -173,6 +175,8 @@ static void send_oldest(struct pass *pass)
         if (!wait_for_pixels(pass, batch->number + i, &batch->shots[i], &err))
             fxb_shipment_fail(pass->shipment, &err);
     fxb_job_watch(pass->studio->job, NULL, 0);
+    batch->before = pass->sent;
+    share_shot(&pass->sent, &batch->shots[batch->count - 1]);
     fxb_conveyor_send(pass->studio->conveyor, batch);
 }
 
@@ -238,6 +242,7 @@ static void draw_frames(struct pass *pass, int index, int passes)
     while (pass->drawn_count)
         send_oldest(pass);
     release_shot(pass->studio, &pass->still);
+    release_shot(pass->studio, &pass->sent);
 }
 
 static int by_density(const void *a, const void *b)

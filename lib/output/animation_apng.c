@@ -117,6 +117,7 @@ const struct fxb_sink_class fxb_apng_sink = {
     .open = open_apng,
     .prepare = prepare_frame,
     .write = write_frame,
+    .repeat = write_frame,
     .finish = fxb_video_commit,
     .close = close_apng,
 };

@@ -270,6 +270,14 @@ static bool write_frame(struct fxb_sink *sink, const struct fxb_frame *frame,
     return ok;
 }
 
+/* The frame that it repeats may have been dropped. */
+static bool repeat_frame(struct fxb_sink *sink, const struct fxb_frame *frame,
+                         struct fxb_buffer *png, struct fxb_error *err)
+{
+    return (png->size || prepare_frame(sink, frame, png, err)) &&
+           write_frame(sink, frame, png, err);
+}
+
 static bool finish_gif(struct fxb_sink *sink, struct fxb_error *err)
 {
     const struct gif *gif = sink->state;
@@ -291,6 +299,7 @@ const struct fxb_sink_class fxb_gif_sink = {
     .open = open_gif,
     .prepare = prepare_frame,
     .write = write_frame,
+    .repeat = repeat_frame,
     .finish = finish_gif,
     .close = close_gif,
 };

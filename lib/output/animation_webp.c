@@ -109,6 +109,7 @@ const struct fxb_sink_class fxb_animated_webp_sink = {
     .open = open_webp,
     .prepare = prepare_frame,
     .write = write_frame,
+    .repeat = write_frame,
     .finish = fxb_video_commit,
     .close = close_webp,
 };

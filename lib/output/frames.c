@@ -85,6 +85,14 @@ static bool prepare_sequence(struct fxb_sink *sink, const struct fxb_frame *fram
     return stage_frame(sink, frame, frame_path(sink, frame->number, path), scratch, err);
 }
 
+static bool repeat_sequence(struct fxb_sink *sink, const struct fxb_frame *frame,
+                            struct fxb_buffer *file, struct fxb_error *err)
+{
+    char path[PATH_MAX + 1];
+    return fxb_stage_write(sink->stage, frame_path(sink, frame->number, path), file->data,
+                           file->size, err);
+}
+
 static bool finish_sequence(struct fxb_sink *sink, struct fxb_error *err)
 {
     (void)err;
@@ -99,7 +107,11 @@ static bool finish_sequence(struct fxb_sink *sink, struct fxb_error *err)
 }
 
 const struct fxb_sink_class fxb_sequence_sink = {
-    .open = open_sequence, .prepare = prepare_sequence, .finish = finish_sequence};
+    .open = open_sequence,
+    .prepare = prepare_sequence,
+    .repeat = repeat_sequence,
+    .finish = finish_sequence,
+};
 
 static bool open_still(struct fxb_sink *sink, struct fxb_error *err)
 {

@@ -14,15 +14,14 @@
 enum { BAND_BYTES = 4 << 20 };
 
 struct tile {
-    uint8_t *pixels;
-    size_t size;
+    struct fxb_cut *cut;
     int index;
     int users; /* frames that are yet to be painted */
 };
 
 struct kept_frame {
     struct tile *tile;
-    struct fxb_box box;
+    struct fxb_tile_place place;
     const struct fxb_sheet_frame *frame;
 };
 
@@ -158,17 +157,19 @@ static bool sheet_prepare(struct fxb_sink *sink, const struct fxb_frame *frame,
     return true;
 }
 
-static struct tile *keep_tile(struct sheet_state *state, const struct fxb_cut *cut)
+/* A new tile takes the memory of `scratch`, so that this step, which is serial, copies nothing. */
+static struct tile *keep_tile(struct sheet_state *state, struct fxb_buffer *scratch)
 {
     struct fxb_sheet *sheet = &state->sheet;
+    struct fxb_cut *cut = (void *)scratch->data;
     const char *key = fxb_format(sheet->arena, "%" PRIx64 " %d", cut->hash, cut->place.box.width);
     struct tile *tile = fxb_map_get(&state->tiles, key);
-    if (tile && tile->size == cut->size && memcmp(tile->pixels, cut->pixels, cut->size) == 0)
+    if (tile && tile->cut->size == cut->size &&
+        memcmp(tile->cut->pixels, cut->pixels, cut->size) == 0)
         return tile;
     tile = FXB_NEW(sheet->arena, struct tile, 1);
-    *tile = (struct tile){.pixels = memcpy(fxb_realloc(NULL, cut->size, 1), cut->pixels, cut->size),
-                          .size = cut->size,
-                          .index = sheet->tile_count++};
+    *tile = (struct tile){.cut = fxb_realloc(cut, scratch->size, 1), .index = sheet->tile_count++};
+    *scratch = (struct fxb_buffer){0};
     fxb_map_put(&state->tiles, sheet->arena, key, tile);
     return tile;
 }
@@ -179,27 +180,41 @@ static struct fxb_box at_least_a_pixel(struct fxb_box trim)
     return fxb_box_is_empty(trim) ? (struct fxb_box){0, 0, 1, 1} : trim;
 }
 
-static bool sheet_write(struct fxb_sink *sink, const struct fxb_frame *frame,
-                        struct fxb_buffer *scratch, struct fxb_error *err)
+static bool keep_frame(struct fxb_sink *sink, const struct fxb_frame *frame, struct tile *tile,
+                       struct fxb_tile_place place, struct fxb_error *err)
 {
     const struct fxb_output *output = &sink->output;
     struct sheet_state *state = sink->state;
-    const struct fxb_cut *cut = (const void *)scratch->data;
-    struct tile *tile = keep_tile(state, cut);
     struct fxb_sheet_frame *entry = &state->sheet.frames[state->kept_count];
     tile->users++;
-    state->kept[state->kept_count++] = (struct kept_frame){tile, cut->place.box, entry};
-    state->content = fxb_box_union(state->content, cut->place.content);
+    state->kept[state->kept_count++] = (struct kept_frame){tile, place, entry};
+    state->content = fxb_box_union(state->content, place.content);
 
     entry->tile = tile->index;
     entry->width = frame->width;
     entry->height = frame->height;
     entry->trim = (struct fxb_box){0, 0, frame->width, frame->height};
     if (fxb_trims_frames(output))
-        entry->trim = at_least_a_pixel(cut->place.content);
+        entry->trim = at_least_a_pixel(place.content);
     const struct fxb_box stored = crops(output) ? at_least_a_pixel(state->content) : entry->trim;
     return check_frame_size(output, entry, err) &&
            fxb_cell_check(output, entry->key, stored.width, stored.height, err);
+}
+
+static bool sheet_write(struct fxb_sink *sink, const struct fxb_frame *frame,
+                        struct fxb_buffer *scratch, struct fxb_error *err)
+{
+    const struct fxb_tile_place place = ((const struct fxb_cut *)scratch->data)->place;
+    return keep_frame(sink, frame, keep_tile(sink->state, scratch), place, err);
+}
+
+static bool sheet_repeat(struct fxb_sink *sink, const struct fxb_frame *frame,
+                         struct fxb_buffer *scratch, struct fxb_error *err)
+{
+    (void)scratch;
+    const struct sheet_state *state = sink->state;
+    const struct kept_frame *last = &state->kept[state->kept_count - 1];
+    return keep_frame(sink, frame, last->tile, last->place, err);
 }
 
 static void paint_frame(void *context, int index)
@@ -207,9 +222,10 @@ static void paint_frame(void *context, int index)
     const struct painting *painting = context;
     const struct fxb_sheet *sheet = painting->sheet;
     const struct kept_frame *kept = &painting->band[index];
+    const struct fxb_cut *cut = kept->tile->cut;
     if (kept->frame == &sheet->frames[kept->frame->original])
-        fxb_tile_paint(kept->tile->pixels + (painting->is_normals ? kept->tile->size / 2 : 0),
-                       kept->box, kept->frame, sheet->output->extrude, painting->pixels,
+        fxb_tile_paint(cut->pixels + (painting->is_normals ? cut->size / 2 : 0), kept->place.box,
+                       kept->frame, sheet->output->extrude, painting->pixels,
                        sheet->pages[kept->frame->page].width);
 }
 
@@ -217,7 +233,7 @@ static void release_tiles(struct kept_frame *kept, int count)
 {
     for (int i = 0; i < count; i++) {
         if (kept[i].tile && --kept[i].tile->users == 0)
-            free(kept[i].tile->pixels);
+            free(kept[i].tile->cut);
         kept[i].tile = NULL;
     }
 }
@@ -236,7 +252,7 @@ static void paint_page(struct painting *painting, struct kept_frame *kept, int c
     for (int first = 0, end = 0; first < count; first = end) {
         size_t bytes = 0;
         while (end < count && bytes < BAND_BYTES)
-            bytes += kept[end++].tile->size;
+            bytes += kept[end++].tile->cut->size;
         painting->band = kept + first;
         fxb_pool_for(pool, end - first, paint_frame, painting);
         if (!painting->is_normals)
@@ -314,6 +330,7 @@ const struct fxb_sink_class fxb_sheet_sink = {
     .open = sheet_open,
     .prepare = sheet_prepare,
     .write = sheet_write,
+    .repeat = sheet_repeat,
     .finish = sheet_finish,
     .close = sheet_close,
 };

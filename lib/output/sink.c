@@ -38,6 +38,7 @@ void fxb_sink_close(struct fxb_sink *sink)
 {
     if (sink->class && sink->class->close)
         sink->class->close(sink);
+    fxb_buffer_free(&sink->last_scratch);
     sink->class = NULL;
     sink->state = NULL;
 }

@@ -45,6 +45,7 @@ struct fxb_sink {
     enum fxb_alpha alpha;
     bool wants_normals;
     void *state;
+    struct fxb_buffer last_scratch; /* for `repeat`; fxb_sink_close frees it */
 };
 
 /* Frames are borrowed until the call returns. `scratch` belongs to the frame: prepare leaves in it
@@ -58,6 +59,10 @@ struct fxb_sink_class {
     /* Optional. Runs after prepare, one frame at a time, in order of reel and number. */
     bool (*write)(struct fxb_sink *sink, const struct fxb_frame *frame, struct fxb_buffer *scratch,
                   struct fxb_error *err);
+    /* Optional. Runs in write's turn, in place of prepare and write, for a frame whose pixels are
+     * those of the one before it. `scratch` is as that frame left it. */
+    bool (*repeat)(struct fxb_sink *sink, const struct fxb_frame *frame, struct fxb_buffer *scratch,
+                   struct fxb_error *err);
     /* Optional. Stages the last files, and retires leftovers. The caller then publishes. */
     bool (*finish)(struct fxb_sink *sink, struct fxb_error *err);
     /* Optional. Always runs, even after a failed open. */

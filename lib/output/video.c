@@ -122,6 +122,7 @@ const struct fxb_sink_class fxb_video_sink = {
     .open = open_video,
     .prepare = prepare_frame,
     .write = write_frame,
+    .repeat = write_frame,
     .finish = fxb_video_commit,
     .close = close_video,
 };

@@ -129,6 +129,34 @@ static void bytes_do_not_depend_on_folder_locale_or_threads(void **state)
     check_shell("cd 'b c' && LC_ALL=de_DE.UTF-8 %s -j 7 && diff -r . ../a", bake);
 }
 
+static void a_frame_that_repeats_is_written_like_any_other(void **state)
+{
+    (void)state;
+    /* Only the first pixel changes, at every third frame. */
+    test_write_text("a.frag",
+                    "uniform float u_time;\nuniform vec2 u_resolution;\nvoid main() {\n"
+                    "bool first = gl_FragCoord.x < 1. && gl_FragCoord.y > u_resolution.y - 1.;\n"
+                    "float step = floor((u_time * 100. + .5) / 3.);\n"
+                    "gl_FragColor = vec4(first ? step * 20. / 255. : 0., 0, 0, 1);\n}\n");
+    check_shell("fxbake bake a.frag --size 6x4 --fps 100 --frames 30 -j 5 -o f/ -o s.png -o a.apng "
+                "-o a.gif");
+    const struct test_run apng =
+        check_shell("ffmpeg -v error -i a.apng -f rawvideo -pix_fmt rgba -");
+    const struct test_run gif = check_shell("convert a.gif -coalesce rgba:-");
+    assert_int_equal(apng.out_size, 30 * 6 * 4 * 4);
+    assert_int_equal(gif.out_size, 15 * 6 * 4 * 4);
+    const struct test_picture sheet = test_read_png("s.png");
+    for (int i = 0; i < 30; i++) {
+        const int red = i / 3 * 20, columns = sheet.width / 6;
+        check_pixel(test_read_png(fxb_format(test_arena(), "f/a_%04d.png", i)), 0, 0, red, 0, 0,
+                    255);
+        check_pixel(sheet, i % columns * 6, i / columns * 4, red, 0, 0, 255);
+        assert_int_equal((uint8_t)apng.out[(size_t)i * 6 * 4 * 4], red);
+        if (i % 2 == 0)
+            assert_int_equal((uint8_t)gif.out[(size_t)i / 2 * 6 * 4 * 4], red);
+    }
+}
+
 static void it_needs_no_display_home_or_standard_streams(void **state)
 {
     (void)state;
@@ -154,6 +182,7 @@ int main(void)
         TEST(names_are_text_in_a_path),
         TEST(no_output_replaces_an_input),
         TEST(bytes_do_not_depend_on_folder_locale_or_threads),
+        TEST(a_frame_that_repeats_is_written_like_any_other),
         TEST(it_needs_no_display_home_or_standard_streams),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
