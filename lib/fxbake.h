@@ -71,7 +71,7 @@ bool fxb_job_is_on(const struct fxb_job *job, const char *name);
 /* A SOURCE, an image or folder to pack, or a name to list or show. */
 void fxb_job_add(struct fxb_job *job, const char *operand);
 
-/* Called on the thread that runs the job. Any member may be NULL. */
+/* Called on the thread that runs the job, in the C locale. Any member may be NULL. */
 struct fxb_listener {
     void (*error)(void *context, const struct fxb_error *err);
     void (*notice)(void *context, const char *source, const char *text);

@@ -155,7 +155,9 @@ bool fxb_model_load(struct fxb_load *load, const char *path, struct fxb_model_op
     if (!fxb_load_file(load, path, FXB_MAX_ASSET_BYTES, &import.source, err) ||
         !fxb_model_read_scene(load, import.source, &import.scene, err))
         return false;
+    const size_t counted = fxb_arena_size(load->arena) - load->exempt;
     const bool ok = convert(&import, err);
+    load->exempt = fxb_arena_size(load->arena) - counted;
     aiReleaseImport(import.scene);
     if (ok) {
         fxb_map_put(&load->made, load->arena, key, import.model);

@@ -17,6 +17,17 @@ static bool too_large(const char *path, size_t limit, struct fxb_error *err)
     return fxb_reject(err, path, "the file is larger than the limit of %zu MiB", limit >> 20);
 }
 
+bool fxb_load_has_room(const struct fxb_load *load, struct fxb_error *err)
+{
+    if (fxb_arena_size(load->arena) + load->charged - load->exempt <= FXB_MAX_LOAD_BYTES)
+        return true;
+    fxb_error_set(
+        err, FXB_BAD_INPUT, NULL, 0,
+        "the document, with all its clips and files, passes the limit of %d MiB of memory",
+        FXB_MAX_LOAD_BYTES >> 20);
+    return fxb_hint(err, "split it, or use fewer clips, layers or records");
+}
+
 static bool read_all(int fd, const char *path, size_t limit, struct fxb_buffer *bytes,
                      struct fxb_error *err)
 {
@@ -85,6 +96,7 @@ bool fxb_load_file(struct fxb_load *load, const char *path, size_t limit,
         }
         source->size = bytes.size;
         source->bytes = fxb_buffer_finish(&bytes, load->arena);
+        load->exempt += limit > FXB_MAX_TEXT_BYTES ? source->size : 0;
         if (!is_stdin)
             list_input(load, source);
     }
@@ -117,7 +129,7 @@ bool fxb_load_text(struct fxb_load *load, const char *path, const struct fxb_sou
                    struct fxb_error *err)
 {
     const struct fxb_source *file;
-    if (!fxb_load_file(load, path, FXB_MAX_TEXT_BYTES, &file, err))
+    if (!fxb_load_has_room(load, err) || !fxb_load_file(load, path, FXB_MAX_TEXT_BYTES, &file, err))
         return false;
     file = from_utf16(load->arena, file);
     if (memchr(file->bytes, '\0', file->size)) {

@@ -24,7 +24,15 @@ struct fxb_load {
     int notice_count;
     struct fxb_map sources, listed;
     struct fxb_map made; /* what was built from the sources, such as effects, by their own keys */
+    struct fxb_map formulas; /* compiled expressions, by their text */
+    /* Towards the limit on memory: what is spent outside the arena, and the assets within it. */
+    size_t charged, exempt;
+    int value_depth; /* of the values that are being read */
 };
+
+/* Small inputs multiply (clips x layers x records x keys), so whatever repeats asks this. It fails,
+ * with an error that has no place yet, once the load has taken FXB_MAX_LOAD_BYTES. */
+bool fxb_load_has_room(const struct fxb_load *load, struct fxb_error *err);
 
 /* Reads a regular or built-in file, once. The path "-" is standard input. */
 bool fxb_load_file(struct fxb_load *load, const char *path, size_t limit,

@@ -25,7 +25,7 @@ struct fxb_arena {
     struct block *blocks;
     struct cleanup *cleanups;
     char *spare;
-    size_t spare_size;
+    size_t spare_size, size;
 };
 
 static void *checked(void *memory)
@@ -80,6 +80,11 @@ void fxb_arena_free(struct fxb_arena *arena)
     free(arena);
 }
 
+size_t fxb_arena_size(const struct fxb_arena *arena)
+{
+    return arena->size;
+}
+
 void fxb_arena_defer(struct fxb_arena *arena, void (*release)(void *), void *object)
 {
     struct cleanup *cleanup = FXB_NEW(arena, struct cleanup, 1);
@@ -100,6 +105,7 @@ void *fxb_arena_alloc(struct fxb_arena *arena, size_t count, size_t size)
     size_t total;
     if (__builtin_mul_overflow(count, size, &total) || total > (size_t)-1 / 2)
         fxb_fatal("out of memory");
+    arena->size += total;
 #ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
     /* AddressSanitizer sees an overrun only where it leaves a block. */
     return add_block(arena, total);
@@ -140,11 +146,20 @@ static char *format_list(const char *format, va_list args)
 
 char *fxb_format(struct fxb_arena *arena, const char *format, ...)
 {
+    char start[256];
     va_list args;
     va_start(args, format);
-    char *text = format_list(format, args);
+    const int printed = vsnprintf(start, sizeof start, format, args);
     va_end(args);
-    fxb_arena_defer(arena, free, text);
+    if (printed < 0)
+        fxb_fatal("out of memory");
+    const size_t length = (size_t)printed;
+    if (length < sizeof start)
+        return fxb_arena_copy(arena, start, length);
+    char *text = fxb_arena_alloc(arena, length + 1, 1);
+    va_start(args, format);
+    vsnprintf(text, length + 1, format, args);
+    va_end(args);
     return text;
 }
 
@@ -187,6 +202,7 @@ char *fxb_buffer_finish(struct fxb_buffer *buffer, struct fxb_arena *arena)
     fxb_buffer_add(buffer, "", 0);
     char *data = buffer->data;
     fxb_arena_defer(arena, free, data);
+    arena->size += buffer->size;
     *buffer = (struct fxb_buffer){0};
     return data;
 }

@@ -25,6 +25,8 @@ struct fxb_arena;
 
 FXB_NEVER_NULL struct fxb_arena *fxb_arena_create(void);
 void fxb_arena_free(struct fxb_arena *arena);
+/* The bytes that it has handed out or been handed. */
+size_t fxb_arena_size(const struct fxb_arena *arena);
 /* Calls release(object) when the arena is freed, newest first. */
 void fxb_arena_defer(struct fxb_arena *arena, void (*release)(void *), void *object);
 /* Zeroed. */

@@ -1,6 +1,6 @@
 #include "base/pool.h"
 
-#include "base/error.h"
+#include "base/c_locale.h"
 
 #include <pthread.h>
 #include <signal.h>
@@ -50,6 +50,7 @@ static void run_step(struct fxb_pool *pool, struct job *job)
 static void *work(void *argument)
 {
     struct fxb_pool *pool = argument;
+    fxb_use_c_locale();
     pthread_mutex_lock(&pool->lock);
     while (pool->head || !pool->stopping) {
         struct job *job = pool->head;

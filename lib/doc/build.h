@@ -33,16 +33,22 @@ bool fxb_source_follow(struct fxb_load *load, const struct fxb_json *reference,
 /* A string in a document as a built-in's name, or as a path from its file. */
 const char *fxb_reference_of(struct fxb_arena *arena, const struct fxb_json *json);
 
-/* merge.c: `document` laid over `base`, by the rules of `extends`. */
-const struct fxb_json *fxb_document_merge(struct fxb_arena *arena, const struct fxb_json *base,
+/* merge.c: `document` laid over `base`, by the rules of `extends`. It stops short if the load
+ * runs out of room. */
+const struct fxb_json *fxb_document_merge(struct fxb_load *load, const struct fxb_json *base,
                                           const struct fxb_json *document);
 bool fxb_json_is_layer(const struct fxb_json *json);
 
-/* set.c: applies NAME=VALUE. *target gets a text that is equal for sets of the same thing; it is
- * the bare name for a var. `place` is where errors about the name point. */
-bool fxb_set_apply(struct fxb_load *load, const struct fxb_json **document, const char *name,
-                   const struct fxb_json *value, const struct fxb_json *place, const char **target,
-                   struct fxb_error *err);
+/* set.c: changes *document, set by set. Start from {.load = ..., .document = ...}. */
+struct fxb_setter {
+    struct fxb_load *load;
+    const struct fxb_json **document;
+    struct fxb_search *search; /* what earlier sets found out */
+};
+/* Applies NAME=VALUE. *target gets a text that is equal for sets of the same thing; it is the bare
+ * name for a var. `place` is where errors about the name point. */
+bool fxb_set_apply(struct fxb_setter *setter, const char *name, const struct fxb_json *value,
+                   const struct fxb_json *place, const char **target, struct fxb_error *err);
 
 /* settings.c: reads the document's keys, and makes the scope of its vars. */
 bool fxb_settings_parse(struct fxb_build *build, struct fxb_error *err);

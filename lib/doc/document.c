@@ -4,10 +4,15 @@
 #include "base/limits.h"
 #include "base/path.h"
 
+#include <stdio.h>
 #include <string.h>
 
 /* Every clip is built before any is drawn, so that bad input is found at once. */
-enum { MOST_CLIPS = 4096, MOST_LAYERS_IN_ALL = 16 * FXB_MAX_LAYERS };
+enum {
+    MOST_CLIPS = 4096,
+    MOST_LAYERS_IN_ALL = 16 * FXB_MAX_LAYERS,
+    MOST_OUTPUTS_IN_ALL = 4 * MOST_CLIPS
+};
 
 struct sweep {
     const struct fxb_json *set;
@@ -40,7 +45,8 @@ struct loader {
     int change_count, layer_count;
 };
 
-static bool apply_flag(struct loader *loader, const char *text, struct fxb_error *err)
+static bool apply_flag(struct loader *loader, struct fxb_setter *setter, const char *text,
+                       struct fxb_error *err)
 {
     struct fxb_arena *arena = loader->load->arena;
     const char *equals = strchr(text, '=');
@@ -49,14 +55,13 @@ static bool apply_flag(struct loader *loader, const char *text, struct fxb_error
     const char *name = fxb_arena_copy(arena, text, (size_t)(equals - text));
     struct change *change = FXB_APPEND(arena, loader->changes, loader->change_count);
     change->place = fxb_json_argument(arena, fxb_format(arena, "--set %s", name), equals + 1);
-    return fxb_set_apply(loader->load, &loader->plain.json, name, change->place, change->place,
-                         &change->target, err);
+    return fxb_set_apply(setter, name, change->place, change->place, &change->target, err);
 }
 
-static bool apply_in_clip(struct loader *loader, const struct fxb_json **json, const char *name,
+static bool apply_in_clip(struct loader *loader, struct fxb_setter *setter, const char *name,
                           const struct fxb_json *value, const char **target, struct fxb_error *err)
 {
-    if (!fxb_set_apply(loader->load, json, name, value, value, target, err))
+    if (!fxb_set_apply(setter, name, value, value, target, err))
         return false;
     for (int i = 0; i < loader->change_count; i++)
         if (loader->changes[i].target && strcmp(loader->changes[i].target, *target) == 0)
@@ -64,7 +69,7 @@ static bool apply_in_clip(struct loader *loader, const struct fxb_json **json, c
     return true;
 }
 
-static bool apply_sweep(struct loader *loader, int step, const struct fxb_json **json,
+static bool apply_sweep(struct loader *loader, int step, struct fxb_setter *setter,
                         struct fxb_clip *clip, struct fxb_error *err)
 {
     const struct sweep *sweep = &loader->sweep;
@@ -76,7 +81,7 @@ static bool apply_sweep(struct loader *loader, int step, const struct fxb_json *
     clip->is_swept = true;
     clip->swept = value->number;
     struct change *own = &loader->changes[loader->change_count - 1];
-    const bool ok = apply_in_clip(loader, json, sweep->set->string, value, &own->target, err);
+    const bool ok = apply_in_clip(loader, setter, sweep->set->string, value, &own->target, err);
     own->is_overridden = false;
     return ok;
 }
@@ -144,12 +149,13 @@ static bool add_clip(struct loader *loader, const struct fxb_json *variant, int 
         return false;
     if (variant && !variant->key[0])
         return fxb_json_reject_key(err, variant, "a variant needs a name");
+    struct fxb_setter setter = {.load = loader->load, .document = &build.json};
     const char *target;
     for (int i = 0; variant && i < variant->count; i++)
-        if (!apply_in_clip(loader, &build.json, variant->items[i]->key, variant->items[i], &target,
+        if (!apply_in_clip(loader, &setter, variant->items[i]->key, variant->items[i], &target,
                            err))
             return false;
-    if ((loader->sweep.set && !apply_sweep(loader, step, &build.json, clip, err)) ||
+    if ((loader->sweep.set && !apply_sweep(loader, step, &setter, clip, err)) ||
         !fxb_scene_build(&build, err))
         return false;
 
@@ -157,7 +163,9 @@ static bool add_clip(struct loader *loader, const struct fxb_json *variant, int 
     if (!same_canvas(&build.scene->settings, &document->settings))
         return fxb_json_reject(err, cause, "clips cannot differ in size or timing");
     loader->layer_count += whole.layer_count;
-    if (loader->layer_count > MOST_LAYERS_IN_ALL)
+    /* A sweep sets a number, so its other steps will have as many. */
+    const int steps_left = loader->sweep.set ? loader->sweep.steps - 1 - step : 0;
+    if (loader->layer_count + steps_left * whole.layer_count > MOST_LAYERS_IN_ALL)
         return fxb_json_reject(err, cause, "clips x layers pass the limit of %d",
                                MOST_LAYERS_IN_ALL);
     clip->scene = build.scene;
@@ -188,6 +196,9 @@ static bool add_clips(struct loader *loader, struct fxb_error *err)
         return fxb_json_reject(err, variants ? variants : settings->sweep,
                                "%.0f clips of %d frames pass the limit of %d clips or %d frames",
                                clips, settings->frames, MOST_CLIPS, FXB_MAX_FRAMES);
+    if (settings->outputs && clips * settings->outputs->count > MOST_OUTPUTS_IN_ALL)
+        return fxb_json_reject(err, settings->outputs, "clips x outputs pass the limit of %d",
+                               MOST_OUTPUTS_IN_ALL);
     for (int i = 0; i < variant_count; i++)
         for (int step = 0; step < steps; step++)
             if (!add_clip(loader, variants ? variants->items[i] : NULL, step, err))
@@ -215,9 +226,9 @@ static bool resolve_outputs(const struct fxb_scope *scope, const struct fxb_json
     return true;
 }
 
-bool fxb_document_load(struct fxb_load *load, const char *source,
-                       const struct fxb_overrides *overrides, const struct fxb_document **out,
-                       struct fxb_error *err)
+static bool load_document(struct fxb_load *load, const char *source,
+                          const struct fxb_overrides *overrides, const struct fxb_document **out,
+                          struct fxb_error *err)
 {
     struct fxb_arena *arena = load->arena;
     struct fxb_document *document = FXB_NEW(arena, struct fxb_document, 1);
@@ -233,10 +244,11 @@ bool fxb_document_load(struct fxb_load *load, const char *source,
         struct fxb_json *keys = fxb_json_new(arena, FXB_JSON_OBJECT, loader.plain.json);
         keys->items = overrides->keys->items;
         keys->count = overrides->keys->count;
-        loader.plain.json = fxb_document_merge(arena, loader.plain.json, keys);
+        loader.plain.json = fxb_document_merge(load, loader.plain.json, keys);
     }
+    struct fxb_setter setter = {.load = load, .document = &loader.plain.json};
     for (int i = 0; overrides && i < overrides->set_count; i++)
-        if (!apply_flag(&loader, overrides->sets[i], err))
+        if (!apply_flag(&loader, &setter, overrides->sets[i], err))
             return false;
     if (!fxb_settings_parse(&loader.plain, err))
         return false;
@@ -249,4 +261,16 @@ bool fxb_document_load(struct fxb_load *load, const char *source,
         return false;
     *out = document;
     return check_changes(&loader, err);
+}
+
+bool fxb_document_load(struct fxb_load *load, const char *source,
+                       const struct fxb_overrides *overrides, const struct fxb_document **out,
+                       struct fxb_error *err)
+{
+    if (load_document(load, source, overrides, out, err))
+        return true;
+    /* The whole is at fault, not the value that happened to come last. */
+    if (!fxb_load_has_room(load, err))
+        snprintf(err->file, sizeof err->file, "%s", source);
+    return false;
 }

@@ -9,7 +9,8 @@ static const struct fxb_scope *manifest_scope(const struct fxb_reading *reading)
     struct fxb_arena *arena = reading->build->arena;
     const struct fxb_layer *layer = reading->layer;
     struct fxb_scope *scope = FXB_NEW(arena, struct fxb_scope, 1);
-    *scope = (struct fxb_scope){.arena = arena,
+    *scope = (struct fxb_scope){.load = reading->build->load,
+                                .arena = arena,
                                 .names = FXB_NEW(arena, struct fxb_names, 1),
                                 .clock = &layer->clock,
                                 .seed = layer->seed};

@@ -190,6 +190,7 @@ static bool apply_sets(const struct fxb_reading *reading, const struct fxb_json 
 {
     if (!fxb_json_expect(sets, FXB_JSON_OBJECT, err))
         return false;
+    struct fxb_setter setter = {.load = reading->build->load, .document = document};
     for (int i = 0; i < sets->count; i++) {
         const struct fxb_json *set = sets->items[i], *value = set;
         const char *target;
@@ -197,7 +198,7 @@ static bool apply_sets(const struct fxb_reading *reading, const struct fxb_json 
         /* "$name" is this document's var. Anything else is read in the used one. */
         if (!fxb_scope_reference(reading->scope, set, &var, err) ||
             (var && !fxb_scope_resolve(reading->scope, &value, err)) ||
-            !fxb_set_apply(reading->build->load, document, set->key, value, set, &target, err))
+            !fxb_set_apply(&setter, set->key, value, set, &target, err))
             return false;
     }
     return true;

@@ -1,11 +1,11 @@
 /* The rules of `extends`. */
 #include "doc/build.h"
 
-#include "base/limits.h"
+#include "doc/draft.h"
 
 #include <string.h>
 
-static const struct fxb_json *merge(struct fxb_arena *arena, const struct fxb_json *base,
+static const struct fxb_json *merge(struct fxb_load *load, const struct fxb_json *base,
                                     const struct fxb_json *over);
 
 bool fxb_json_is_layer(const struct fxb_json *json)
@@ -20,43 +20,46 @@ static const char *written_name(const struct fxb_json *layer)
     return name ? name->string : NULL;
 }
 
-static const struct fxb_json *find_named(const struct fxb_json *layers, const char *name)
+/* Finds each name's first layer, at any depth. After a merge it only renews the known names. */
+static void index_layer(struct fxb_arena *arena, struct fxb_map *named, struct fxb_draft *layer,
+                        bool renews)
 {
-    for (int i = 0; layers && i < layers->count; i++) {
-        const struct fxb_json *layer = layers->items[i];
-        if (written_name(layer) && strcmp(written_name(layer), name) == 0)
-            return layer;
-        layer = find_named(fxb_json_get(layer, "layers"), name);
-        if (layer)
-            return layer;
-    }
-    return NULL;
+    const char *name = written_name(layer->json);
+    if (name && (fxb_map_get(named, name) != NULL) == renews)
+        fxb_map_put(named, arena, name, layer);
+    if (!fxb_json_is(fxb_json_get(layer->json, "layers"), FXB_JSON_ARRAY))
+        return;
+    struct fxb_draft *inner = fxb_draft_item(arena, layer, fxb_json_index(layer->json, "layers"));
+    for (int i = 0; i < inner->json->count; i++)
+        index_layer(arena, named, fxb_draft_item(arena, inner, i), renews);
 }
 
-static const struct fxb_json *merge_layers(struct fxb_arena *arena, const struct fxb_json *base,
+static const struct fxb_json *merge_layers(struct fxb_load *load, const struct fxb_json *base,
                                            const struct fxb_json *over)
 {
-    /* Arrays are edited in place where they can be, since a copy for each layer is quadratic. */
-    struct fxb_json *merged = fxb_json_new(arena, FXB_JSON_ARRAY, over);
+    struct fxb_arena *arena = load->arena;
+    struct fxb_json *start = fxb_json_new(arena, FXB_JSON_ARRAY, over);
+    start->items = base->items;
+    start->count = base->count;
+    struct fxb_draft *merged = fxb_draft_root(arena, start);
+    struct fxb_map named = {0};
     for (int i = 0; i < base->count; i++)
-        fxb_json_add(arena, merged, NULL, base->items[i]);
-    for (int i = 0; i < over->count; i++) {
+        index_layer(arena, &named, fxb_draft_item(arena, merged, i), false);
+    struct fxb_error reported_later;
+    for (int i = 0; i < over->count && fxb_load_has_room(load, &reported_later); i++) {
         const struct fxb_json *layer = over->items[i];
-        const struct fxb_json *old = written_name(layer) && i < FXB_MAX_LAYERS
-                                         ? find_named(base, written_name(layer))
-                                         : NULL;
-        if (!old) {
-            fxb_json_add(arena, merged, NULL, layer);
+        struct fxb_draft *old =
+            written_name(layer) ? fxb_map_get(&named, written_name(layer)) : NULL;
+        if (!old)
+            fxb_draft_put(arena, merged, merged->json->count, NULL, layer);
+        if (!old || !old->parent)
             continue;
-        }
-        old = find_named(merged, written_name(layer));
-        for (int j = 0; old && j < base->count; j++) {
-            const struct fxb_json *before = merged->items[j];
-            if (before == old || find_named(fxb_json_get(before, "layers"), written_name(layer)))
-                merged->items[j] = fxb_json_replace(arena, before, old, merge(arena, old, layer));
-        }
+        fxb_draft_put(arena, old->parent, old->index, NULL, merge(load, old->json, layer));
+        index_layer(arena, &named, fxb_draft_item(arena, old->parent, old->index), true);
+        /* What the merge took out of a group stays out, whatever a later entry does to it. */
+        old->parent = NULL;
     }
-    return merged;
+    return merged->json;
 }
 
 /* An animation is replaced whole. */
@@ -78,12 +81,13 @@ static bool changes_effect(const struct fxb_json *base, const struct fxb_json *o
            (!after->string || strcmp(before->string, after->string) != 0);
 }
 
-static const struct fxb_json *merge(struct fxb_arena *arena, const struct fxb_json *base,
+static const struct fxb_json *merge(struct fxb_load *load, const struct fxb_json *base,
                                     const struct fxb_json *over)
 {
+    struct fxb_arena *arena = load->arena;
     if (base->type == FXB_JSON_ARRAY && over->type == FXB_JSON_ARRAY &&
         strcmp(over->key, "layers") == 0)
-        return merge_layers(arena, base, over);
+        return merge_layers(load, base, over);
     if (base->type != FXB_JSON_OBJECT || over->type != FXB_JSON_OBJECT || is_animation(base, over))
         return over;
     if (changes_effect(base, over))
@@ -96,7 +100,7 @@ static const struct fxb_json *merge(struct fxb_arena *arena, const struct fxb_js
     for (int i = 0; i < base->count; i++) {
         const struct fxb_json *item = base->items[i], *change = fxb_map_get(&pending, item->key);
         if (!fxb_json_is(change, FXB_JSON_NULL))
-            fxb_json_add(arena, merged, item->key, change ? merge(arena, item, change) : item);
+            fxb_json_add(arena, merged, item->key, change ? merge(load, item, change) : item);
         if (change)
             fxb_map_put(&pending, arena, item->key, NULL);
     }
@@ -106,13 +110,13 @@ static const struct fxb_json *merge(struct fxb_arena *arena, const struct fxb_js
     return merged;
 }
 
-const struct fxb_json *fxb_document_merge(struct fxb_arena *arena, const struct fxb_json *base,
+const struct fxb_json *fxb_document_merge(struct fxb_load *load, const struct fxb_json *base,
                                           const struct fxb_json *document)
 {
     /* They are two ways to say one thing. */
     if (fxb_json_get(document, "frames"))
-        base = fxb_json_with(arena, base, "duration", NULL);
+        base = fxb_json_with(load->arena, base, "duration", NULL);
     if (fxb_json_get(document, "duration"))
-        base = fxb_json_with(arena, base, "frames", NULL);
-    return merge(arena, base, document);
+        base = fxb_json_with(load->arena, base, "frames", NULL);
+    return merge(load, base, document);
 }

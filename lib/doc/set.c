@@ -2,14 +2,26 @@
 #include "doc/build.h"
 
 #include "base/path.h"
+#include "doc/draft.h"
 
 #include <string.h>
 
-struct search {
-    struct fxb_load *load;
-    const struct fxb_json *vars;
-    const struct fxb_json **layers;
+/* The layers that answer to one name. A written name wins over any number of aliases. */
+struct answer {
+    struct fxb_draft *layer;
+    bool is_written;
     int count;
+};
+
+struct fxb_search {
+    struct fxb_load *load;
+    struct fxb_draft *document;
+    struct fxb_draft *vars;     /* NULL unless they are an object */
+    struct fxb_map var_indices; /* by name */
+    bool has_layers;            /* the rest is filled in only when a set needs it */
+    struct fxb_draft **layers;
+    int count;
+    struct fxb_map answers;
 };
 
 const char *fxb_layer_alias(struct fxb_arena *arena, const struct fxb_json *layer)
@@ -24,32 +36,58 @@ const char *fxb_layer_alias(struct fxb_arena *arena, const struct fxb_json *laye
     return fxb_path_stem(arena, path);
 }
 
-/* Layers may stand wherever an image does, however deep. */
-static void collect_layers(struct search *search, const struct fxb_json *json, bool may_be_layer)
+static const char *name_of(const struct fxb_search *search, const struct fxb_draft *layer,
+                           bool *is_written)
 {
+    const struct fxb_json *name = fxb_json_get(layer->json, "name");
+    *is_written = fxb_json_is(name, FXB_JSON_STRING);
+    return *is_written ? name->string : fxb_layer_alias(search->load->arena, layer->json);
+}
+
+static void add_layer(struct fxb_search *search, struct fxb_draft *layer)
+{
+    struct fxb_arena *arena = search->load->arena;
+    *FXB_APPEND(arena, search->layers, search->count) = layer;
+    bool is_written;
+    const char *name = name_of(search, layer, &is_written);
+    if (!name)
+        return;
+    struct answer *answer = fxb_map_get(&search->answers, name);
+    if (!answer)
+        fxb_map_put(&search->answers, arena, name, answer = FXB_NEW(arena, struct answer, 1));
+    if (!answer->is_written)
+        *answer = (struct answer){layer, is_written, is_written ? 1 : answer->count + 1};
+}
+
+/* Layers may stand wherever an image does, however deep. */
+static void collect_layers(struct fxb_search *search, struct fxb_draft *draft, bool may_be_layer)
+{
+    const struct fxb_json *json = draft->json;
     if (may_be_layer && fxb_json_is_layer(json))
-        *FXB_APPEND(search->load->arena, search->layers, search->count) = json;
+        add_layer(search, draft);
+    /* The walk is made for each clip, so it counts although it keeps little. */
+    search->load->charged += (size_t)json->count * sizeof *json->items;
     for (int i = 0; i < json->count; i++) {
         const char *key = json->type == FXB_JSON_OBJECT ? json->items[i]->key : "";
-        collect_layers(search, json->items[i], strcmp(key, "params") && strcmp(key, "set"));
+        if (json->items[i]->count)
+            collect_layers(search, fxb_draft_item(search->load->arena, draft, i),
+                           strcmp(key, "params") && strcmp(key, "set"));
     }
 }
 
-static const char *name_of(const struct search *search, const struct fxb_json *layer,
-                           bool *is_written)
+static const struct fxb_json *var_named(const struct fxb_search *search, const char *name)
 {
-    const struct fxb_json *name = fxb_json_get(layer, "name");
-    *is_written = fxb_json_is(name, FXB_JSON_STRING);
-    return *is_written ? name->string : fxb_layer_alias(search->load->arena, layer);
+    const int *index = fxb_map_get(&search->var_indices, name);
+    return index ? search->vars->json->items[*index] : NULL;
 }
 
 /* *effect is NULL for a layer of another kind. */
-static bool effect_of(const struct search *search, const struct fxb_json *layer,
+static bool effect_of(const struct fxb_search *search, const struct fxb_draft *layer,
                       const struct fxb_effect **effect, struct fxb_error *err)
 {
-    const struct fxb_json *json = fxb_json_get(layer, "effect");
+    const struct fxb_json *json = fxb_json_get(layer->json, "effect");
     if (fxb_json_is(json, FXB_JSON_STRING) && json->string[0] == '$')
-        json = fxb_json_get(search->vars, json->string + 1);
+        json = var_named(search, json->string + 1);
     *effect = NULL;
     return !fxb_json_is(json, FXB_JSON_STRING) ||
            fxb_effect_load(search->load, fxb_reference_of(search->load->arena, json), effect,
@@ -63,27 +101,16 @@ static void offer_params(const struct fxb_effect *effect, struct fxb_suggestion 
         fxb_suggestion_offer(suggestion, effect->signature.params[i].name);
 }
 
-static bool find_layer(const struct search *search, const char *name, const struct fxb_json *place,
-                       const struct fxb_json **out, struct fxb_error *err)
+static bool reject_layer(const struct fxb_search *search, const char *name,
+                         const struct fxb_json *place, struct fxb_error *err)
 {
-    int unnamed_count = 0;
-    bool is_written;
-    for (int i = 0; i < search->count; i++) {
-        const char *known = name_of(search, search->layers[i], &is_written);
-        if (!known || strcmp(known, name) != 0)
-            continue;
-        *out = search->layers[i];
-        if (is_written)
-            return true;
-        unnamed_count++;
-    }
-    if (unnamed_count == 1)
-        return true;
-    if (unnamed_count)
+    const struct answer *answer = fxb_map_get(&search->answers, name);
+    if (answer)
         return fxb_json_reject_key(err, place, "%d layers answer to \"%s\"; give one a name",
-                                   unnamed_count, name);
+                                   answer->count, name);
     struct fxb_suggestion suggestion = {.typed = name};
     for (int i = 0; i < search->count; i++) {
+        bool is_written;
         const char *known = name_of(search, search->layers[i], &is_written);
         if (known)
             fxb_suggestion_offer(&suggestion, known);
@@ -94,19 +121,26 @@ static bool find_layer(const struct search *search, const char *name, const stru
 
 /* Where a set lands: `key` in the object `section` of `owner`, or in `owner` itself. */
 struct spot {
-    const struct fxb_json *owner;
+    struct fxb_draft *owner;
     const char *section, *key;
 };
 
-static bool find_in_layer(const struct search *search, const char *name,
+static bool find_in_layer(const struct fxb_search *search, const char *name,
                           const struct fxb_json *place, struct spot *spot, struct fxb_error *err)
 {
     /* A layer's name may hold dots, and so may a set that passes on to a used document. */
     const char *dot = strchr(name, '.');
-    while (!find_layer(search, fxb_arena_copy(search->load->arena, name, (size_t)(dot - name)),
-                       place, &spot->owner, err)) {
-        dot = strchr(dot + 1, '.');
-        if (!dot)
+    for (const char *next;; dot = next) {
+        const char *layer = fxb_arena_copy(search->load->arena, name, (size_t)(dot - name));
+        const struct answer *answer = fxb_map_get(&search->answers, layer);
+        if (answer && answer->count == 1) {
+            spot->owner = answer->layer;
+            break;
+        }
+        next = strchr(dot + 1, '.');
+        if (!next)
+            return reject_layer(search, layer, place, err);
+        if (!fxb_load_has_room(search->load, err))
             return false;
     }
     const struct fxb_effect *effect;
@@ -115,7 +149,7 @@ static bool find_in_layer(const struct search *search, const char *name,
     spot->key = dot + 1;
     if (effect && fxb_param_find(&effect->signature, spot->key))
         spot->section = "params";
-    else if (fxb_json_get(spot->owner, "use") && !fxb_field_find(fxb_layer_fields, spot->key))
+    else if (fxb_json_get(spot->owner->json, "use") && !fxb_field_find(fxb_layer_fields, spot->key))
         spot->section = "set";
     if (spot->section || fxb_field_find(fxb_layer_fields, spot->key))
         return true;
@@ -127,7 +161,7 @@ static bool find_in_layer(const struct search *search, const char *name,
     return fxb_suggestion_hint(&suggestion, err);
 }
 
-static bool find_bare(const struct search *search, const struct fxb_json *document,
+static bool find_bare(const struct fxb_search *search, const struct fxb_json *document,
                       const struct fxb_json *place, struct spot *spot, struct fxb_error *err)
 {
     const struct fxb_effect *effect;
@@ -147,8 +181,8 @@ static bool find_bare(const struct search *search, const struct fxb_json *docume
     if (spot->section || strcmp(spot->key, "seed") == 0 || strcmp(spot->key, "background") == 0)
         return true;
     struct fxb_suggestion suggestion = {.typed = spot->key};
-    for (int i = 0; fxb_json_is(search->vars, FXB_JSON_OBJECT) && i < search->vars->count; i++)
-        fxb_suggestion_offer(&suggestion, search->vars->items[i]->key);
+    for (int i = 0; search->vars && i < search->vars->json->count; i++)
+        fxb_suggestion_offer(&suggestion, search->vars->json->items[i]->key);
     for (int i = 0; i < search->count; i++)
         if (effect_of(search, search->layers[i], &effect, err))
             offer_params(effect, &suggestion);
@@ -157,45 +191,94 @@ static bool find_bare(const struct search *search, const struct fxb_json *docume
     return fxb_suggestion_hint(&suggestion, err);
 }
 
-static bool find_spot(struct fxb_load *load, const struct fxb_json *document, const char *name,
-                      const struct fxb_json *place, struct spot *spot, struct fxb_error *err)
+static struct fxb_draft *member(struct fxb_arena *arena, struct fxb_draft *object, const char *key)
 {
-    struct search search = {.load = load, .vars = fxb_json_get(document, "vars")};
-    *spot = (struct spot){.owner = document, .key = name};
-    if (fxb_json_get(search.vars, name)) {
-        spot->section = "vars";
-        return true;
-    }
-    if (fxb_json_get(document, "layers"))
-        collect_layers(&search, fxb_json_get(document, "layers"), false);
-    if (search.vars)
-        collect_layers(&search, search.vars, false);
-    return strchr(name, '.') ? find_in_layer(&search, name, place, spot, err)
-                             : find_bare(&search, document, place, spot, err);
+    return fxb_json_get(object->json, key)
+               ? fxb_draft_item(arena, object, fxb_json_index(object->json, key))
+               : NULL;
 }
 
-bool fxb_set_apply(struct fxb_load *load, const struct fxb_json **document, const char *name,
-                   const struct fxb_json *value, const struct fxb_json *place, const char **target,
-                   struct fxb_error *err)
+static struct fxb_search *start_search(struct fxb_load *load, const struct fxb_json *document)
 {
     struct fxb_arena *arena = load->arena;
-    struct spot spot;
-    if (!find_spot(load, *document, name, place, &spot, err))
+    struct fxb_search *search = FXB_NEW(arena, struct fxb_search, 1);
+    search->load = load;
+    search->document = fxb_draft_root(arena, document);
+    if (fxb_json_is(fxb_json_get(document, "vars"), FXB_JSON_OBJECT))
+        search->vars = member(arena, search->document, "vars");
+    for (int i = 0; search->vars && i < search->vars->json->count; i++) {
+        int *index = FXB_NEW(arena, int, 1);
+        *index = i;
+        fxb_map_put(&search->var_indices, arena, search->vars->json->items[i]->key, index);
+    }
+    return search;
+}
+
+static bool find_spot(struct fxb_search *search, const char *name, const struct fxb_json *place,
+                      struct spot *spot, struct fxb_error *err)
+{
+    if (!search->has_layers) {
+        struct fxb_draft *layers = member(search->load->arena, search->document, "layers");
+        if (layers)
+            collect_layers(search, layers, false);
+        if (search->vars)
+            collect_layers(search, search->vars, false);
+        search->has_layers = true;
+    }
+    *spot = (struct spot){.owner = search->document, .key = name};
+    return strchr(name, '.') ? find_in_layer(search, name, place, spot, err)
+                             : find_bare(search, search->document->json, place, spot, err);
+}
+
+static bool holds_layer(struct fxb_load *load, const struct fxb_json *json)
+{
+    load->charged += json ? (size_t)json->count * sizeof *json->items : 0;
+    for (int i = 0; json && i < json->count; i++)
+        if (holds_layer(load, json->items[i]))
+            return true;
+    return fxb_json_is_layer(json);
+}
+
+/* What the search found holds only while no layer comes, goes or changes its name. */
+static void put(struct fxb_setter *setter, struct fxb_draft *object, int index, const char *key,
+                const struct fxb_json *value)
+{
+    const struct fxb_json *old = index < object->json->count ? object->json->items[index] : NULL;
+    const bool is_renamed = !strcmp(key, "name") || !strcmp(key, "effect") || !strcmp(key, "use");
+    fxb_draft_put(setter->load->arena, object, index, key, value);
+    *setter->document = setter->search->document->json;
+    if (is_renamed || holds_layer(setter->load, old) || holds_layer(setter->load, value))
+        setter->search = NULL;
+}
+
+bool fxb_set_apply(struct fxb_setter *setter, const char *name, const struct fxb_json *value,
+                   const struct fxb_json *place, const char **target, struct fxb_error *err)
+{
+    struct fxb_arena *arena = setter->load->arena;
+    if (!fxb_load_has_room(setter->load, err))
         return false;
-    const char *key = spot.key;
+    if (!setter->search)
+        setter->search = start_search(setter->load, *setter->document);
+    const int *var = fxb_map_get(&setter->search->var_indices, name);
+    if (var) {
+        *target = name;
+        put(setter, setter->search->vars, *var, name, value);
+        return true;
+    }
+    struct spot spot;
+    if (!find_spot(setter->search, name, place, &spot, err))
+        return false;
+    const struct fxb_json *owner = spot.owner->json;
+    const char *key = spot.section ? spot.section : spot.key;
     if (spot.section) {
-        const struct fxb_json *section = fxb_json_get(spot.owner, spot.section);
+        const struct fxb_json *section = fxb_json_get(owner, spot.section);
         if (fxb_json_is(section, FXB_JSON_NULL))
             section = NULL;
         if (section && !fxb_json_expect(section, FXB_JSON_OBJECT, err))
             return false;
-        value = fxb_json_with(arena, section, key, value);
-        key = spot.section;
+        value = fxb_json_with(arena, section, spot.key, value);
     }
-    *target = strcmp(key, "vars") == 0 ? name
-                                       : fxb_format(arena, "%s:%u:%s:%s", spot.owner->source->path,
-                                                    spot.owner->offset, key, spot.key);
-    *document = fxb_json_replace(arena, *document, spot.owner,
-                                 fxb_json_with(arena, spot.owner, key, value));
+    *target = fxb_format(arena, "%s:%u:%s:%s", owner->source->path, owner->offset, key, spot.key);
+    put(setter, spot.owner, fxb_json_index(owner, key), key, value);
     return true;
 }

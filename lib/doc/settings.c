@@ -155,7 +155,8 @@ bool fxb_settings_parse(struct fxb_build *build, struct fxb_error *err)
     struct fxb_arena *arena = build->arena;
     struct fxb_settings *settings = &build->scene->settings;
     struct fxb_scope *scope = FXB_NEW(arena, struct fxb_scope, 1);
-    *scope = (struct fxb_scope){.arena = arena, .names = FXB_NEW(arena, struct fxb_names, 1)};
+    *scope = (struct fxb_scope){
+        .load = build->load, .arena = arena, .names = FXB_NEW(arena, struct fxb_names, 1)};
     build->scope = scope;
     /* The keys may use vars, but only those that need no clock and no canvas. */
     if (!define_vars(scope, fxb_json_get(build->json, "vars"), err) ||

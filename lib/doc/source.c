@@ -104,8 +104,8 @@ static bool extend(struct fxb_load *load, const struct chain *chain, const struc
                                FXB_MAX_NESTING);
     if (!read_source(load, fxb_reference_of(load->arena, reference), chain, &base, err))
         return fxb_json_blame(err, reference);
-    *json = fxb_document_merge(load->arena, fxb_json_with(load->arena, base, "name", NULL), *json);
-    return true;
+    *json = fxb_document_merge(load, fxb_json_with(load->arena, base, "name", NULL), *json);
+    return fxb_load_has_room(load, err);
 }
 
 static bool read_source(struct fxb_load *load, const char *source, const struct chain *extender,

@@ -13,10 +13,27 @@ enum reserved { T, FRAME, PROGRESS, DURATION, FPS, PI, TAU, RESERVED_COUNT };
 static const char *const reserved_names[] = {"t",   "frame", "progress", "duration",
                                              "fps", "pi",    "tau"};
 
+/* About what muparser holds for one expression, and for each of its characters. */
+enum { PARSER_BYTES = 16384, PARSER_BYTES_A_CHARACTER = 256 };
+
 /* muparser reads each name from an address. */
-struct input {
-    struct input *next;
+struct slot {
     const char *name;
+    double number;
+};
+
+/* A compiled text. Compiling is dear, so all the layers and clips that have the text share it. */
+struct formula {
+    struct fxb_arena *arena;
+    muParserHandle_t parser;
+    struct slot **slots;
+    int slot_count;
+    uint32_t seed;
+    const char *problem; /* NULL if it is well formed */
+};
+
+/* What a slot's name means to one expression. */
+struct input {
     struct fxb_value *value; /* NULL for a reserved name */
     enum reserved reserved;
     double number;
@@ -24,9 +41,10 @@ struct input {
 
 struct expression {
     struct fxb_value base;
-    struct fxb_scope scope;
+    const struct fxb_clock *clock;
+    uint32_t seed;
     const struct fxb_json *json;
-    muParserHandle_t parser;
+    struct formula *formula;
     struct input *inputs;
 };
 
@@ -64,14 +82,20 @@ static double reserved_at(enum reserved name, const struct fxb_clock *clock, dou
 static bool compute(struct fxb_value *self, double time, double *out, struct fxb_error *err)
 {
     const struct expression *expression = (struct expression *)self;
-    const struct fxb_clock *clock = expression->scope.clock;
-    for (struct input *input = expression->inputs; input; input = input->next) {
+    const struct fxb_clock *clock = expression->clock;
+    struct formula *formula = expression->formula;
+    for (int i = 0; i < formula->slot_count; i++) {
+        struct input *input = &expression->inputs[i];
         if (!input->value)
             input->number = reserved_at(input->reserved, clock, time);
         else if (!fxb_value_at(input->value, time, &input->number, err))
             return false;
     }
-    *out = mupEval(expression->parser);
+    /* Only now, since an input may have the same formula. */
+    for (int i = 0; i < formula->slot_count; i++)
+        formula->slots[i]->number = expression->inputs[i].number;
+    formula->seed = expression->seed;
+    *out = mupEval(formula->parser);
     if (fabs(*out) <= FLT_MAX)
         return true;
     const char *result = isnan(*out) ? "not a number" : "infinite";
@@ -81,56 +105,42 @@ static bool compute(struct fxb_value *self, double time, double *out, struct fxb
                            fxb_clock_frame(clock, time));
 }
 
-static double *add_input(const char *name, void *context)
-{
-    struct expression *expression = context;
-    struct input *input = FXB_NEW(expression->scope.arena, struct input, 1);
-    input->name = fxb_arena_copy(expression->scope.arena, name, strlen(name));
-    input->next = expression->inputs;
-    expression->inputs = input;
-    return &input->number;
-}
-
-static bool reject_name(const struct expression *expression, const char *name,
-                        struct fxb_error *err)
+static bool reject_name(const struct fxb_scope *scope, const struct fxb_json *json,
+                        const char *name, struct fxb_error *err)
 {
     struct fxb_suggestion suggestion = {.typed = name};
-    fxb_scope_offer(&expression->scope, &suggestion);
-    for (int i = expression->scope.clock ? T : PI; i < RESERVED_COUNT; i++)
+    fxb_scope_offer(scope, &suggestion);
+    for (int i = scope->clock ? T : PI; i < RESERVED_COUNT; i++)
         fxb_suggestion_offer(&suggestion, reserved_names[i]);
     fxb_functions_offer(&suggestion);
-    fxb_json_error(err, expression->json, false, "\"%s\" has no meaning in this expression", name);
+    fxb_json_error(err, json, false, "\"%s\" has no meaning in this expression", name);
     return fxb_suggestion_hint(&suggestion, err);
 }
 
 /* `name`, or `name.x` for a component. */
-static bool connect_input(const struct expression *expression, struct input *input,
-                          struct fxb_error *err)
+static bool connect_input(const struct fxb_scope *scope, const struct fxb_json *json,
+                          const char *name, struct input *input, struct fxb_error *err)
 {
     static const char letters[] = "xyzwrgba";
-    const struct fxb_scope *scope = &expression->scope;
-    const char *dot = strchrnul(input->name, '.');
+    const char *dot = strchrnul(name, '.');
     const char *letter = *dot && dot[1] && !dot[2] ? strchr(letters, dot[1]) : NULL;
     struct fxb_var *var = fxb_scope_find(
-        scope, letter ? fxb_arena_copy(scope->arena, input->name, (size_t)(dot - input->name))
-                      : input->name);
+        scope, letter ? fxb_arena_copy(scope->arena, name, (size_t)(dot - name)) : name);
     if (!var) {
-        input->reserved = find_reserved(input->name);
+        input->reserved = find_reserved(name);
         return (input->reserved != RESERVED_COUNT && (scope->clock || input->reserved >= PI)) ||
-               reject_name(expression, input->name, err);
+               reject_name(scope, json, name, err);
     }
     struct fxb_value *value;
     if (!fxb_var_value(var, &value, err))
         return false;
     const int index = letter ? (int)(letter - letters) % 4 : 0;
     if (index >= value->size || (!letter && value->size > 1))
-        return fxb_json_reject(err, expression->json,
-                               "\"%s\" has %d components; name one, as in %s.x", var->name,
-                               value->size, var->name);
+        return fxb_json_reject(err, json, "\"%s\" has %d components; name one, as in %s.x",
+                               var->name, value->size, var->name);
     input->value = fxb_value_component(scope->arena, value, index);
     return input->value->is_constant || !scope->needs_constant_vars ||
-           fxb_json_reject(err, expression->json, "\"%s\" changes with time, and this cannot",
-                           var->name);
+           fxb_json_reject(err, json, "\"%s\" changes with time, and this cannot", var->name);
 }
 
 /* muparser would read these as an assignment and a list. */
@@ -153,54 +163,76 @@ static bool check_operators(const struct fxb_json *json, struct fxb_error *err)
     return true;
 }
 
-static void release(void *context)
+static double *add_slot(const char *name, void *context)
 {
-    struct expression *expression = context;
-    if (expression->parser)
-        mupRelease(expression->parser);
-    expression->parser = NULL;
+    struct formula *formula = context;
+    struct slot *slot = FXB_NEW(formula->arena, struct slot, 1);
+    slot->name = fxb_arena_copy(formula->arena, name, strlen(name));
+    *FXB_APPEND(formula->arena, formula->slots, formula->slot_count) = slot;
+    return &slot->number;
+}
+
+static struct formula *compile(struct fxb_load *load, const char *text)
+{
+    struct formula *formula = FXB_NEW(load->arena, struct formula, 1);
+    formula->arena = load->arena;
+    muParserHandle_t parser = formula->parser = mupCreate(muBASETYPE_FLOAT);
+    fxb_arena_defer(load->arena, mupRelease, parser);
+    load->charged += PARSER_BYTES + PARSER_BYTES_A_CHARACTER * strlen(text);
+    mupDefineNameChars(parser, NAME_CHARACTERS);
+    fxb_functions_define(parser, &formula->seed);
+    mupSetVarFactory(parser, add_slot, formula);
+    mupSetExpr(parser, text);
+    bool is_malformed = mupError(parser);
+    if (!is_malformed) {
+        mupEval(parser); /* the first evaluation is what compiles it */
+        is_malformed = mupError(parser);
+    }
+    /* Copied, since all parsers share one buffer for it. */
+    if (is_malformed)
+        formula->problem = fxb_format(load->arena, "%s", mupGetErrorMsg(parser));
+    return formula;
+}
+
+static bool find_formula(struct fxb_load *load, const struct fxb_json *json, struct formula **out,
+                         struct fxb_error *err)
+{
+    *out = fxb_map_get(&load->formulas, json->string);
+    if (*out)
+        return true;
+    if (!check_operators(json, err))
+        return false;
+    *out = compile(load, json->string);
+    fxb_map_put(&load->formulas, load->arena, json->string, *out);
+    return true;
 }
 
 bool fxb_expression_parse(const struct fxb_scope *scope, const struct fxb_json *json,
                           struct fxb_value **out, struct fxb_error *err)
 {
-    struct expression *expression = fxb_value_create(scope->arena, sizeof *expression, 1, compute);
-    expression->scope = *scope;
-    expression->json = json;
     struct fxb_var *whole = fxb_scope_find(scope, json->string);
     if (whole && !scope->needs_constant_vars)
         return fxb_var_value(whole, out, err);
-    if (!check_operators(json, err))
+    struct formula *formula;
+    if (!find_formula(scope->load, json, &formula, err))
         return false;
 
-    expression->parser = mupCreate(muBASETYPE_FLOAT);
-    fxb_arena_defer(scope->arena, release, expression);
-    mupDefineNameChars(expression->parser, NAME_CHARACTERS);
-    fxb_functions_define(expression->parser, &expression->scope.seed);
-    mupSetVarFactory(expression->parser, add_input, expression);
-    mupSetExpr(expression->parser, json->string);
-    bool is_malformed = mupError(expression->parser);
-    if (!is_malformed) {
-        mupEval(expression->parser); /* the first evaluation is what compiles it */
-        is_malformed = mupError(expression->parser);
-    }
-    /* Copied now, since reading a var may overwrite muparser's one buffer. */
-    const char *reason =
-        is_malformed ? fxb_format(scope->arena, "%s", mupGetErrorMsg(expression->parser)) : NULL;
-
+    struct expression *expression = fxb_value_create(scope->arena, sizeof *expression, 1, compute);
+    expression->clock = scope->clock;
+    expression->seed = scope->seed;
+    expression->json = json;
+    expression->formula = formula;
+    expression->inputs = FXB_NEW(scope->arena, struct input, formula->slot_count);
     bool is_constant = true;
-    for (struct input *input = expression->inputs; input; input = input->next) {
-        if (!connect_input(expression, input, err))
+    for (int i = formula->slot_count - 1; i >= 0; i--) {
+        struct input *input = &expression->inputs[i];
+        if (!connect_input(scope, json, formula->slots[i]->name, input, err))
             return false;
         is_constant &= input->value ? input->value->is_constant : input->reserved > PROGRESS;
     }
-    if (is_malformed)
+    if (formula->problem)
         return fxb_json_reject(err, json, "\"%.200s\" is not a valid expression: %.200s",
-                               json->string, reason);
+                               json->string, formula->problem);
     *out = &expression->base;
-    if (!is_constant)
-        return true;
-    const bool ok = fxb_value_freeze(*out, err);
-    release(expression);
-    return ok;
+    return !is_constant || fxb_value_freeze(*out, err);
 }

@@ -8,14 +8,20 @@
 #include <stdlib.h>
 #include <string.h>
 
+int fxb_json_index(const struct fxb_json *object, const char *key)
+{
+    int index = 0;
+    while (index < object->count && strcmp(object->items[index]->key, key) != 0)
+        index++;
+    return index;
+}
+
 const struct fxb_json *fxb_json_get(const struct fxb_json *object, const char *key)
 {
     if (!fxb_json_is(object, FXB_JSON_OBJECT))
         return NULL;
-    for (int i = 0; i < object->count; i++)
-        if (strcmp(object->items[i]->key, key) == 0)
-            return object->items[i];
-    return NULL;
+    const int index = fxb_json_index(object, key);
+    return index < object->count ? object->items[index] : NULL;
 }
 
 bool fxb_json_is(const struct fxb_json *json, enum fxb_json_type type)
@@ -58,15 +64,22 @@ struct fxb_json *fxb_json_new(struct fxb_arena *arena, enum fxb_json_type type,
     return json;
 }
 
+const struct fxb_json *fxb_json_keyed(struct fxb_arena *arena, const struct fxb_json *item,
+                                      const char *key)
+{
+    if (item->key && strcmp(item->key, key) == 0)
+        return item;
+    struct fxb_json *renamed = FXB_NEW(arena, struct fxb_json, 1);
+    *renamed = *item;
+    renamed->key = key;
+    return renamed;
+}
+
 void fxb_json_add(struct fxb_arena *arena, struct fxb_json *container, const char *key,
                   const struct fxb_json *item)
 {
-    if (container->type == FXB_JSON_OBJECT && (!item->key || strcmp(item->key, key) != 0)) {
-        struct fxb_json *renamed = FXB_NEW(arena, struct fxb_json, 1);
-        *renamed = *item;
-        renamed->key = key;
-        item = renamed;
-    }
+    if (container->type == FXB_JSON_OBJECT)
+        item = fxb_json_keyed(arena, item, key);
     *FXB_APPEND(arena, container->items, container->count) = item;
 }
 
@@ -88,23 +101,6 @@ const struct fxb_json *fxb_json_with(struct fxb_arena *arena, const struct fxb_j
     if (value)
         fxb_json_add(arena, copy, key, value);
     return copy;
-}
-
-const struct fxb_json *fxb_json_replace(struct fxb_arena *arena, const struct fxb_json *tree,
-                                        const struct fxb_json *old, const struct fxb_json *fresh)
-{
-    if (tree == old)
-        return fresh;
-    for (int i = 0; i < tree->count; i++) {
-        const struct fxb_json *changed = fxb_json_replace(arena, tree->items[i], old, fresh);
-        if (changed == tree->items[i])
-            continue;
-        struct fxb_json *copy = fxb_json_new(arena, tree->type, tree);
-        for (int j = 0; j < tree->count; j++)
-            fxb_json_add(arena, copy, tree->items[j]->key, j == i ? changed : tree->items[j]);
-        return copy;
-    }
-    return tree;
 }
 
 static void print_scalar(cJSON *scalar, struct fxb_buffer *text)

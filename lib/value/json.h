@@ -39,6 +39,8 @@ const struct fxb_json *fxb_json_argument(struct fxb_arena *arena, const char *fl
 
 /* NULL when `object` is NULL, is no object or lacks the key. */
 const struct fxb_json *fxb_json_get(const struct fxb_json *object, const char *key);
+/* Where the key is in the object; its count when it is not there. */
+int fxb_json_index(const struct fxb_json *object, const char *key);
 bool fxb_json_is(const struct fxb_json *json, enum fxb_json_type type);
 /* "a number", "an object" and so on. */
 const char *fxb_json_type_name(enum fxb_json_type type);
@@ -55,9 +57,9 @@ void fxb_json_add(struct fxb_arena *arena, struct fxb_json *container, const cha
 /* A copy of `object` (NULL is empty) with one key replaced or added, or, for NULL, removed. */
 const struct fxb_json *fxb_json_with(struct fxb_arena *arena, const struct fxb_json *object,
                                      const char *key, const struct fxb_json *value);
-/* A copy of `tree` in which the node `old` is `fresh`. Branches without it are shared. */
-const struct fxb_json *fxb_json_replace(struct fxb_arena *arena, const struct fxb_json *tree,
-                                        const struct fxb_json *old, const struct fxb_json *fresh);
+/* `item`, or a copy of it, that has this key. */
+const struct fxb_json *fxb_json_keyed(struct fxb_arena *arena, const struct fxb_json *item,
+                                      const char *key);
 /* Appends compact JSON. */
 void fxb_json_print(const struct fxb_json *json, struct fxb_buffer *text);
 /* Whether JSON can hold the text. A file's name may be any bytes. */

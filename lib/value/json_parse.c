@@ -244,12 +244,12 @@ bool fxb_json_load(struct fxb_load *load, const char *path, const struct fxb_jso
     const char *key = fxb_format(load->arena, "json %s", path);
     *out = fxb_map_get(&load->made, key);
     if (*out)
-        return true;
+        return fxb_load_has_room(load, err);
     const struct fxb_source *source;
     if (!fxb_load_text(load, path, &source, err) || !fxb_json_parse(load->arena, source, out, err))
         return false;
     fxb_map_put(&load->made, load->arena, key, (void *)*out);
-    return true;
+    return fxb_load_has_room(load, err);
 }
 
 const struct fxb_json *fxb_json_argument(struct fxb_arena *arena, const char *flag,

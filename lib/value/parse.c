@@ -1,10 +1,14 @@
 #include "value/parse.h"
 
+#include "base/limits.h"
 #include "value/color.h"
 #include "value/fields.h"
 #include "value/route.h"
 
 #include <float.h>
+
+/* Each of the deepest vars may take a few levels. A path that holds itself would take all. */
+enum { DEEPEST_VALUE = 4 * FXB_MAX_NESTING };
 
 static bool check_literals(const struct fxb_value *value, struct fxb_shape shape,
                            struct fxb_error *err)
@@ -99,12 +103,18 @@ static bool parse_css(const struct fxb_scope *scope, const struct fxb_json *json
 static bool read_var(struct fxb_var *var, struct fxb_shape shape, struct fxb_value **cached,
                      struct fxb_error *err)
 {
-    if (*cached)
+    if (!var->json)
         return true;
     if (!fxb_var_enter(var, err))
         return false;
-    struct fxb_value *value;
-    const bool ok = fxb_value_parse(var->home, var->json, shape, &value, err);
+    /* One that was read earlier still counts, since working out a frame goes through it. */
+    struct fxb_names *names = var->home->names;
+    const int outer_height = names->height;
+    names->height = var->height;
+    struct fxb_value *value = *cached;
+    const bool ok = value || fxb_value_parse(var->home, var->json, shape, &value, err);
+    var->height = names->height;
+    names->height = outer_height > var->height ? outer_height : var->height + 1;
     fxb_var_leave(var);
     if (ok)
         *cached = value;
@@ -176,8 +186,14 @@ bool fxb_value_parse(const struct fxb_scope *scope, const struct fxb_json *json,
         shape.min = -FLT_MAX;
         shape.max = FLT_MAX;
     }
+    if (scope->load->value_depth == DEEPEST_VALUE)
+        return fxb_json_reject(
+            err, json, "this value holds itself, or is nested past the limit of %d", DEEPEST_VALUE);
     struct fxb_value *value;
-    if (!parse_form(scope, json, shape, &value, err) || !check_literals(value, shape, err))
+    scope->load->value_depth++;
+    const bool is_read = parse_form(scope, json, shape, &value, err);
+    scope->load->value_depth--;
+    if (!is_read || !check_literals(value, shape, err))
         return false;
     if (value->size != shape.size && value->size != 1)
         return fxb_json_reject(err, json, "expected %d number%s, not %d", shape.size,

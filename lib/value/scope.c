@@ -32,6 +32,8 @@ bool fxb_scope_reference(const struct fxb_scope *scope, const struct fxb_json *j
                          struct fxb_var **out, struct fxb_error *err)
 {
     *out = NULL;
+    if (!fxb_load_has_room(scope->load, err))
+        return false;
     if (json->type != FXB_JSON_STRING || json->string[0] != '$' || json->string[1] == '$')
         return true;
     *out = fxb_scope_find(scope, json->string + 1);
@@ -86,7 +88,7 @@ bool fxb_var_enter(struct fxb_var *var, struct fxb_error *err)
 {
     if (var->is_being_read)
         return fxb_json_reject(err, var->json, "the var \"%s\" depends on itself", var->name);
-    if (var->home->names->depth == FXB_MAX_NESTING)
+    if (var->home->names->depth + var->height >= FXB_MAX_NESTING)
         return fxb_json_reject(
             err, var->json, "vars depend on each other past the limit of %d deep", FXB_MAX_NESTING);
     var->is_being_read = true;

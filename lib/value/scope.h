@@ -14,6 +14,7 @@ struct fxb_var {
     const struct fxb_json *json; /* NULL for one that is only a value */
     const struct fxb_scope *home;
     struct fxb_value *value, *color; /* once read */
+    int height;                      /* of the vars that it is made from */
     bool is_used, is_being_read;
 };
 
@@ -22,12 +23,14 @@ struct fxb_names {
     struct fxb_var **vars;
     int count;
     const struct fxb_names *outer;
-    int depth; /* of the vars that are being read */
+    int depth;  /* of the vars that are being read */
+    int height; /* of the tallest that the innermost of them has used so far */
 };
 
 /* Copy a scope to change its clock or seed; the copies share their names. */
 struct fxb_scope {
-    struct fxb_arena *arena;
+    struct fxb_load *load;
+    struct fxb_arena *arena; /* the load's */
     struct fxb_names *names;
     const struct fxb_clock *clock; /* NULL where there is no time */
     uint32_t seed;

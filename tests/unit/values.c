@@ -13,8 +13,12 @@ static const struct fxb_json *json_of(const char *text)
 static const struct fxb_scope *scope_of(const struct fxb_clock *clock, const char *vars)
 {
     struct fxb_scope *scope = FXB_NEW(test_arena(), struct fxb_scope, 1);
-    *scope = (struct fxb_scope){
-        .arena = test_arena(), .names = FXB_NEW(test_arena(), struct fxb_names, 1), .clock = clock};
+    struct fxb_load *load = FXB_NEW(test_arena(), struct fxb_load, 1);
+    load->arena = test_arena();
+    *scope = (struct fxb_scope){.load = load,
+                                .arena = test_arena(),
+                                .names = FXB_NEW(test_arena(), struct fxb_names, 1),
+                                .clock = clock};
     const struct fxb_json *json = json_of(vars);
     for (int i = 0; i < json->count; i++)
         fxb_scope_define(scope, json->items[i]->key, json->items[i], NULL);
