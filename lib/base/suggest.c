@@ -52,12 +52,13 @@ void fxb_suggestion_offer(struct fxb_suggestion *suggestion, const char *name)
         snprintf(suggestion->known + used, room, "%s%s", used ? ", " : "", name);
 }
 
-bool fxb_suggestion_hint(const struct fxb_suggestion *suggestion, struct fxb_error *err)
+void fxb_suggestion_write(const struct fxb_suggestion *suggestion, struct fxb_error *err)
 {
     if (suggestion->best[0])
-        return fxb_hint(err, "did you mean \"%s\"?", suggestion->best);
-    if (!suggestion->known[0])
-        return fxb_hint(err, "there are none");
-    return fxb_hint(err, "use one of: %s%s", suggestion->known,
-                    suggestion->known_is_cut ? ", ..." : "");
+        fxb_error_hint(err, "did you mean \"%s\"?", suggestion->best);
+    else if (!suggestion->known[0])
+        fxb_error_hint(err, "there are none");
+    else
+        fxb_error_hint(err, "use one of: %s%s", suggestion->known,
+                       suggestion->known_is_cut ? ", ..." : "");
 }

@@ -14,7 +14,8 @@ struct fxb_suggestion {
 };
 
 void fxb_suggestion_offer(struct fxb_suggestion *suggestion, const char *name);
-/* Hints at the nearest name, or else lists them all. Returns false. */
-bool fxb_suggestion_hint(const struct fxb_suggestion *suggestion, struct fxb_error *err);
+/* Hints at the nearest name, or else lists them all. The macro yields false. */
+void fxb_suggestion_write(const struct fxb_suggestion *suggestion, struct fxb_error *err);
+#define fxb_suggestion_hint(suggestion, err) (fxb_suggestion_write(suggestion, err), fxb_false())
 
 #endif

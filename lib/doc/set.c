@@ -71,7 +71,7 @@ static void collect_layers(struct fxb_search *search, struct fxb_draft *draft, b
         const char *key = json->type == FXB_JSON_OBJECT ? json->items[i]->key : "";
         if (json->items[i]->count)
             collect_layers(search, fxb_draft_item(search->load->arena, draft, i),
-                           strcmp(key, "params") && strcmp(key, "set"));
+                           strcmp(key, "params") != 0 && strcmp(key, "set") != 0);
     }
 }
 

@@ -52,7 +52,7 @@ struct fxb_surface *fxb_surface_take(struct fxb_renderer *renderer, int width, i
                                      enum fxb_precision precision);
 /* These two accept NULL. */
 struct fxb_surface *fxb_surface_hold(struct fxb_surface *surface);
-void fxb_surface_release(void *surface);
+void fxb_surface_release(void *object);
 /* Hands the caller's hold to the arena. */
 struct fxb_surface *fxb_surface_lend(struct fxb_arena *arena, struct fxb_surface *surface);
 /* Replaces *held, handing over the caller's hold on `surface`. */

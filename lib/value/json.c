@@ -190,12 +190,12 @@ void fxb_json_error(struct fxb_error *err, const struct fxb_json *json, bool at_
     }
 }
 
-bool fxb_json_blame(struct fxb_error *err, const struct fxb_json *json)
+void fxb_json_move_error(struct fxb_error *err, const struct fxb_json *json)
 {
     if (err->line || err->json_path[0] || err->code != FXB_BAD_INPUT)
-        return false;
+        return;
     const struct fxb_error cause = *err;
     fxb_json_error(err, json, false, "%s%s%s", cause.file, cause.file[0] ? ": " : "",
                    cause.message);
-    return fxb_hint(err, "%s", cause.hint);
+    fxb_error_hint(err, "%s", cause.hint);
 }

@@ -74,7 +74,8 @@ void fxb_json_error(struct fxb_error *err, const struct fxb_json *json, bool at_
 #define fxb_json_reject(err, json, ...) (fxb_json_error(err, json, false, __VA_ARGS__), fxb_false())
 #define fxb_json_reject_key(err, json, ...)                                                        \
     (fxb_json_error(err, json, true, __VA_ARGS__), fxb_false())
-/* Moves an error about a whole file, such as a missing one, to the node that names it. False. */
-bool fxb_json_blame(struct fxb_error *err, const struct fxb_json *json);
+/* Moves an error about a whole file, such as a missing one, to the node that names it. */
+void fxb_json_move_error(struct fxb_error *err, const struct fxb_json *json);
+#define fxb_json_blame(err, json) (fxb_json_move_error(err, json), fxb_false())
 
 #endif

@@ -63,7 +63,7 @@ static void each_blend_mode_follows_its_formula(void **state)
                                           SOLID("[0.9, 0.3, 0.5, '0.75 + t']"),
                                           "'layers': [{" SOLID("[0.9, 0.3, 0.5, '0.75 + t']") "}]"};
     for (int i = 0; i < 5 * 3 * 3; i++) {
-        const double alpha = i / 15 / 2.0;
+        const double alpha = floor(i / 15.0) / 2;
         double want[4];
         blend(modes[i % 5], (double[]){0.9, 0.3, 0.5, 0.6}, (double[]){0.2, 0.8, 0.4, alpha}, want);
         const char *layers =
@@ -231,8 +231,9 @@ static void pixel_art_has_hard_whole_pixels(void **state)
     const struct test_picture picture =
         test_render(document("'pixel_art': true, 'density': 3", disc), 0);
     for (int i = 0; i < 48 * 48; i++) {
-        const int x = i % 48 / 3, y = i / 48 / 3;
-        check_near(test_pixel(picture, i % 48, i / 48)[3], hypot(x - 7, y - 7) <= 5.5 ? 255 : 0, 0);
+        const int x = i % 48, y = i / 48;
+        const bool is_inside = hypot(floor(x / 3.0) - 7, floor(y / 3.0) - 7) <= 5.5;
+        check_near(test_pixel(picture, x, y)[3], is_inside ? 255 : 0, 0);
     }
 }
 
