@@ -17,9 +17,23 @@ vec4 find_edges(vec2 position) {
     return vec4(FX_PIXEL_ART ? vec2(0.0) : outward * depth * texel.xy, 0.0, 0.0);
 }
 
+// Whether a large cell holds any edge, so that the searches can skip the open spaces.
+vec4 survey(vec2 position) {
+    vec2 texel = texel_of(t_edge), taps = ceil(vec2(textureSize(t_edge, 0)) / fx_resolution) + 1.0;
+    vec2 first = position - 0.5 * texel * (taps - 1.0);
+    bool is_busy = taps.x * taps.y > 30000.0;
+    for (float y = 0.0; y < taps.y && !is_busy; y++)
+        for (float x = 0.0; x < taps.x; x++)
+            is_busy = is_busy || fx_read(t_edge, first + texel * vec2(x, y)).x < NONE.x;
+    return vec4(is_busy);
+}
+
 vec2 nearest(vec2 position, vec2 axis) {
     vec2 stride = axis * texel_of(t_edge), best = NONE;
-    float reach = ceil(p_width / length(stride)) + 1.0;
+    // Filtering spreads a cell by half its size, which is as far as a line reaches.
+    vec2 cell = texel_of(t_busy);
+    bool is_near = fx_read(t_busy, position).r > 0.0 || min(cell.x, cell.y) < 2.0 * p_width + 2.0;
+    float reach = is_near ? ceil(p_width / length(stride)) + 1.0 : -1.0;
     for (float i = -reach; i <= reach; i++) {
         vec2 way = i * stride + fx_read(t_edge, position + i * stride).xy;
         if (dot(way, way) < dot(best, best)) best = way;

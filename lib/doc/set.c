@@ -78,7 +78,7 @@ static void collect_layers(struct fxb_search *search, struct fxb_draft *draft, b
 static const struct fxb_json *var_named(const struct fxb_search *search, const char *name)
 {
     const int *index = fxb_map_get(&search->var_indices, name);
-    return index ? search->vars->json->items[*index] : NULL;
+    return index && search->vars ? search->vars->json->items[*index] : NULL;
 }
 
 /* *effect is NULL for a layer of another kind. */

@@ -90,7 +90,7 @@ static bool read_source(struct fxb_load *load, const char *source, const struct 
 static bool extend(struct fxb_load *load, const struct chain *chain, const struct fxb_json **json,
                    struct fxb_error *err)
 {
-    const struct fxb_json *reference = fxb_json_get(*json, "extends"), *base;
+    const struct fxb_json *reference = fxb_json_get(*json, "extends"), *base = NULL;
     if (!reference || reference->type == FXB_JSON_NULL)
         return true;
     if (!fxb_json_expect(reference, FXB_JSON_STRING, err))
