@@ -2,6 +2,7 @@
 #include "bake/job.h"
 
 #include "bake/exhibit.h"
+#include "base/c_locale.h"
 #include "base/limits.h"
 #include "base/pool.h"
 #include "base/suggest.h"
@@ -284,7 +285,8 @@ static bool set_own(struct fxb_job *job, const struct own_flag *own, const struc
     return true;
 }
 
-bool fxb_job_set(struct fxb_job *job, const char *name, const char *value, struct fxb_error *err)
+static bool set_option(struct fxb_job *job, const char *name, const char *value,
+                       struct fxb_error *err)
 {
     const struct fxb_option *option;
     if (!fxb_job_find_option(job, name, &option, err))
@@ -305,6 +307,14 @@ bool fxb_job_set(struct fxb_job *job, const char *name, const char *value, struc
     alone.offset = 0;
     *flag->keys = fxb_json_with(job->arena, *flag->keys, alone.key, json);
     return parse_value(job, &alone, json, FXB_NEW(job->arena, double, alone.count + 1), err);
+}
+
+bool fxb_job_set(struct fxb_job *job, const char *name, const char *value, struct fxb_error *err)
+{
+    locale_t callers = fxb_use_c_locale();
+    const bool ok = set_option(job, name, value, err);
+    uselocale(callers);
+    return ok;
 }
 
 bool fxb_job_is_on(const struct fxb_job *job, const char *name)

@@ -1,6 +1,7 @@
 #include "bake/job.h"
 
 #include "bake/page.h"
+#include "base/c_locale.h"
 #include "base/stage.h"
 
 #include <stdio.h>
@@ -40,7 +41,9 @@ struct fxb_job *fxb_job_create(enum fxb_task task)
     job->arena = fxb_arena_create();
     job->started = fxb_now();
     pthread_mutex_init(&job->lock, NULL);
+    locale_t callers = fxb_use_c_locale();
     fxb_job_add_options(job);
+    uselocale(callers);
     return job;
 }
 
@@ -89,9 +92,11 @@ enum fxb_code fxb_job_run(struct fxb_job *job, const struct fxb_listener *listen
     static const struct fxb_listener deaf;
     job->listener = listener ? listener : &deaf;
     fxb_on_fatal(fxb_abandon);
+    locale_t callers = fxb_use_c_locale();
     struct fxb_error err;
     if (!run_task(job, &err))
         fxb_job_report(job, NULL, &err);
+    uselocale(callers);
     return job->code;
 }
 

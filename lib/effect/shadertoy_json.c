@@ -120,6 +120,7 @@ static bool read_input(struct fxb_arena *arena, const struct fxb_json *passes,
         return fxb_json_reject(err, json, "an input needs a \"channel\" from 0 to 3");
     struct fxb_toy_input *input = &tab->inputs[(int)channel->number];
     const char *type = text_of(json, "ctype", "type"), *link = text_of(json, "filepath", "src");
+    *input = fxb_toy_picture(); /* of two for one channel, the last stands whole */
     read_sampler(fxb_json_get(json, "sampler"), input);
     input->shape = strcmp(type, "cubemap") == 0  ? FXB_TOY_CUBE
                    : strcmp(type, "volume") == 0 ? FXB_TOY_VOLUME
