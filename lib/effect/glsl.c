@@ -15,6 +15,7 @@ struct expansion {
     struct fxb_effect *effect;
     struct fxb_buffer *glsl;
     struct fxb_map seen;
+    int open_ifs;
 };
 
 void fxb_glsl_mark(struct fxb_arena *arena, struct fxb_effect *effect, const char *file, int line,
@@ -37,16 +38,23 @@ const char *fxb_effect_file(struct fxb_arena *arena, const char *folder, const c
     return path;
 }
 
-/* The name in `#include "name"` or `#include <name>`, or NULL for another line. */
-static const char *included_name(struct fxb_arena *arena, const char *line)
+/* What follows `#WORD`, or NULL for another line. */
+static const char *after_directive(const char *line, const char *word)
 {
     line += strspn(line, " \t");
     if (*line++ != '#')
         return NULL;
     line += strspn(line, " \t");
-    if (strncmp(line, "include", 7) != 0)
+    return strncmp(line, word, strlen(word)) == 0 ? line + strlen(word) : NULL;
+}
+
+/* The name in `#include "name"` or `#include <name>`, or NULL for another line. */
+static const char *included_name(struct fxb_arena *arena, const char *line)
+{
+    line = after_directive(line, "include");
+    if (!line)
         return NULL;
-    line += 7 + strspn(line + 7, " \t");
+    line += strspn(line, " \t");
     if (*line != '"' && *line != '<')
         return NULL;
     return fxb_arena_copy(arena, line + 1, strcspn(line + 1, "\">\n"));
@@ -66,6 +74,14 @@ static bool ends_in_comment(const char *at, const char *end, bool in_comment)
     return in_comment;
 }
 
+/* Returns whether the line ends a branch of an #if. */
+static bool follow_condition(struct expansion *expansion, const char *line)
+{
+    const bool closes = after_directive(line, "endif");
+    expansion->open_ifs += (after_directive(line, "if") != NULL) - closes;
+    return closes || after_directive(line, "else") || after_directive(line, "elif");
+}
+
 static bool expand(struct expansion *expansion, const struct fxb_source *source, int depth,
                    struct fxb_error *err);
 
@@ -78,10 +94,15 @@ static bool include(struct expansion *expansion, const struct fxb_source *from, 
                                "includes pass the limit of %d deep or %d files", FXB_MAX_NESTING,
                                MOST_FILES);
     const struct fxb_source *source;
-    if (!fxb_load_text(expansion->load, path, &source, err))
-        return fxb_reject_line(err, from->path, line, "cannot include \"%s\": %s", name,
-                               err->message);
-    return expand(expansion, source, depth + 1, err);
+    if (fxb_load_text(expansion->load, path, &source, err))
+        return expand(expansion, source, depth + 1, err);
+    fxb_error_set(err, FXB_BAD_INPUT, from->path, line, "cannot include \"%s\": %s", name,
+                  err->message);
+    if (expansion->open_ifs <= 0)
+        return false;
+    /* Only the compiler knows whether this branch counts. */
+    fxb_buffer_printf(expansion->glsl, "#error %s\n", err->message);
+    return expansion->glsl->size <= FXB_MAX_TEXT_BYTES;
 }
 
 static bool expand(struct expansion *expansion, const struct fxb_source *source, int depth,
@@ -98,7 +119,7 @@ static bool expand(struct expansion *expansion, const struct fxb_source *source,
                           FXB_MAX_TEXT_BYTES >> 20);
 
     fxb_glsl_mark(arena, expansion->effect, source->path, 1, expansion->glsl);
-    bool in_comment = false;
+    bool in_comment = false, has_branch_marks = false;
     int line = 1;
     for (const char *at = source->bytes; *at; line++) {
         const char *end = strchrnul(at, '\n');
@@ -107,10 +128,15 @@ static bool expand(struct expansion *expansion, const struct fxb_source *source,
             if (!include(expansion, source, line, name, depth, err))
                 return false;
             fxb_glsl_mark(arena, expansion->effect, source->path, line + 1, expansion->glsl);
+            has_branch_marks |= expansion->open_ifs > 0;
         } else {
+            const bool ends_branch = !in_comment && follow_condition(expansion, at);
             in_comment = ends_in_comment(at, end, in_comment);
             fxb_buffer_add(expansion->glsl, at, (size_t)(end - at));
             fxb_buffer_text(expansion->glsl, "\n");
+            /* A branch that is skipped takes its marks with it. */
+            if (ends_branch && has_branch_marks && !in_comment && end[-1] != '\\')
+                fxb_glsl_mark(arena, expansion->effect, source->path, line + 1, expansion->glsl);
         }
         at = *end ? end + 1 : end;
     }
@@ -140,8 +166,10 @@ bool fxb_glsl_reject(const struct fxb_effect *effect, const char *log, struct fx
     regfree(&pattern);
 
     const char *text = is_placed ? log + parts[0].rm_eo : log;
-    text += strncmp(text, "error: ", 7) == 0 ? 7 : 0;
-    text += strncmp(text, "'' :  ", 6) == 0 ? 6 : 0; /* how glslang opens a syntax error */
+    /* Mesa's openings, then glslang's. */
+    static const char *const openings[] = {"error: ", "#error ", "'' :  ", "'#error' : "};
+    for (size_t i = 0; i < FXB_COUNT(openings); i++)
+        text += strncmp(text, openings[i], strlen(openings[i])) == 0 ? strlen(openings[i]) : 0;
     const long mark =
         is_placed ? strtol(log + parts[parts[2].rm_so < 0 ? 3 : 2].rm_so, NULL, 10) : 0;
     const long index = mark / FXB_LINES_PER_FILE - 1;

@@ -137,6 +137,10 @@ static void mistakes_name_the_users_own_file_and_line(void **state)
         {"{" ONE_PASS "}", "#include \"common/math.glsl\"\nvec4 effect(vec2 at) { return nope; }",
          "own.frag:2: error:"},
         {"{" ONE_PASS "}", "\n#include \"gone.glsl\"", "own.frag:2: error: cannot include"},
+        {"{" ONE_PASS "}", "#if 1\n#include \"gone.glsl\"\n#endif",
+         "own.frag:2: error: cannot include \"gone.glsl\""},
+        {"{" ONE_PASS "}", "#if 0\n#include \"part.glsl\"\n#else\nfloat x = nope;\n#endif",
+         "own.frag:4: error:"},
         {"{'params': {'a': {'type': 'colour'}}, " ONE_PASS "}", "",
          "own.json:1:27: error: params.a.type:"},
         {"{'derived': {'a': 'b'}, " ONE_PASS "}", "", "own.json:1:19: error: derived.a:"},
@@ -148,6 +152,14 @@ static void mistakes_name_the_users_own_file_and_line(void **state)
                        cases[i][2]);
 }
 
+static void an_include_in_a_skipped_branch_need_not_exist(void **state)
+{
+    (void)state;
+    const char *glsl = "#ifdef ABSENT\n#include \"it's/gone.glsl\"\n#endif\n"
+                       "vec4 effect(vec2 at) { return vec4(1.0); }";
+    check_pixel(test_render(layer_of("{" ONE_PASS "}", glsl, "", ""), 0), 0, 0, 255, 255, 255, 255);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -157,6 +169,7 @@ int main(void)
         TEST(a_kept_target_is_replayed_for_any_frame),
         TEST(quads_are_placed_by_a_vertex_shader),
         TEST(a_long_bake_draws_what_a_short_one_does),
+        TEST(an_include_in_a_skipped_branch_need_not_exist),
         TEST(mistakes_name_the_users_own_file_and_line),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
