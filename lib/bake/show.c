@@ -2,7 +2,6 @@
 #include "bake/job.h"
 
 #include "base/path.h"
-#include "base/suggest.h"
 #include "effect/describe.h"
 
 static void print_params(const struct fxb_signature *signature, int indent, struct fxb_buffer *text)
@@ -26,25 +25,11 @@ static void print_params(const struct fxb_signature *signature, int indent, stru
 
 static void print_effect(const struct fxb_effect *effect, struct fxb_buffer *text)
 {
-    fxb_buffer_printf(text, "%s (%s)%s%s\n\n%s\n", effect->name,
-                      effect->is_filter ? "filter" : "generator", effect->description ? ": " : "",
+    fxb_buffer_printf(text, "%s (%s)%s%s\n\n%s\n", effect->name, fxb_effect_kind(effect),
+                      effect->description ? ": " : "",
                       effect->description ? effect->description : "",
                       effect->signature.param_count ? "Parameters:" : "It has no parameters.");
     print_params(&effect->signature, 2, text);
-}
-
-static bool check_is_effect(struct fxb_arena *arena, const char *name, struct fxb_error *err)
-{
-    struct fxb_suggestion suggestion = {.typed = name};
-    for (const char *const *known = fxb_effect_names(arena); *known; known++)
-        fxb_suggestion_offer(&suggestion, *known);
-    if (suggestion.best[0] && suggestion.distance == 0)
-        return true;
-    for (const char *const *known = fxb_preset_names(arena); *known; known++)
-        fxb_suggestion_offer(&suggestion, *known);
-    fxb_error_set(err, FXB_BAD_INPUT, NULL, 0, "there is no preset or effect \"%s\"", name);
-    return suggestion.best[0] ? fxb_suggestion_hint(&suggestion, err)
-                              : fxb_hint(err, "`fxbake list` names them");
 }
 
 /* NULL unless the name is a preset's, or the path of a document. */
@@ -73,7 +58,7 @@ bool fxb_run_show(struct fxb_job *job, struct fxb_error *err)
         fxb_buffer_add(&text, source->bytes, source->size);
     } else {
         const struct fxb_effect *effect;
-        if ((!fxb_is_path(name) && !check_is_effect(job->arena, name, err)) ||
+        if ((!fxb_is_path(name) && !fxb_check_builtin_name(job->arena, name, err)) ||
             !fxb_effect_load(&load, name, &effect, err))
             return false;
         print_effect(effect, &text);

@@ -23,6 +23,10 @@ static bool check_request(const struct fxb_job *job, struct fxb_error *err)
                fxb_hint(err, "for example: fxbake %s",
                         job->task == FXB_TASK_BAKE ? "bake liquid-health-bar -o health.png"
                                                    : "validate fire.json");
+    for (int i = 0; i < job->operands.count && !request->output.count; i++)
+        if (fxb_has_output_extension(job->operands.items[i]))
+            return fxb_reject(err, job->operands.items[i], "this is not a SOURCE") ||
+                   fxb_hint(err, "put -o before an output, or use `fxbake pack` for images");
     if (!isnan(request->at) && (request->range || request->shard))
         return fxb_reject(err, "--at", "one picture cannot be cut by --range or --shard");
     if (!isnan(request->at) && !request->output.count)

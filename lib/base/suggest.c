@@ -37,6 +37,15 @@ static size_t edit_distance(const char *a, const char *b)
     return cost[rows][columns];
 }
 
+static bool is_listed(const char *list, const char *name)
+{
+    const size_t length = strlen(name);
+    for (const char *at = list; length && (at = strstr(at, name)); at++)
+        if ((at == list || at[-1] == ' ') && (at[length] == ',' || !at[length]))
+            return true;
+    return false;
+}
+
 void fxb_suggestion_offer(struct fxb_suggestion *suggestion, const char *name)
 {
     const size_t distance = edit_distance(suggestion->typed, name);
@@ -45,6 +54,8 @@ void fxb_suggestion_offer(struct fxb_suggestion *suggestion, const char *name)
         snprintf(suggestion->best, sizeof suggestion->best, "%s", name);
         suggestion->distance = distance;
     }
+    if (is_listed(suggestion->known, name))
+        return;
     const size_t used = strlen(suggestion->known), room = sizeof suggestion->known - used;
     if (strlen(name) + sizeof ", " > room)
         suggestion->known_is_cut = true;

@@ -67,5 +67,7 @@ bool fxb_document_rehearse(const struct fxb_document *document, struct fxb_error
 const char *const *fxb_preset_names(struct fxb_arena *arena);
 /* Its built-in path, or NULL when there is no such preset. */
 const char *fxb_preset_path(struct fxb_arena *arena, const char *name);
+/* Refuses a name that is neither a preset's nor an effect's. */
+bool fxb_check_builtin_name(struct fxb_arena *arena, const char *name, struct fxb_error *err);
 
 #endif

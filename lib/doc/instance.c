@@ -2,6 +2,7 @@
 #include "doc/build.h"
 
 #include "base/limits.h"
+#include "base/path.h"
 
 /* In a manifest, `width` and `height` are the rect's. */
 static const struct fxb_scope *manifest_scope(const struct fxb_reading *reading)
@@ -119,6 +120,21 @@ static void settle_unset_images(const struct fxb_reading *reading, bool has_bene
     }
 }
 
+static void notice_missing_input(const struct fxb_reading *reading, bool has_beneath)
+{
+    const struct fxb_effect *effect = reading->layer->effect;
+    /* One with an `output` can draw its map, which needs no input. */
+    if (effect->is_filter && !has_beneath && !fxb_param_find(&effect->signature, "output"))
+        fxb_load_notice(reading->build->load,
+                        "%s is a filter, and has nothing to work on; list a layer before it",
+                        effect->name);
+    if (!effect->is_filter && !effect->filter_when && !effect->is_builtin &&
+        fxb_effect_mentions(effect, "fx_input("))
+        fxb_load_notice(reading->build->load,
+                        "%s is a generator, so fx_input reads nothing; set \"kind\": \"filter\"",
+                        effect->name);
+}
+
 bool fxb_instance_parse(const struct fxb_reading *reading, const struct fxb_json *effect,
                         const struct fxb_json *params, bool has_beneath, struct fxb_error *err)
 {
@@ -131,6 +147,10 @@ bool fxb_instance_parse(const struct fxb_reading *reading, const struct fxb_json
     if (!fxb_effect_load(reading->build->load, reference, &layer->effect, err)) {
         if (fxb_preset_path(reading->build->arena, reference))
             fxb_error_hint(err, "that is a preset: write \"use\" in place of \"effect\"");
+        else if (!fxb_is_path(reference) &&
+                 fxb_file_exists(fxb_format(reading->build->arena, "%s/%s/effect.json",
+                                            effect->source->folder, reference)))
+            fxb_error_hint(err, "for the folder, write \"./%s\"", reference);
         return fxb_json_blame(err, effect);
     }
     struct fxb_reading within = *reading;
@@ -139,6 +159,7 @@ bool fxb_instance_parse(const struct fxb_reading *reading, const struct fxb_json
         return false;
     within.scope = layer->args.scope;
     settle_unset_images(reading, has_beneath);
+    notice_missing_input(reading, has_beneath);
     if (layer->effect->filter_when) {
         struct fxb_value *when;
         if (!fxb_value_parse(within.scope, layer->effect->filter_when, FXB_SCALAR, &when, err))

@@ -250,6 +250,25 @@ static bool parse_content(const struct fxb_reading *reading, const struct writte
                             &layer->layer_count, err);
 }
 
+/* A parameter that is written beside "effect" would get only a list of a layer's keys. */
+static bool check_no_loose_params(struct fxb_build *build, const struct fxb_json *json,
+                                  struct fxb_error *err)
+{
+    const struct fxb_json *name = fxb_json_get(json, "effect");
+    for (int i = 0; fxb_json_is(name, FXB_JSON_STRING) && i < json->count; i++) {
+        const struct fxb_json *item = json->items[i];
+        const struct fxb_effect *effect;
+        if (fxb_field_find(fxb_layer_fields, item->key))
+            continue;
+        if (!fxb_effect_load(build->load, fxb_reference_of(build->arena, name), &effect, err) ||
+            !fxb_param_find(&effect->signature, item->key))
+            break;
+        fxb_json_error(err, item, true, "a layer has no such key");
+        return fxb_hint(err, "it is a parameter of \"%s\", and goes in \"params\"", effect->name);
+    }
+    return true;
+}
+
 bool fxb_layer_parse(struct fxb_build *build, const struct fxb_json *json,
                      const struct fxb_layer *parent, bool has_beneath, struct fxb_layer **out,
                      struct fxb_error *err)
@@ -261,7 +280,7 @@ bool fxb_layer_parse(struct fxb_build *build, const struct fxb_json *json,
         return fxb_json_reject(err, json, "layers are nested past the limit of %d",
                                FXB_MAX_NESTING);
     struct written written = {.begin = -HUGE_VAL, .end = HUGE_VAL};
-    if (!fxb_scope_resolve(build->scope, &json, err) ||
+    if (!fxb_scope_resolve(build->scope, &json, err) || !check_no_loose_params(build, json, err) ||
         !fxb_fields_parse_in(build->scope, fxb_layer_fields, json, &written, err))
         return false;
     struct fxb_layer *layer = *out = add_layer(build, json, parent);

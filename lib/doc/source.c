@@ -39,8 +39,10 @@ const char *fxb_reference_of(struct fxb_arena *arena, const struct fxb_json *jso
     return fxb_json_path(arena, json);
 }
 
-static bool reject_name(struct fxb_arena *arena, const char *name, struct fxb_error *err)
+bool fxb_check_builtin_name(struct fxb_arena *arena, const char *name, struct fxb_error *err)
 {
+    if (fxb_preset_path(arena, name) || find_name(fxb_effect_names(arena), name))
+        return true;
     struct fxb_suggestion suggestion = {.typed = name};
     for (const char *const *known = fxb_preset_names(arena); *known; known++)
         fxb_suggestion_offer(&suggestion, *known);
@@ -49,6 +51,8 @@ static bool reject_name(struct fxb_arena *arena, const char *name, struct fxb_er
     fxb_error_set(err, FXB_BAD_INPUT, NULL, 0, "there is no preset or effect \"%s\"", name);
     if (fxb_file_exists(name))
         return fxb_hint(err, "for the file, write ./%s", name);
+    if (fxb_file_exists(fxb_format(arena, "%s.json", name)))
+        return fxb_hint(err, "for the file, write %s.json", name);
     return suggestion.best[0] ? fxb_suggestion_hint(&suggestion, err)
                               : fxb_hint(err, "`fxbake list` shows them");
 }
@@ -114,8 +118,8 @@ static bool read_source(struct fxb_load *load, const char *source, const struct 
     struct fxb_arena *arena = load->arena;
     const bool is_stdin = strcmp(source, "-") == 0;
     const char *path = is_stdin || fxb_is_path(source) ? source : fxb_preset_path(arena, source);
-    if (!path && !find_name(fxb_effect_names(arena), source))
-        return reject_name(arena, source, err);
+    if (!path && !fxb_check_builtin_name(arena, source, err))
+        return false;
     if (!path || fxb_file_exists(fxb_path_join(arena, path, "effect.json")))
         return wrap_effect(load, source, out, err);
 

@@ -30,6 +30,16 @@ int fxb_target_index(const struct fxb_effect *effect, const char *name)
     return -1;
 }
 
+const char *fxb_effect_kind(const struct fxb_effect *effect)
+{
+    bool is_either = effect->filter_when;
+    for (int i = 0; i < effect->signature.param_count; i++)
+        is_either |= effect->signature.params[i].beneath;
+    if (effect->is_filter)
+        return "filter";
+    return is_either ? "generator or filter" : "generator";
+}
+
 bool fxb_effect_mentions(const struct fxb_effect *effect, const char *word)
 {
     for (int i = 0; i < effect->pass_count; i++) {

@@ -197,6 +197,8 @@ const char *const *fxb_effect_names(struct fxb_arena *arena);
 const struct fxb_param *fxb_param_find(const struct fxb_signature *signature, const char *name);
 /* -1 when there is none. */
 int fxb_target_index(const struct fxb_effect *effect, const char *name);
+/* "generator", "filter", or "generator or filter" where that depends on the layer. */
+const char *fxb_effect_kind(const struct fxb_effect *effect);
 /* Whether the text of any pass holds `word`. */
 bool fxb_effect_mentions(const struct fxb_effect *effect, const char *word);
 

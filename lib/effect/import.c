@@ -32,5 +32,7 @@ bool fxb_import(struct fxb_load *load, const struct fxb_source *source, const st
     if (fxb_token_find(tokens, "main"))
         return fxb_import_plain(load, source, effect, err);
     fxb_error_set(err, FXB_BAD_INPUT, source->path, 0, "this is not a shader in a known dialect");
+    if (fxb_token_find_function(tokens, "effect"))
+        return fxb_hint(err, "it looks like a pass of an effect; name that effect's manifest");
     return fxb_hint(err, "it needs a main, mainImage or transition function, or to be an .fx file");
 }

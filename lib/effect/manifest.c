@@ -183,6 +183,9 @@ static bool load_glsl(struct fxb_load *load, const struct fxb_json *path, struct
     if (!fxb_json_expect(path, FXB_JSON_STRING, err) ||
         !fxb_load_text(load, locate(load->arena, path), &source, err))
         return fxb_json_blame(err, path);
+    /* The compiler would only say that it must come first, where it seems to be. */
+    if (strncmp(source->bytes, "#version", 8) == 0)
+        return fxb_reject_line(err, source->path, 1, "a pass is GLSL ES 3.00, with no #version");
     struct fxb_buffer glsl = {0};
     const bool ok = fxb_glsl_append(load, effect, source, &glsl, err);
     *out = fxb_buffer_finish(&glsl, load->arena);

@@ -122,6 +122,19 @@ void fxb_output_describe_applies(unsigned applies, struct fxb_buffer *text)
     }
 }
 
+static const struct file_type *type_by_extension(const char *path)
+{
+    for (size_t i = 0; i < FXB_COUNT(file_types); i++)
+        if (fxb_path_ends_with(path, file_types[i].extension))
+            return &file_types[i];
+    return NULL;
+}
+
+bool fxb_has_output_extension(const char *path)
+{
+    return type_by_extension(path);
+}
+
 static bool find_type(const struct fxb_json *path, struct file_type *out, struct fxb_error *err)
 {
     struct fxb_number_slot slot;
@@ -137,11 +150,10 @@ static bool find_type(const struct fxb_json *path, struct file_type *out, struct
     if (is_numbered)
         return fxb_json_reject(err, path, "\"%s\" has a frame number, so it must end in .png",
                                path->string);
-    for (size_t i = 0; i < FXB_COUNT(file_types); i++) {
-        if (fxb_path_ends_with(path->string, file_types[i].extension)) {
-            *out = file_types[i];
-            return true;
-        }
+    const struct file_type *type = type_by_extension(path->string);
+    if (type) {
+        *out = *type;
+        return true;
     }
     struct fxb_buffer known = {0};
     for (size_t i = 0; i < FXB_COUNT(file_types); i++)

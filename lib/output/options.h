@@ -76,6 +76,8 @@ extern const struct fxb_field fxb_output_fields[];
 bool fxb_output_parse(struct fxb_arena *arena, const struct fxb_json *object,
                       const struct fxb_json *flags, bool is_still, struct fxb_output *out,
                       uint64_t *flags_used, struct fxb_error *err);
+/* Whether the path ends as a sheet, a still, a video or an animation does. */
+bool fxb_has_output_extension(const char *path);
 /* Appends what a key applies to, in words: "sheets", "sequences and stills". */
 void fxb_output_describe_applies(unsigned applies, struct fxb_buffer *text);
 

@@ -110,7 +110,7 @@ void fxb_functions_offer(struct fxb_suggestion *suggestion)
 {
     static const char *const muparser_has[] = {"sin",  "cos",   "tan",  "asin", "acos",
                                                "atan", "atan2", "sqrt", "exp",  "log",
-                                               "abs",  "sign",  "min",  "max"};
+                                               "log2", "abs",   "sign", "min",  "max"};
     for (size_t i = 0; i < FXB_COUNT(functions); i++)
         fxb_suggestion_offer(suggestion, functions[i].name);
     for (size_t i = 0; i < FXB_COUNT(muparser_has); i++)

@@ -29,6 +29,8 @@ static bool check_literals(const struct fxb_value *value, struct fxb_shape shape
 static bool parse_elements(const struct fxb_scope *scope, const struct fxb_json *json,
                            struct fxb_shape shape, struct fxb_value **out, struct fxb_error *err)
 {
+    if (json->count && fxb_json_get(json->items[0], "t"))
+        return fxb_json_reject(err, json, "keyframes are written {\"keys\": [...]}");
     if (json->count != shape.size && !(shape.is_color && json->count == 3))
         return fxb_json_reject(err, json, "expected %d number%s, not an array of %d", shape.size,
                                shape.size == 1 ? "" : "s", json->count);

@@ -45,6 +45,8 @@ bool fxb_scope_reference(const struct fxb_scope *scope, const struct fxb_json *j
     fxb_scope_offer(scope, &suggestion);
     fxb_json_error(err, json, false, "there is no var \"%s\" (a plain $ is written $$)",
                    suggestion.typed);
+    if (!suggestion.best[0] && strpbrk(suggestion.typed, "+-*/^<>?("))
+        return fxb_hint(err, "an expression names a var without the $");
     return fxb_suggestion_hint(&suggestion, err);
 }
 

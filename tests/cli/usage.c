@@ -49,6 +49,8 @@ static void bad_usage_is_refused_without_a_driver(void **state)
         {"bake a.json -o a.mp4 --at 0", "--at gives one picture"},
         {"bake a.json --at 0", "needs an output of its own"},
         {"bake b.json -o a.png", "b.json: error: cannot read the file"},
+        {"bake a -o a.png", "for the file, write a.json"},
+        {"bake a.json out.png", "out.png: error: this is not a SOURCE; put -o before an output"},
         {"pack a.json", "pack needs images and an output"},
         {"list efects", "did you mean \"effects\"?"},
         {"show liqiud", "did you mean \"liquid\"?"},
@@ -69,6 +71,34 @@ static void an_input_error_names_its_place(void **state)
     assert_string_equal(test_shell("fxbake validate fire.json").err,
                         "fire.json:2:35: error: layers[0].params.colr: \"liquid\" has no such "
                         "parameter; did you mean \"color\"?\n");
+}
+
+static void common_slips_are_told_how_to_mend(void **state)
+{
+    (void)state;
+    static const struct {
+        int status;
+        const char *layers, *said;
+    } cases[] = {
+        {2, "{'effect': 'shape', 'radius': 3}", "goes in \"params\""},
+        {2, "{'effect': 'shape', 'scale': [{'t': 0, 'value': 0}, {'t': 1, 'value': 1}]}",
+         "keyframes are written {\"keys\""},
+        {2, "{'effect': 'shape', 'opacity': '$level / 2'}", "without the $"},
+        {2, "{'effect': 'own'}", "write \"./own\""},
+        {2, "{'effect': 'own/a.frag'}", "name that effect's manifest"},
+        {2, "{'effect': 'versioned.json'}", "b.frag:1: error: a pass is GLSL ES 3.00"},
+        {0, "{'effect': 'glow'}, {'effect': 'shape'}", "glow is a filter, and has nothing"},
+        {0, "{'effect': 'shape'}, {'effect': './own'}", "own is a generator, so fx_input"},
+    };
+    check_shell("mkdir own && echo '#version 300 es' > b.frag");
+    test_write_text("own/effect.json", test_json("{'passes': [{'fragment': 'a.frag'}]}"));
+    test_write_text("own/a.frag", "vec4 effect(vec2 at) { return fx_input(at); }");
+    test_write_text("versioned.json", test_json("{'passes': [{'fragment': 'b.frag'}]}"));
+    for (size_t i = 0; i < FXB_COUNT(cases); i++) {
+        test_write_text("a.json", test_json(test_format("{'vars': {'level': 1}, 'layers': [%s]}",
+                                                        cases[i].layers)));
+        check_fails(cases[i].status, cases[i].said, "fxbake validate a.json");
+    }
 }
 
 static void flags_win_over_keys(void **state)
@@ -119,10 +149,13 @@ static void show_prints_a_preset_or_parameters(void **state)
                 "cmp - '" FXB_SOURCE_DIR "/presets/liquid-health-bar.json'");
     check_contains(check_shell("fxbake show shape").out,
                    "\n  sides  integer, 3 to 64, default 5\n");
-    check_contains(check_shell("fxbake show shape").out, "\n  radius  number in px, at least 0,");
+    check_contains(check_shell("fxbake show shape").out, "\n  radius  number in px, 0 or more,");
     test_write_counter("a.json", "");
     check_shell("fxbake show a.json | cmp - a.json");
     check_contains(check_shell("fxbake show count.frag").out, "\n  green  number");
+    test_write_text("b.frag", "uniform sampler2D u_tex0;\n"
+                              "void main() { gl_FragColor = texture2D(u_tex0, vec2(0.5)); }");
+    check_contains(check_shell("fxbake show b.frag").out, "b (generator or filter)");
 }
 
 static void only_a_terminal_gets_a_bar_and_colour(void **state)
@@ -149,6 +182,7 @@ int main(void)
         TEST(help_lists_every_flag_of_the_tables),
         TEST(bad_usage_is_refused_without_a_driver),
         TEST(an_input_error_names_its_place),
+        TEST(common_slips_are_told_how_to_mend),
         TEST(flags_win_over_keys),
         TEST(validate_reports_every_bad_source_and_writes_nothing),
         TEST(list_gives_one_row_each_with_the_name_first),
