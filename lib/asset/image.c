@@ -2,6 +2,7 @@
  * small file cannot ask for a gigabyte. */
 #include "asset/image.h"
 
+#include "asset/png_plain.h"
 #include "base/limits.h"
 
 #include <libexif/exif-data.h>
@@ -38,8 +39,8 @@ static bool damaged_png(const char *name, int status, struct fxb_error *err)
     return fxb_reject(err, name, "the PNG file is damaged: %s", spng_strerror(status));
 }
 
-static bool read_png(spng_ctx *png, const char *name, size_t size, struct fxb_image *out,
-                     struct fxb_error *err)
+static bool read_png(spng_ctx *png, const char *name, const uint8_t *bytes, size_t size,
+                     struct fxb_image *out, struct fxb_error *err)
 {
     static const uint8_t channels[] = {[SPNG_COLOR_TYPE_GRAYSCALE] = 1,
                                        [SPNG_COLOR_TYPE_TRUECOLOR] = 3,
@@ -56,10 +57,16 @@ static bool read_png(spng_ctx *png, const char *name, size_t size, struct fxb_im
     if (area / 8 * channels[header.color_type] * header.bit_depth / DEFLATE_BEST_RATIO > size)
         return cut_short(name, header.width, header.height, err);
 
-    uint8_t *pixels = fxb_alloc(area, 4);
-    status = spng_decode_image(png, pixels, 4 * area, SPNG_FMT_RGBA8, SPNG_DECODE_TRNS);
-    if (!status)
-        status = spng_decode_chunks(png); /* reaches the last of the pixels' checksums */
+    const bool is_plain = header.color_type == SPNG_COLOR_TYPE_TRUECOLOR_ALPHA &&
+                          header.bit_depth == 8 && !header.interlace_method;
+    uint8_t *pixels =
+        is_plain ? fxb_png_read_plain(bytes, size, header.width, header.height) : NULL;
+    if (!pixels) {
+        pixels = fxb_alloc(area, 4);
+        status = spng_decode_image(png, pixels, 4 * area, SPNG_FMT_RGBA8, SPNG_DECODE_TRNS);
+        if (!status)
+            status = spng_decode_chunks(png); /* reaches the last of the pixels' checksums */
+    }
     if (status) {
         free(pixels);
         return damaged_png(name, status, err);
@@ -76,7 +83,7 @@ static bool decode_png(const char *name, const uint8_t *bytes, size_t size, stru
         fxb_fatal("out of memory");
     spng_set_chunk_limits(png, PNG_METADATA_BYTES, PNG_METADATA_BYTES);
     spng_set_png_buffer(png, bytes, size);
-    const bool ok = read_png(png, name, size, out, err);
+    const bool ok = read_png(png, name, bytes, size, out, err);
     spng_ctx_free(png);
     return ok;
 }

@@ -1,5 +1,6 @@
 /* A PNG's image data. It is filtered by stb_image_write and deflated one band of rows at a time, so
  * that the filtered bytes stay in the cache, and a page needs no second copy. */
+#include "asset/png_plain.h"
 #include "base/scratch.h"
 #include "base/simd.h"
 #include "output/deflate.h"
@@ -12,24 +13,13 @@
 #include <sys/param.h>
 #include <zlib.h>
 
-/* PNG's Paeth predictor, in a form that never leaves 8 bits, so that a vector holds four times as
- * many as with stb's. The corner wins only in the middle third between the other two. */
-static uint8_t paeth(uint8_t left, uint8_t above, uint8_t corner)
-{
-    const uint8_t low = left < above ? left : above, high = left < above ? above : left;
-    const uint8_t rise = (uint8_t)((high > corner ? high : corner) - corner);
-    const uint8_t fall = (uint8_t)(corner - (low < corner ? low : corner));
-    const uint8_t unless_high = rise <= (uint8_t)(fall >> 1) ? low : corner;
-    return fall <= (uint8_t)(rise >> 1) ? high : unless_high;
-}
-
 /* stb has no hook for the predictor. The first token of the arguments tells its definition, which
  * is set aside, from its calls, which come here. Any other form fails to compile. */
 // NOLINTBEGIN(bugprone-macro-parentheses, bugprone-reserved-identifier)
 #define stbiw__paeth(left, above, corner) PAETH_##left, above, corner)
 #define PAETH_int __attribute__((unused)) stb_paeth(int
-#define PAETH_0 paeth(0
-#define PAETH_z paeth(z
+#define PAETH_0 fxb_paeth(0
+#define PAETH_z fxb_paeth(z
 // NOLINTEND(bugprone-macro-parentheses, bugprone-reserved-identifier)
 
 /* Inlined, stb's filter loop is built for each instruction set that filter_rows is built for. */
@@ -41,7 +31,6 @@ STBIWDEF void stbiw__encode_png_line(unsigned char *pixels, int stride_bytes, in
 #define STB_IMAGE_WRITE_IMPLEMENTATION
 #include <stb_image_write.h>
 
-enum filter { NONE, SUB, UP, AVERAGE, PAETH };
 enum { SAMPLE_ROWS = 2 };
 
 /* The sizes are constants, so that the bytes do not depend on the number of threads. */
@@ -52,9 +41,11 @@ static const struct recipe {
     enum fxb_compression trial;
     size_t doubt; /* the per cent by which another must beat Paeth, since a sample can mislead */
 } recipes[] = {
-    [FXB_COMPRESSION_FAST] = {256 << 10, 1 << PAETH},
-    [FXB_COMPRESSION_BALANCED] = {1 << 20, 1 << UP | 1 << PAETH, 16, FXB_COMPRESSION_FAST, 3},
-    [FXB_COMPRESSION_SMALL] = {2 << 20, (2 << PAETH) - 1, SAMPLE_ROWS, FXB_COMPRESSION_BALANCED},
+    [FXB_COMPRESSION_FAST] = {256 << 10, 1 << FXB_PNG_PAETH},
+    [FXB_COMPRESSION_BALANCED] = {1 << 20, 1 << FXB_PNG_UP | 1 << FXB_PNG_PAETH, 16,
+                                  FXB_COMPRESSION_FAST, 3},
+    [FXB_COMPRESSION_SMALL] = {2 << 20, (2 << FXB_PNG_PAETH) - 1, SAMPLE_ROWS,
+                               FXB_COMPRESSION_BALANCED},
 };
 
 struct band {
@@ -72,13 +63,13 @@ static size_t filtered_size(const struct fxb_png_rows *rows, int count)
 
 /* Writes each row behind its filter's byte. */
 FXB_VECTORISED static void filter_rows(const struct fxb_png_rows *rows, int top, int bottom,
-                                       enum filter filter, uint8_t *out)
+                                       enum fxb_png_filter filter, uint8_t *out)
 {
     const size_t size = (size_t)rows->row_bytes;
     for (int y = top; y < bottom; y++, out += size + 1) {
         const uint8_t *row = rows->bytes + (size_t)y * rows->stride;
         out[0] = (uint8_t)filter;
-        if (filter == PAETH && y > 0 && memcmp(row, row - rows->stride, size) == 0)
+        if (filter == FXB_PNG_PAETH && y > 0 && memcmp(row, row - rows->stride, size) == 0)
             memset(out + 1, 0, size);
         else /* stb is told only whether there is a row above, since its offsets are ints */
             stbiw__encode_png_line((uint8_t *)(y ? row - rows->stride : row), (int)rows->stride,
@@ -88,13 +79,15 @@ FXB_VECTORISED static void filter_rows(const struct fxb_png_rows *rows, int top,
 }
 
 /* Uses `work`, which has room for the band, and the end of `out`. */
-static enum filter choose_filter(const struct band *band, uint8_t *work, struct fxb_buffer *out)
+static enum fxb_png_filter choose_filter(const struct band *band, uint8_t *work,
+                                         struct fxb_buffer *out)
 {
     const struct recipe *recipe = &recipes[band->compression];
     const size_t start = out->size;
-    enum filter best = PAETH;
+    enum fxb_png_filter best = FXB_PNG_PAETH;
     size_t least = SIZE_MAX;
-    for (enum filter filter = NONE; recipe->sample_every && filter <= PAETH; filter++) {
+    for (enum fxb_png_filter filter = FXB_PNG_NONE; recipe->sample_every && filter <= FXB_PNG_PAETH;
+         filter++) {
         if (!(recipe->filters >> filter & 1))
             continue;
         size_t size = 0;
@@ -104,7 +97,8 @@ static enum filter choose_filter(const struct band *band, uint8_t *work, struct 
             size += filtered_size(band->rows, count);
         }
         fxb_deflate(work, size, recipe->trial, true, out);
-        const size_t cost = (out->size - start) * (100 + (filter == PAETH ? 0 : recipe->doubt));
+        const size_t cost =
+            (out->size - start) * (100 + (filter == FXB_PNG_PAETH ? 0 : recipe->doubt));
         if (cost <= least) {
             least = cost;
             best = filter;

@@ -1,9 +1,11 @@
 /* Files come from libpng and ImageMagick, which also say what is in them. */
 #include "asset/image.h"
+#include "asset/png_plain.h"
 #include "output/png.h"
 #include "support/test.h"
 
 #include <png.h>
+#include <stdlib.h>
 
 enum { WIDTH = 19, HEIGHT = 11 };
 
@@ -104,6 +106,28 @@ static void png_of_every_kind(void **state)
                     test_fail("type %d, depth %d, variant %d", kinds[i][0], depth, variant);
             }
         }
+    }
+}
+
+static void rgba_png_with_each_row_filter(void **state)
+{
+    (void)state;
+    /* Flat and clear areas, beside noise, in several IDAT chunks. */
+    check_shell("convert -seed 1 -size 203x90 plasma: -channel A -fx 'rand()' +channel -alpha on "
+                "-fill red -draw 'circle 90,40 90,70' -bordercolor none -compose copy -border 21 "
+                "png32:source.png");
+    const struct test_picture want = test_read_png("source.png");
+    static const char *const filters[] = {"none", "sub", "up", "avg", "paeth", "mixed"};
+    for (size_t i = 0; i < FXB_COUNT(filters); i++) {
+        check_shell("ffmpeg -v error -y -i source.png -pred %s -pix_fmt rgba a.png", filters[i]);
+        size_t size;
+        const uint8_t *bytes = (const uint8_t *)test_read("a.png", &size);
+        uint8_t *pixels = fxb_png_read_plain(bytes, size, (size_t)want.width, (size_t)want.height);
+        assert_non_null(pixels);
+        assert_memory_equal(pixels, want.pixels, 4 * (size_t)want.width * (size_t)want.height);
+        free(pixels);
+        assert_null(fxb_png_read_plain(bytes, size, (size_t)want.width, (size_t)want.height + 1));
+        assert_null(fxb_png_read_plain(bytes, size, (size_t)want.height, (size_t)want.width));
     }
 }
 
@@ -240,6 +264,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(png_of_every_kind),
+        TEST(rgba_png_with_each_row_filter),
         TEST(jpeg_of_every_kind),
         TEST(jpeg_is_turned_upright),
         TEST(tga_in_each_order_and_packing),
