@@ -70,11 +70,15 @@ static const struct fxb_video_codec vp8 = {
     .default_preset = "good",
     .presets = vpx_presets,
 };
-/* prores_aw is faster, but refuses odd widths and loses the transfer tag. */
+/* prores_aw is faster, but refuses odd widths and loses the transfer tag. The finest quantiser
+ * (a global_quality of 118) is what the search nearly always finds, and skipping that takes a third
+ * of the time.
+ */
 static const struct fxb_video_codec prores = {
     .name = "prores",
     .encoder = "prores_ks",
-    .options = "threads=16,thread_type=slice,profile=4444,vendor=apl0",
+    .options =
+        "threads=4,thread_type=frame,flags=+qscale,global_quality=118,profile=4444,vendor=apl0",
     .layout = FXB_YUVA_444_10,
     .min_side = 1,
     .max_side = FXB_MAX_SIDE,
