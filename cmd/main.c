@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <malloc.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
@@ -74,9 +75,18 @@ static enum fxb_code dispatch(char **words)
     return refuse(words[0]);
 }
 
+/* Decoders and encoders allocate anew for each frame. By default that memory would go back to the
+ * system each time, and be faulted in again. */
+static void keep_freed_memory(void)
+{
+    mallopt(M_MMAP_THRESHOLD, 32 << 20);
+    mallopt(M_TRIM_THRESHOLD, 64 << 20);
+}
+
 int main(int argc, char **argv)
 {
     occupy_standard_streams();
+    keep_freed_memory();
     /* The write then fails with its cause, and the usual clean-up follows. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
