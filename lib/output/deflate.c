@@ -7,29 +7,50 @@
 #include <string.h>
 #include <zlib.h>
 
-enum { BALANCED_LEVEL = 4, SMALL_LEVEL = 10 };
+enum { BALANCED_LEVEL = 4, SMALL_LEVEL = 10, HISTORY_BYTES = 8 };
 /* The parts of z_stream.data_type. */
 enum { UNUSED_BITS = 7, IN_LAST_BLOCK = 64, AFTER_BLOCK = 128 };
 enum { BLOCK_HEAD_BITS = 3 };
 
+/* A stored block, after its head of three clear bits and their padding. */
+static void add_stored(const uint8_t *bytes, uint8_t size, struct fxb_buffer *out)
+{
+    fxb_buffer_add(out, (uint8_t[]){size, 0, (uint8_t)~size, 0xFF}, 4);
+    fxb_buffer_add(out, bytes, size);
+}
+
+/* When ISA-L's x86 loop starts with no history, it hashes the stream's address in place of data,
+ * and the output varies from run to run. So the first bytes are stored, and become its history. */
+static void give_history(struct isal_zstream *stream, struct fxb_buffer *out)
+{
+    fxb_buffer_add(out, "", 1);
+    add_stored(stream->next_in, HISTORY_BYTES, out);
+    isal_deflate_set_dict(stream, stream->next_in, HISTORY_BYTES);
+    stream->next_in += HISTORY_BYTES;
+    stream->avail_in -= HISTORY_BYTES;
+}
+
 static void deflate_fast(const uint8_t *bytes, size_t size, bool is_last, struct fxb_buffer *out)
 {
-    /* Enough for stored blocks, to which ISA-L falls back. */
-    const size_t start = out->size, room = size + size / 128 + 1024;
     struct isal_zstream *stream = fxb_scratch_take(sizeof *stream);
-    isal_deflate_stateless_init(stream);
+    isal_deflate_init(stream);
     stream->level = 1;
     stream->level_buf_size = ISAL_DEF_LVL1_DEFAULT;
     stream->level_buf = fxb_scratch_take(stream->level_buf_size);
     stream->next_in = (uint8_t *)bytes;
     stream->avail_in = (uint32_t)size;
-    stream->next_out = (uint8_t *)fxb_buffer_resize(out, start + room) + start;
-    stream->avail_out = (uint32_t)room;
     stream->end_of_stream = is_last;
     stream->flush = is_last ? NO_FLUSH : FULL_FLUSH;
-    if (isal_deflate_stateless(stream) != COMP_OK)
-        fxb_fatal("ISA-L could not compress a picture");
-    fxb_buffer_resize(out, start + stream->total_out);
+    if (size > HISTORY_BYTES)
+        give_history(stream, out);
+    do {
+        const size_t start = out->size, room = size + 1024;
+        stream->next_out = (uint8_t *)fxb_buffer_resize(out, start + room) + start;
+        stream->avail_out = (uint32_t)room;
+        if (isal_deflate(stream) != COMP_OK)
+            fxb_fatal("ISA-L could not compress a picture");
+        fxb_buffer_resize(out, out->size - stream->avail_out);
+    } while (stream->avail_out == 0);
     fxb_scratch_give_back();
     fxb_scratch_give_back();
 }
@@ -71,7 +92,7 @@ static void leave_open(struct fxb_buffer *out, size_t start, size_t inflated_siz
     stream = (uint8_t *)fxb_buffer_resize(out, start + size) + start;
     stream[last] &= (uint8_t)((1U << block.end % 8) - 1);
     memset(stream + last + 1, 0, size - last - 1);
-    fxb_buffer_add(out, "\0\0\xFF\xFF", 4);
+    add_stored(NULL, 0, out);
 }
 
 static void deflate_tight(const uint8_t *bytes, size_t size, int level, bool is_last,

@@ -1,5 +1,7 @@
 /* The encoders, against libpng and FFmpeg's decoders, and bleed against its definition. */
 #include "output/picture.h"
+#include "base/scratch.h"
+#include "output/deflate.h"
 #include "support/test.h"
 
 enum look { NOISE, SOFT_DOT, OPAQUE_NOISE, GREY_NOISE, GREY_ALPHA_NOISE };
@@ -183,6 +185,27 @@ static void bands_from_libdeflate_join_into_one_stream(void **state)
     fxb_pool_free(many);
 }
 
+/* An address can matter only when it shares a slot of a hash table with the first bytes. */
+static void deflate_does_not_depend_on_addresses(void **state)
+{
+    (void)state;
+    uint64_t seed = 3;
+    struct fxb_buffer here = {0}, there = {0};
+    for (int i = 0; i < 20000; i++) {
+        uint8_t bytes[200] = {0};
+        for (size_t at = 0; at < 24; at++)
+            bytes[at] = bytes[at + 40] = (uint8_t)test_random(&seed, 256);
+        here.size = there.size = 0;
+        fxb_deflate(bytes, sizeof bytes, FXB_COMPRESSION_FAST, true, &here);
+        fxb_scratch_take(1); /* moves the work space */
+        fxb_deflate(bytes, sizeof bytes, FXB_COMPRESSION_FAST, true, &there);
+        fxb_scratch_give_back();
+        check(here.size == there.size && memcmp(here.data, there.data, here.size) == 0);
+    }
+    fxb_buffer_free(&here);
+    fxb_buffer_free(&there);
+}
+
 static void png_bytes_do_not_depend_on_the_frame_before(void **state)
 {
     (void)state;
@@ -327,6 +350,7 @@ int main(void)
         TEST(small_png_takes_the_narrowest_format),
         TEST(large_pictures_do_not_depend_on_the_pool),
         TEST(bands_from_libdeflate_join_into_one_stream),
+        TEST(deflate_does_not_depend_on_addresses),
         TEST(png_bytes_do_not_depend_on_the_frame_before),
         TEST(lossless_formats_keep_every_byte_of_a_part),
         TEST(block_formats_stay_near_the_picture),
