@@ -26,8 +26,9 @@ vec2 coils(vec2 at, float radius) {
         float angle = TAU * (at.x / p_energy_size - fract(d_surges) + float(i) / float(p_coils));
         float nearness = cos(angle), slope = swing * TAU / p_energy_size * nearness;
         float away = abs(at.y - swing * sin(angle)) * inversesqrt(1.0 + slope * slope);
-        float strand = band(away, min(radius, swing) * (0.09 + 0.06 * nearness));
-        cover = max(cover, strand * vec2(1.0, step(0.0, nearness)));
+        float weight = 1.0 + 2.0 * p_energy * (stream(at.x, float(90 + i), 2.0) - 0.6);
+        float strand = band(away, min(radius, swing) * (0.08 + 0.05 * nearness) * max(weight, 0.0));
+        cover = max(cover, strand * vec2(1.0, FX_PIXEL_ART ? step(0.0, nearness) : smoothstep(-0.6, 0.6, nearness)));
     }
     return cover;
 }
@@ -44,13 +45,16 @@ vec4 light(vec2 position) {
         // The energy leans back from the middle, as the slower edge of a jet does.
         float across = at.y / max(radius, 2.0), along = at.x + sign(p_speed) * 1.5 * away;
         float coarse = stream(along, 1.3 * across, 1.0), fine = stream(along, 3.5 * across + 40.0, 2.0);
-        float fray = 0.55 * coarse + 0.45 * fine - 0.5;
+        // The tips stay round.
+        float calm = smoothstep(0.0, 2.0 * radius, min(at.x, d_span - at.x) + 0.5 * radius);
+        fine = mix(0.5, fine, calm);
+        float fray = 0.55 * calm * (coarse - 0.5) + 0.45 * (fine - 0.5);
         surge = p_energy * (stream(at.x, 80.0, 1.0) - 0.5);
         body_radius *= 1.0 + 0.3 * surge + 1.5 * p_energy * fray;
         core_radius *= 1.0 + 0.6 * surge + 1.4 * p_energy * (fine - 0.5);
         float outside = away / radius;
         wisps = smoothstep(0.0, 0.1, fray * p_energy - 0.04 - 0.16 * (outside - 1.0)) * (1.0 - smoothstep(1.5, 2.2, outside));
-        wisps *= min(radius / 3.0, 1.0);
+        wisps *= min(radius / 3.0, 1.0) * smoothstep(0.35, 0.75, fine);
         veins = p_energy * smoothstep(0.5, 0.9, fine) * max(1.0 - outside, 0.0);
         if (FX_PIXEL_ART) wisps = step(0.5, wisps), veins = 0.0;
     }
@@ -58,7 +62,7 @@ vec4 light(vec2 position) {
     float core = max(soft_band(away, core_radius, 0.6), min(3.0 * p_core * veins, body));
     if (p_coils > 0) {
         vec2 strands = coils(at, radius);
-        core = max(core, strands.y * (FX_PIXEL_ART ? 1.0 : 0.7));
+        core = max(core, strands.y * (FX_PIXEL_ART ? 1.0 : 0.85));
         body = max(body, strands.x);
     }
     // A thinning beam takes its glow with it.

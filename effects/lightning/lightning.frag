@@ -3,5 +3,5 @@
 vec4 effect(vec2 position) {
     vec2 cover = fx_read(t_bolt, position).xy;
     float halo = fx_read(t_halo, position).x;
-    return energy(position, cover.x, cover.y, halo / (1.0 + halo));
+    return energy(position, cover.x, cover.y, halo / (0.7 + halo));
 }

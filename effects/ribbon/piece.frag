@@ -1,6 +1,7 @@
 // A piece paints what lies beside it, and the wedge that a bend opens between it and the next.
 // Every point has a nearest place on the spine, so these leave no gap however sharp the bend.
 #include "common/band.glsl"
+#include "common/light.glsl"
 #include "common/noise.glsl"
 
 flat in vec4 v_ends, v_headings, v_extent;
@@ -25,7 +26,7 @@ vec4 picture(float share, float across, float radius, float span) {
     return textureLod(p_image, uv, log2(max(max(texels.x, texels.y), 1.0)));
 }
 
-vec4 effect(vec2 position) {
+vec4 paint(vec2 position) {
     vec2 heading = v_headings.xy, next = v_headings.zw, side = vec2(-heading.y, heading.x);
     vec2 from_head = position - v_ends.xy, from_tail = position - v_ends.zw;
     float along = dot(from_head, heading), past = dot(from_tail, heading), span = along - past;
@@ -46,10 +47,12 @@ vec4 effect(vec2 position) {
     if (p_streaks > 0.0 || d_erodes > 0.0) {
         float strand = strands(share, across, radius);
         cold = mix(cold, cold * 2.0 * strand, p_streaks);
-        float left = 1.0 - (0.75 * strand + 0.25 * min(cold, 1.0)) - 1.12 * p_erosion(share);
+        float left = 1.0 - (0.75 * strand + 0.25 * min(cold, 1.0)) - 1.12 * (p_erosion(share) + p_decay);
         float kept = smoothstep(-0.12, 0.0, left) * (1.0 - p_streaks * smoothstep(0.5, 1.5, cold));
         cover *= FX_PIXEL_ART ? step(0.5, kept) : kept;
     }
     vec4 color = p_color(share + p_cooling * cold) * p_across(across) * p_alpha(share) * cover;
     return p_image_set ? color * picture(share, across, radius, span) : color;
 }
+
+vec4 effect(vec2 position) { return as_light(position, paint(position)); }

@@ -1,4 +1,5 @@
 #include "common/bend.glsl"
+#include "common/light.glsl"
 #include "common/math.glsl"
 #include "common/noise.glsl"
 
@@ -29,8 +30,7 @@ vec4 rim(vec2 heading, float behind, float pixel) {
     vec2 sums = depth * left * left * left / 3.0;
     float light = min(1.5 * (sums.x - sums.y) / pixel, 1.0);
     if (FX_PIXEL_ART) light = step(0.3, light);
-    vec4 color = p_rim_color(1.0 - 0.5 * (left.x + left.y)) * light * p_rim;
-    return vec4(color.rgb, color.a * (1.0 - p_additive));
+    return p_rim_color(1.0 - 0.5 * (left.x + left.y)) * light * p_rim;
 }
 
 vec4 effect(vec2 position) {
@@ -50,5 +50,5 @@ vec4 effect(vec2 position) {
     }
     if (p_rim <= 0.0) return color;
     float pixel = fx_pixel * max(length(heading * stretch), 1e-3);
-    return fx_over(rim(heading, p_radius + 0.5 * p_thickness - reach, pixel), color);
+    return fx_over(as_light(position, rim(heading, p_radius + 0.5 * p_thickness - reach, pixel)), color);
 }

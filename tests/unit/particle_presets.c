@@ -56,6 +56,11 @@ int main(void)
         PRESET("blood-splat"),
         PRESET("water-fountain"),
         PRESET("scanner-fireflies"),
+        PRESET("sword-slash"),
+        PRESET("laser"),
+        PRESET("chain-lightning"),
+        PRESET("blast-wave"),
+        PRESET("ribbon-trail"),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
