@@ -7,8 +7,8 @@ float band(float away, float radius) {
 
 // The same, fading over the outer `softness` of its radius.
 float soft_band(float away, float radius, float softness) {
-    if (FX_PIXEL_ART || softness <= 0.0) return band(away, radius);
     float fade = softness * radius, middle = radius - 0.5 * fade;
+    if (FX_PIXEL_ART || softness <= 0.0) return band(away, middle);
     float reach = 0.5 * max(fade, 1.5 * fx_pixel);
     return smoothstep(-reach, reach, middle - away) - smoothstep(-reach, reach, -middle - away);
 }

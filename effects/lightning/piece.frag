@@ -21,5 +21,5 @@ vec4 bolt(vec2 position) {
 vec4 halo(vec2 position) {
     vec2 at = in_piece(position), ends = smoothstep(-p_glow, p_glow, at.x - vec2(0.0, v_extent.x));
     float across = at.y / max(p_glow, 1e-6), dome = max(1.0 - across * across, 0.0);
-    return vec4(v_extent.w * (ends.x - ends.y) * dome * dome / (1.0 + 5.0 * across * across));
+    return vec4(v_extent.w * (ends.x - ends.y) * dome * dome / (1.0 + 8.0 * across * across));
 }

@@ -79,7 +79,7 @@ void place_piece(float margin, float radii) {
     float span = length(run);
     vec2 heading = span > 1e-6 ? run / span : vec2(1.0, 0.0), radius = 0.5 * p_thickness * weights;
     v_line = vec4(from, heading);
-    v_extent = vec4(span, radius, weights.x * min(0.5 * p_thickness, 1.0));
+    v_extent = vec4(span, radius, weights.x * min(0.25 * p_thickness, 1.0));
 
     vec2 reach = vec2(0.5 * span, 0.0) + margin + radii * max(radius.x, radius.y);
     vec2 corner = shown > 0.0 ? fx_corner * reach : vec2(0.0);

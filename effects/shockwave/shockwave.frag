@@ -11,7 +11,7 @@ float round_noise(float turn, float cells, int row) {
                smoothstep(0.0, 1.0, at - cell));
 }
 
-// `behind` is the distance from the ring's front, and `pixel` how much that changes over a pixel.
+// `behind` is the distance from the rim's front, and `pixel` how much that changes over a pixel.
 vec4 rim(vec2 heading, float behind, float pixel) {
     float turn = atan(heading.y, heading.x + 1e-9) / TAU, rays = float(p_streak_count);
     float depth = min(p_thickness, p_radius + 0.5 * p_thickness), tail = 1.0;
@@ -24,9 +24,8 @@ vec4 rim(vec2 heading, float behind, float pixel) {
         tail -= 0.75 * p_streaks * smoothstep(0.1, 0.8, comb);
     }
     depth *= tail;
-    // The mean of (1 - share)^2 over a pixel, so that a thin rim keeps its light. It starts half a
-    // pixel in, to stay inside the ring.
-    vec2 left = 1.0 - clamp(vec2(behind - pixel, behind) / max(depth, 1e-6), 0.0, 1.0);
+    // The mean of (1 - share)^2 over a pixel, so that a thin rim keeps its light.
+    vec2 left = 1.0 - clamp((behind + vec2(-0.5, 0.5) * pixel) / max(depth, 1e-6), 0.0, 1.0);
     vec2 sums = depth * left * left * left / 3.0;
     float light = min(1.5 * (sums.x - sums.y) / pixel, 1.0);
     if (FX_PIXEL_ART) light = step(0.3, light);
@@ -49,6 +48,8 @@ vec4 effect(vec2 position) {
         color = vec4(red.r, color.g, blue.b, max(color.a, max(red.a, blue.a)));
     }
     if (p_rim <= 0.0) return color;
-    float pixel = fx_pixel * max(length(heading * stretch), 1e-3);
-    return fx_over(as_light(position, rim(heading, p_radius + 0.5 * p_thickness - reach, pixel)), color);
+    // The rim starts half a pixel in, so that its soft edge stays inside the ring.
+    float slope = max(length(heading * stretch), 1e-3);
+    float behind = p_radius + 0.5 * p_thickness - reach - 0.5 * slope * max(fx_pixel, 1.0);
+    return fx_over(as_light(position, rim(heading, behind, slope * fx_pixel)), color);
 }

@@ -133,8 +133,8 @@ static void a_beam_has_a_core_a_body_and_a_glow(void **state)
         check(test_pixel(picture, x, 60)[2] == 255 && test_pixel(picture, x, 60)[3] > 40);
         check_pixel(picture, x, 70, 0, 0, 0, 0);
     }
-    /* A box with a half disc at each end. */
-    check_near(test_area(draw("'pixel_art': true,", "", top, 0)), 68 * 21 + M_PI * 100, 12);
+    /* A box with a half disc at each end, cut half-way through the soft edge. */
+    check_near(test_area(draw("'pixel_art': true,", "", top, 0)), 68 * 17 + M_PI * 8.25 * 8.25, 12);
 }
 
 static void a_beam_s_energy_loops(void **state)
