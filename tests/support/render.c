@@ -14,6 +14,11 @@ static void close_player(void *object)
     fxb_player_close(object);
 }
 
+static void free_arena(void *object)
+{
+    fxb_arena_free(object);
+}
+
 static void free_readback(void *object)
 {
     fxb_readback_free(object);
@@ -38,7 +43,9 @@ static bool open_clip(const char *source, int index, double density, struct test
                       struct fxb_error *err)
 {
     struct fxb_renderer *renderer = shared_renderer();
-    struct fxb_load load = {.arena = test_arena()};
+    /* Its own arena, so that earlier pictures do not count against the document's limit. */
+    struct fxb_load load = {.arena = fxb_arena_create()};
+    fxb_arena_defer(test_arena(), free_arena, load.arena);
     if (source[0] == '{') {
         test_write_text("doc.json", test_json(source));
         source = "doc.json";
