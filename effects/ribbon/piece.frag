@@ -26,14 +26,13 @@ vec4 picture(float share, float across, float radius, float span) {
     return textureLod(p_image, uv, log2(max(max(texels.x, texels.y), 1.0)));
 }
 
-// The share of the ribbon's length. It is measured between the mitres, so that an image fans out
-// round a gentle bend with no steps.
-float share_at(vec2 from_head, vec2 from_tail, float span) {
+// How far along the piece a point is. It is measured between the mitres, so that the image and the
+// width run round a gentle bend with no steps.
+float between_mitres(vec2 from_head, vec2 from_tail, float span) {
     bool joins_head = v_mitres.xy != vec2(0.0), joins_tail = v_mitres.zw != vec2(0.0);
     float along = dot(from_head, joins_head ? v_mitres.xy : v_headings.xy);
     float past = dot(from_tail, joins_tail ? v_mitres.zw : v_headings.xy);
-    float within = clamp(along / max(along - past, 0.2 * span + 1e-6), 0.0, joins_tail ? 1.5 : 1.0);
-    return min(mix(v_extent.x, v_extent.y, within), 1.0);
+    return clamp(along / max(along - past, 0.2 * span + 1e-6), joins_head ? -0.5 : 0.0, joins_tail ? 1.5 : 1.0);
 }
 
 vec4 paint(vec2 position) {
@@ -42,8 +41,9 @@ vec4 paint(vec2 position) {
     float along = dot(from_head, heading), past = dot(from_tail, heading), span = along - past;
     if ((along < -1e-3 && v_capped == 0.0) || (past > 1e-3 && dot(from_tail, next) > 0.0)) return vec4(0.0);
 
-    float share = share_at(from_head, from_tail, span);
-    float radius = mix(v_extent.z, v_extent.w, clamp(along / max(span, 1e-6), 0.0, 1.0));
+    float within = between_mitres(from_head, from_tail, span);
+    float share = clamp(mix(v_extent.x, v_extent.y, within), 0.0, 1.0);
+    float radius = max(mix(v_extent.z, v_extent.w, within), 0.0);
     float right = -dot(from_head, side), beyond = max(max(-along, past), 0.0);
     if (past > 0.0 && next != vec2(0.0)) {
         right = length(from_tail) * (dot(from_tail, side + vec2(-next.y, next.x)) > 0.0 ? -1.0 : 1.0);

@@ -28,7 +28,8 @@ void main() {
     v_capped = float(last == vec2(0.0));
 
     vec2 side = vec2(-heading.y, heading.x);
-    float reach = max(v_extent.z, v_extent.w) * (1.0 + abs(p_align)) + fx_pixel;
+    float widest = max(v_extent.z, v_extent.w) + 0.5 * abs(v_extent.z - v_extent.w);
+    float reach = widest * (1.0 + abs(p_align)) + fx_pixel;
     float bend = dot(heading, next) > 0.0 ? abs(dot(side, next)) : 1.0;
     vec2 corner = fx_corner.x < 0.0 ? v_ends.xy - heading * (v_capped * reach + 0.1)
                                     : v_ends.zw + heading * (bend * reach + 0.1);
