@@ -14,7 +14,7 @@ endif()
 fxbake_add_bake(badge SOURCES badge.json OUT_DIR assets)
 fxbake_add_bake(glow SOURCES glow.frag OUT_DIR assets OUTPUTS glow.png
   OPTIONS --size 16x16 --frames 4)
-fxbake_add_bake(bar SOURCES liquid-health-bar OUT_DIR assets OUTPUTS bar/ bar.png bar.mp4
+fxbake_add_bake(bar SOURCES stepped-bar OUT_DIR assets OUTPUTS bar/ bar.png bar.mp4
   OPTIONS --frames 4)
 
 add_executable(editor editor.c)
