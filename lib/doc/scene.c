@@ -32,8 +32,11 @@ bool fxb_scene_build(struct fxb_build *build, struct fxb_error *err)
     struct fxb_scene *scene = build->scene = FXB_NEW(build->arena, struct fxb_scene, 1);
     scene->slot = build->clip->slot_count++;
     const struct fxb_settings *settings = &scene->settings;
-    if (!fxb_settings_parse(build, err) ||
-        (settings->layers && !fxb_layers_parse(build, settings->layers, NULL, &scene->layers,
+    if (!fxb_settings_parse(build, err))
+        return false;
+    scene->has_hard_edges =
+        settings->pixel_art || (build->user && build->user->scene->has_hard_edges);
+    if ((settings->layers && !fxb_layers_parse(build, settings->layers, NULL, &scene->layers,
                                                &scene->layer_count, err)) ||
         (settings->background && !add_background(build, settings->background, err)))
         return false;

@@ -130,6 +130,7 @@ struct fxb_scene {
     struct fxb_layer **all_layers; /* but for those of used documents */
     int all_count;
     int slot, slot_count; /* its own; and how many a clip's top scene and all that it uses take */
+    bool has_hard_edges;  /* it, or a document that uses it, is pixel art */
     bool is_still, has_feedback;
     double draws;
 };

@@ -9,7 +9,7 @@ struct fxb_look fxb_look_of(const struct fxb_player *player, const struct fxb_sc
 {
     return (struct fxb_look){.is_linear = scene->settings.color_space == FXB_SPACE_LINEAR &&
                                           !player->draws_normals,
-                             .is_pixel_art = scene->settings.pixel_art};
+                             .is_pixel_art = scene->has_hard_edges};
 }
 
 static bool draw_instant(struct fxb_moment moment, double frame, struct fxb_canvas *canvas,
@@ -109,7 +109,9 @@ bool fxb_frame_draw(struct fxb_player *player, const struct fxb_scene *scene, do
                                       .is_steady = scene == player->scene,
                                       .is_saved = is_saved || scene->is_still};
     const int most = player->renderer->max_side / (int)fmax(canvas->width, canvas->height);
-    const int samples = settings->supersample < most ? settings->supersample : most;
+    const int samples = scene->has_hard_edges          ? 1
+                        : settings->supersample < most ? settings->supersample
+                                                       : most;
     struct fxb_canvas drawn = {
         .width = settings->pixel_art ? settings->size[0] : canvas->width * samples,
         .height = settings->pixel_art ? settings->size[1] : canvas->height * samples};

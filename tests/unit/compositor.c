@@ -237,6 +237,18 @@ static void pixel_art_has_hard_whole_pixels(void **state)
     }
 }
 
+static void pixel_art_reaches_a_used_document(void **state)
+{
+    (void)state;
+    test_write_text("disc.json",
+                    test_json(document("'supersample': 2",
+                                       "{'effect': 'shape', 'params': {'kind': 'ellipse'}}")));
+    const struct test_picture picture =
+        test_render(document("'pixel_art': true", "{'use': 'disc.json'}"), 0);
+    for (int x = 0; x < 16; x++)
+        check_near(test_pixel(picture, x, 2)[3], hypot(x - 7.5, 5.5) <= 8 ? 255 : 0, 0);
+}
+
 static void a_used_document_matches_its_own_bake(void **state)
 {
     (void)state;
@@ -285,6 +297,7 @@ int main(void)
         TEST(samples_in_space_and_time_are_averaged),
         TEST(a_crossfade_ends_where_it_starts),
         TEST(pixel_art_has_hard_whole_pixels),
+        TEST(pixel_art_reaches_a_used_document),
         TEST(a_used_document_matches_its_own_bake),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
