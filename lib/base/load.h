@@ -6,6 +6,9 @@
 #include "base/error.h"
 #include "base/hash.h"
 
+/* Text that is copied from a web page is often indented with these. */
+#define FXB_NO_BREAK_SPACE "\xC2\xA0"
+
 struct fxb_source {
     const char *path;   /* as it appears in messages */
     const char *folder; /* what the paths inside it are relative to */

@@ -15,6 +15,7 @@ struct expansion {
     struct fxb_effect *effect;
     struct fxb_buffer *glsl;
     struct fxb_map seen;
+    size_t size; /* of what was there, and of every file that has been opened */
     int open_ifs;
 };
 
@@ -82,6 +83,15 @@ static bool follow_condition(struct expansion *expansion, const char *line)
     return closes || after_directive(line, "else") || after_directive(line, "elif");
 }
 
+static void add_line(struct fxb_buffer *glsl, const char *at, const char *end)
+{
+    const size_t start = glsl->size;
+    fxb_buffer_add(glsl, at, (size_t)(end - at));
+    for (char *space = glsl->data + start; (space = strstr(space, FXB_NO_BREAK_SPACE));)
+        memset(space, ' ', 2);
+    fxb_buffer_text(glsl, "\n");
+}
+
 static bool expand(struct expansion *expansion, const struct fxb_source *source, int depth,
                    struct fxb_error *err);
 
@@ -114,7 +124,8 @@ static bool expand(struct expansion *expansion, const struct fxb_source *source,
     if (fxb_map_get(&expansion->seen, identity))
         return true;
     fxb_map_put(&expansion->seen, arena, identity, expansion);
-    if (expansion->glsl->size + source->size > FXB_MAX_TEXT_BYTES)
+    expansion->size += source->size;
+    if (expansion->size > FXB_MAX_TEXT_BYTES)
         return fxb_reject(err, source->path, "the shader and its includes pass the limit of %d MiB",
                           FXB_MAX_TEXT_BYTES >> 20);
 
@@ -132,8 +143,7 @@ static bool expand(struct expansion *expansion, const struct fxb_source *source,
         } else {
             const bool ends_branch = !in_comment && follow_condition(expansion, at);
             in_comment = ends_in_comment(at, end, in_comment);
-            fxb_buffer_add(expansion->glsl, at, (size_t)(end - at));
-            fxb_buffer_text(expansion->glsl, "\n");
+            add_line(expansion->glsl, at, end);
             /* A branch that is skipped takes its marks with it. */
             if (ends_branch && has_branch_marks && !in_comment && end[-1] != '\\')
                 fxb_glsl_mark(arena, expansion->effect, source->path, line + 1, expansion->glsl);
@@ -147,7 +157,7 @@ bool fxb_glsl_append(struct fxb_load *load, struct fxb_effect *effect,
                      const struct fxb_source *source, struct fxb_buffer *glsl,
                      struct fxb_error *err)
 {
-    struct expansion expansion = {.load = load, .effect = effect, .glsl = glsl};
+    struct expansion expansion = {.load = load, .effect = effect, .glsl = glsl, .size = glsl->size};
     return expand(&expansion, source, 0, err);
 }
 

@@ -10,6 +10,8 @@ bool fxb_import(struct fxb_load *load, const struct fxb_source *source, const st
 {
     if (json)
         return fxb_import_shadertoy_json(load, json, effect, err);
+    if (!source->size)
+        return fxb_reject(err, source->path, "the file is empty");
     if (fxb_path_ends_with(source->path, ".fx") || fxb_path_ends_with(source->path, ".hlsl"))
         return fxb_import_hlsl(load, source, effect, err);
     if (fxb_is_isf(source))

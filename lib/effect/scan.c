@@ -1,6 +1,7 @@
 #include "effect/scan.h"
 
 #include "base/limits.h"
+#include "base/load.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -29,7 +30,7 @@ static void skip_space(struct scanner *scanner)
             at++;
         } else if (is_one_of(*at, " \t\r\f\v")) {
             at++;
-        } else if (at[0] == '\\' && at[1] == '\n') {
+        } else if ((at[0] == '\\' && at[1] == '\n') || strncmp(at, FXB_NO_BREAK_SPACE, 2) == 0) {
             at += 2;
         } else if (at[0] == '/' && at[1] == '/') {
             at = strchrnul(at, '\n');

@@ -2,6 +2,7 @@
 #include "effect/manifest.h"
 
 #include "base/builtin.h"
+#include "base/path.h"
 
 #include <ctype.h>
 #include <float.h>
@@ -213,8 +214,11 @@ static bool add_companions(struct fxb_arena *arena, const struct fxb_json *place
 {
     const char *type = fxb_param_type_names[signature->params[index].type];
     const struct fxb_json *json;
-    if (!fxb_json_load(&(struct fxb_load){.arena = arena},
-                       fxb_format(arena, FXB_BUILTIN "effects/common/%s.json", type), &json, err))
+    const char *path = fxb_format(arena, FXB_BUILTIN "effects/common/%s.json", type);
+    const char *text = fxb_builtin_find(path)->begin;
+    if (!fxb_json_parse(arena,
+                        fxb_source_from_text(arena, path, fxb_path_folder(arena, path), text),
+                        &json, err))
         return false;
     const struct fxb_json *params = fxb_json_get(json, "params");
     for (int i = 0; i < params->count; i++) {

@@ -112,7 +112,8 @@ static bool make_context(struct fxb_device *device)
            eglMakeCurrent(device->display, EGL_NO_SURFACE, EGL_NO_SURFACE, device->context);
 }
 
-/* NULL if the candidate gives no context that can draw into float targets. */
+/* NULL if the candidate gives no context that can draw into float targets and filter them. One that
+ * cannot filter them reads black, with no error. */
 static struct fxb_device *open_candidate(const struct candidates *found, int index)
 {
     struct fxb_device *device = fxb_alloc(1, sizeof *device);
@@ -120,6 +121,7 @@ static struct fxb_device *open_candidate(const struct candidates *found, int ind
     device->display =
         eglGetPlatformDisplayEXT(found->at[index].platform, found->at[index].native, NULL);
     if (!device->display || !make_context(device) ||
+        !epoxy_has_gl_extension("GL_OES_texture_float_linear") ||
         (epoxy_gl_version() < 32 && !epoxy_has_gl_extension("GL_EXT_color_buffer_float"))) {
         fxb_device_close(device);
         return NULL;

@@ -81,9 +81,11 @@ static bool parse_rate(const struct fxb_field *field, const struct fxb_json *jso
     double num = round(json->number * 1000), den = 1000;
     if (json->type == FXB_JSON_STRING) {
         char *end;
-        num = (double)strtol(json->string, &end, 10);
-        den = *end == '/' ? (double)strtol(end + 1, &end, 10) : 1;
-        if (*end)
+        const double first = strtod(json->string, &end);
+        const bool is_fraction = *end == '/' && first == floor(first);
+        num = is_fraction ? first : round(first * 1000);
+        den = is_fraction ? (double)strtol(end + 1, &end, 10) : 1000;
+        if (*end || isnan(first))
             den = 0;
     }
     if (json->type == FXB_JSON_NUMBER && !check_range(field, json, json->number, err))

@@ -104,6 +104,8 @@ void fxb_functions_define(void *parser, uint32_t *seed)
         else
             mupDefineMultFunUserData(parser, name, functions[i].seeded, seed, false);
     }
+    /* From 2.3.5 muparser has an rnd() with state, which would make each bake differ. */
+    mupDefineMultFunUserData(parser, "rnd", random_of, seed, false);
 }
 
 void fxb_functions_offer(struct fxb_suggestion *suggestion)

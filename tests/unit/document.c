@@ -115,6 +115,48 @@ static void variants_and_a_sweep_multiply(void **state)
     assert_string_equal(loaded(bar, NULL)->clips[0].animation, "bar");
 }
 
+static void later_edits_see_earlier_ones(void **state)
+{
+    (void)state;
+    test_write_text("group.json",
+                    test_json("{'layers': [{'name': 'g', 'layers': [{'name': 'a', "
+                              "'effect': 'shape'}, {'name': 'b', 'effect': 'shape'}]}]}"));
+    const struct fxb_document *merged =
+        loaded("{'extends': 'group.json', 'layers': [{'name': 'a', 'opacity': 0.5}, {'name': 'g', "
+               "'layers': [{'name': 'a', 'rotation': 3}]}, {'name': 'b', 'rotation': 4}]}",
+               NULL);
+    const struct fxb_layer *group = merged->clips[0].scene->layers[0];
+    check_near(group->layers[0]->opacity->last[0], 0.5, 0);
+    check_near(group->layers[0]->rotation->last[0], 3, 0);
+    check_near(group->layers[1]->rotation->last[0], 4, 0);
+
+    const struct fxb_document *set = loaded(
+        "{'extends': 'group.json', 'variants': {'one': {'a.rotation': 1, 'g.rotation': 2, "
+        "'b.name': 'c', 'c.mask': {'name': 'm', 'layers': []}, 'm.rotation': 5}, 'two': {}}}",
+        NULL);
+    group = set->clips[0].scene->layers[0];
+    check_near(group->rotation->last[0], 2, 0);
+    check_near(group->layers[0]->rotation->last[0], 1, 0);
+    check_near(group->layers[1]->mask.layer->rotation->last[0], 5, 0);
+    check_near(set->clips[1].scene->layers[0]->layers[0]->rotation->last[0], 0, 0);
+}
+
+static void one_text_may_be_many_expressions(void **state)
+{
+    (void)state;
+    /* The var and both layers have one text, on three clocks. */
+    const struct fxb_document *document = loaded(
+        "{'vars': {'v': 't + 1'}, 'layers': [{'layers': [], 'begin': 2, 'rotation': 't + 1'},"
+        "{'layers': [], 'begin': 3, 'offset': ['t + 1', '$v']}]}",
+        NULL);
+    const struct fxb_scene *scene = document->clips[0].scene;
+    double rotation, offset[2];
+    struct fxb_error err;
+    check_ok(fxb_value_at(scene->layers[0]->rotation, 5, &rotation, &err), &err);
+    check_ok(fxb_value_at(scene->layers[1]->offset, 5, offset, &err), &err);
+    check(rotation == 4 && offset[0] == 3 && offset[1] == 6);
+}
+
 static void mistakes_are_named_and_placed(void **state)
 {
     (void)state;
@@ -154,6 +196,8 @@ int main(void)
         TEST(paths_are_relative_to_the_file_that_names_them),
         TEST(a_set_reaches_vars_parameters_and_keys),
         TEST(variants_and_a_sweep_multiply),
+        TEST(later_edits_see_earlier_ones),
+        TEST(one_text_may_be_many_expressions),
         TEST(mistakes_are_named_and_placed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

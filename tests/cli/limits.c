@@ -1,0 +1,183 @@
+/* Input past a limit, or past a product of limits, is refused by name in 2 GiB of memory. */
+#include "support/cli.h"
+
+#ifdef __SANITIZE_ADDRESS__
+#define CAP "" /* the sanitizer reserves terabytes */
+#else
+#define CAP "ulimit -v 2097152; "
+#endif
+
+#define SWEPT "'frames': 1, 'sweep': {'set': 'v', 'steps': 4096}, "
+#define MEMORY "limit of 512 MiB of memory"
+
+/* `text`, with its number for each ~ and the next for each ^. */
+static void add_numbered(struct fxb_buffer *buffer, const char *text, int number)
+{
+    while (*text) {
+        const size_t plain = strcspn(text, "~^");
+        fxb_buffer_add(buffer, text, plain);
+        text += plain;
+        if (*text)
+            fxb_buffer_printf(buffer, "%d", number + (*text++ == '^'));
+    }
+}
+
+static const char *repeat(const char *text, int count)
+{
+    struct fxb_buffer buffer = {0};
+    for (int i = 0; i < count; i++)
+        add_numbered(&buffer, text, i);
+    return fxb_buffer_finish(&buffer, test_arena());
+}
+
+/* Writes the files 0 to `count` - 1, which each name the next, and then `last`. */
+static void write_chain(const char *extension, const char *text, int count, const char *last)
+{
+    for (int i = 0; i <= count; i++) {
+        struct fxb_buffer buffer = {0};
+        add_numbered(&buffer, i < count ? text : last, i);
+        test_write_text(test_format("%d.%s", i, extension),
+                        test_json(fxb_buffer_finish(&buffer, test_arena())));
+    }
+}
+
+#define check_source_refused(message, source)                                                      \
+    check_fails(2, message, CAP TEST_NO_DRIVER "fxbake bake %s -o out/", source)
+#define check_refused(message, ...)                                                                \
+    (test_write_text("a.json", test_json(test_format(__VA_ARGS__))),                               \
+     check_source_refused(message, "a.json"))
+
+static void sizes_of_files(void **state)
+{
+    (void)state;
+    check_shell("truncate -s 8388609 a.json a.frag && truncate -s 3G big.png");
+    check_source_refused("limit of 8 MiB", "a.json");
+    check_source_refused("limit of 8 MiB", "a.frag");
+    check_source_refused("limit of 8 MiB", "- < big.png");
+    check_refused("limit of 1024 MiB", "{'layers': [{'layers': [], 'mask': 'big.png'}]}");
+    write_chain("frag", test_format("%*s\n#include '^.frag'\n", 3 << 20, ""), 3, "void main() {}");
+    check_source_refused("its includes pass the limit of 8 MiB", "0.frag");
+    write_chain("frag", test_format("#include '^.frag'\n%*s", 3 << 20, ""), 3, "void main() {}");
+    check_source_refused("its includes pass the limit of 8 MiB", "0.frag");
+}
+
+static void nesting(void **state)
+{
+    (void)state;
+    check_refused("limit of 64", "%s", repeat("[", 65));
+    check_refused("limit of 64", "{'vars': {%s 'v65': 1}, 'frames': 'v0'}",
+                  repeat("'v~': 'v^', ", 65));
+    /* Each var is read before the one that needs it. */
+    check_refused("limit of 64", "{'vars': {%s 'v0': 't'}, 'layers': [%s]}",
+                  repeat("'v^': 'v~ + 1', ", 65), repeat("{'layers': [], 'rotation': 'v^'}, ", 65));
+    check_refused("limit of 64", "{'vars': {%s 'v65': {'layers': []}}, 'layers': ['$v0']}",
+                  repeat("'v~': {'layers': ['$v^']}, ", 65));
+    check_refused("limit of 64", "{'layers': [%s {'name': '65', 'layers': []}]}",
+                  repeat("{'name': '~', 'layers': [], 'mask': '@^'}, ", 65));
+    check_refused("holds itself",
+                  "{'vars': {'p': [{'path': '$p', 'along': 0}, 0]}, "
+                  "'layers': [{'layers': [], 'offset': {'path': '$p', 'along': 0}}]}");
+    write_chain("json", "{'extends': '^.json'}", 65, "{}");
+    check_source_refused("limit of 64", "0.json");
+    write_chain("json", "{'layers': [{'use': '^.json'}]}", 65, "{}");
+    check_source_refused("limit of 64", "0.json");
+    write_chain("frag", "#include '^.frag'\n", 65, "void main() {}");
+    check_source_refused("limit of 64", "0.frag");
+}
+
+static void counts(void **state)
+{
+    (void)state;
+    check_refused("limit of 4096 layers", "{'layers': [%s]}", repeat("{'layers': []}, ", 4097));
+    check_refused("limit of 4096 vars", "{'vars': {%s}}", repeat("'v~': 0, ", 4097));
+    check_refused("limit of 4096 clips", "{'variants': {%s}}", repeat("'v~': {}, ", 4097));
+    check_refused("to 4096", "{'layers': [{'effect': 'metaballs', 'params': {'balls': [%s]}}]}",
+                  repeat("{'position': 0}, ", 4097));
+    check_refused("use 1 to 16384", "{'size': [16385, 1]}");
+    check_refused("use 1 to 1000000", "{'frames': 1000001}");
+    check_refused("limit of 1000000 frames", "{'duration': 1e9}");
+    check_refused("4000000", "{'layers': [{'effect': 'particles', 'params': {'burst': 4000001}}]}");
+}
+
+static void products_of_sizes(void **state)
+{
+    (void)state;
+    check_refused("limit of 16384 a side", "{'size': [4096, 1], 'supersample': 5}");
+    check_refused("limit of 16384 a side", "{'size': [4096, 1], 'density': 2, 'supersample': 3}");
+    check_refused("1000000 frames", "{'frames': 1000, 'sweep': {'set': 'seed', 'steps': 1001}}");
+    check_refused("4096 clips",
+                  "{'variants': {'a': {}, 'b': {}}, 'sweep': {'set': 'seed', 'steps': 2049}}");
+    check_refused("clips x layers", "{" SWEPT "'vars': {'v': 0}, 'layers': [%s]}",
+                  repeat("{'effect': 'shape', 'opacity': 'v'}, ", 17));
+    check_refused("clips x layers", "{'variants': {%s}, 'layers': [%s]}", repeat("'v~': {}, ", 17),
+                  repeat("{'layers': []}, ", 4096));
+    check_refused("clips x outputs", "{" SWEPT "'vars': {'v': 0}, 'outputs': [%s]}",
+                  repeat("{'path': '~.png'}, ", 5));
+    check_refused("limit of 4000000", "{'duration': 9, 'layers': [{'effect': 'particles', "
+                                      "'params': {'rate': 1e6, 'life': 8}}]}");
+}
+
+static void references_that_double(void **state)
+{
+    (void)state;
+    write_chain("json", "{'layers': [{'use': '^.json'}, {'use': '^.json'}]}", 40, "{}");
+    check_source_refused("limit of 4096 layers", "0.json");
+    check_refused("limit of 4096 layers", "{'vars': {%s 'v40': {'layers': []}}, 'layers': ['$v0']}",
+                  repeat("'v~': {'layers': ['$v^', '$v^']}, ", 40));
+    check_refused(
+        "limit of 65536", "{'layers': [%s {'name': '40', 'layers': []}]}",
+        repeat("{'name': '~', 'effect': 'image', 'params': {'image': '@^'}, 'mask': '@^'}, ", 40));
+    write_chain("fx", "#include '^.fx'\n#include '^.fx'\n", 40, "");
+    check_source_refused("limit of 2000000 tokens", "0.fx");
+    /* GLSL takes each file once. */
+    write_chain("frag", "#include '^.frag'\n#include './^.frag'\n", 40, "void main() {}");
+    check_shell(CAP "fxbake show 0.frag");
+}
+
+static void whatever_else_multiplies(void **state)
+{
+    (void)state;
+    check_refused("a.json: error: the document, with all its clips and files, passes the " MEMORY,
+                  "{" SWEPT "'vars': {'v': 0, 'b': [%s]}, 'layers': [%s]}",
+                  repeat("{'position': 'v'}, ", 4096),
+                  repeat("{'effect': 'metaballs', 'params': {'balls': '$b'}}, ", 16));
+    const char *keys = repeat("{'t': ~, 'value': 'v * t'}, ", 1000);
+    check_refused(MEMORY, "{" SWEPT "'vars': {'v': 0}, 'layers': [%s]}",
+                  repeat(test_format("{'layers': [], 'rotation': {'keys': [%s]}}, ", keys), 16));
+    check_refused(MEMORY,
+                  "{'vars': {%s 'p40': [[0, 0], [1, 1]]}, "
+                  "'layers': [{'layers': [], 'offset': {'path': '$p0', 'along': 0}}]}",
+                  repeat("'p~': [{'path': '$p^', 'along': 0}, {'path': '$p^', 'along': 1}], ", 40));
+    write_chain("json",
+                test_format("{'extends': '^.json', 'vars': {'v~': [%s]}}", repeat("0,", 200000)),
+                40, "{}");
+    check_source_refused(MEMORY, "0.json");
+    test_write_text("e.frag",
+                    test_format("%*s vec4 effect(vec2 p) { return p.xyxy; }", 7 << 20, ""));
+    check_refused(MEMORY, "{'passes': [%s]}", repeat("{'fragment': 'e.frag'}, ", 256));
+}
+
+static void a_small_png_that_claims_a_huge_size(void **state)
+{
+    (void)state;
+    /* A signature, a header for 16384x16384 RGBA with its checksum, and the start of no data. */
+    static const char png[] = "\x89PNG\r\n\x1A\n\0\0\0\rIHDR\0\0\x40\0\0\0\x40\0\x08\x06\0\0\0"
+                              "\xA9\xC8\x10\x84\0\0\0\0IDAT";
+    test_write("a.png", png, sizeof png - 1);
+    check_refused("cannot hold the 16384x16384 pixels",
+                  "{'layers': [{'layers': [], 'mask': 'a.png'}]}");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        TEST(sizes_of_files),
+        TEST(nesting),
+        TEST(counts),
+        TEST(products_of_sizes),
+        TEST(references_that_double),
+        TEST(whatever_else_multiplies),
+        TEST(a_small_png_that_claims_a_huge_size),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
