@@ -30,6 +30,7 @@ static struct excuse {
     {.mark = "DrawTextureRec", .reason = "it needs raylib; tests/engines/run compiles the header"},
     {.mark = "atlas.createSprites", .reason = "it needs libGDX"},
     {.mark = "new MovieClip", .reason = "it needs Starling"},
+    {.mark = "sprite_scale", .reason = "it is a game's code; unit/distortions.c tests its formula"},
     {.mark = "sbatch", .reason = "it needs a Slurm cluster"},
     {.mark = "on: [push", .reason = "it needs GitHub's runners"},
     {.mark = "on: workflow_dispatch", .reason = "it needs GitHub's runners"},
