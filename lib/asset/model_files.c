@@ -1,5 +1,6 @@
 /* Serves assimp its files through fxb_load_file, so that side files count as inputs. */
 #include "asset/model_import.h"
+#include "base/any_case.h"
 #include "base/limits.h"
 #include "base/path.h"
 
@@ -8,7 +9,6 @@
 #include <assimp/config.h>
 #include <assimp/postprocess.h>
 #include <ctype.h>
-#include <glob.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -27,55 +27,25 @@ static char *percent_decoded(struct fxb_arena *arena, const char *text)
     return decoded;
 }
 
-static void add_pattern(struct fxb_buffer *pattern, const char *text, bool any_case)
-{
-    for (const unsigned char *c = (const unsigned char *)text; *c; c++) {
-        if (any_case && isalpha(*c))
-            fxb_buffer_printf(pattern, "[%c%c]", tolower(*c), toupper(*c));
-        else
-            fxb_buffer_printf(pattern, "%s%c", strchr("*?[\\", *c) ? "\\" : "", *c);
-    }
-}
-
-static const char *find_any_case(struct fxb_arena *arena, const char *folder, const char *name)
-{
-    const char *path = fxb_path_join(arena, folder, name);
-    if (fxb_file_exists(path))
-        return path;
-    if (fxb_path_is_builtin(path))
-        return NULL;
-    struct fxb_buffer pattern = {0};
-    add_pattern(&pattern, fxb_arena_copy(arena, path, strlen(path) - strlen(name)), false);
-    add_pattern(&pattern, name, true);
-    glob_t matches = {0};
-    path = glob(pattern.data, 0, NULL, &matches) == 0 ? fxb_format(arena, "%s", matches.gl_pathv[0])
-                                                      : NULL;
-    globfree(&matches);
-    fxb_buffer_free(&pattern);
-    return path;
-}
-
 static const char *find_any_tail(struct fxb_arena *arena, const char *folder, const char *name)
 {
     const char *path = NULL;
     for (const char *tail = name; *tail && !path; tail += strspn(tail, "/")) {
         if (strncmp(tail, "./", 2) != 0)
-            path = find_any_case(arena, folder, tail);
+            path = fxb_find_any_case(arena, folder, tail);
         /* A project often keeps its textures in a folder beside that of its models. */
         if (!path && tail != name && strchr(tail, '/'))
-            path = find_any_case(arena, folder, fxb_format(arena, "../%s", tail));
+            path = fxb_find_any_case(arena, folder, fxb_format(arena, "../%s", tail));
         tail += strcspn(tail, "/");
     }
     return path ? path
-                : find_any_case(arena, folder,
-                                fxb_format(arena, "textures/%s", fxb_path_name(name)));
+                : fxb_find_any_case(arena, folder,
+                                    fxb_format(arena, "textures/%s", fxb_path_name(name)));
 }
 
 const char *fxb_model_find_file(struct fxb_arena *arena, const char *folder, const char *written)
 {
-    char *name = fxb_format(arena, "%s", written);
-    for (char *slash = name; (slash = strchr(slash, '\\'));)
-        *slash = '/';
+    const char *name = fxb_forward_slashes(arena, written);
     const char *path = find_any_tail(arena, folder, name);
     return path || !strchr(name, '%') ? path
                                       : find_any_tail(arena, folder, percent_decoded(arena, name));

@@ -1,13 +1,12 @@
 /* Directives. glslang's preprocessor would open included files itself, and so hide inputs. */
 #include "effect/hlsl/macros.h"
 
+#include "base/any_case.h"
 #include "base/limits.h"
 #include "base/path.h"
 #include "effect/glsl.h"
 
-#include <dirent.h>
 #include <string.h>
-#include <strings.h>
 
 enum { MOST_FILES = 2000 };
 
@@ -98,33 +97,13 @@ static bool take_branch(struct preprocessor *pre, struct file *file, struct fxb_
     return true;
 }
 
-/* The entry of the folder that Windows would take `name` for; of several, the first in order. */
-static const char *spelled_on_disk(struct fxb_arena *arena, const char *folder, const char *name)
+static const char *locate(const struct preprocessor *pre, const char *folder, const char *written)
 {
-    const char *best = NULL;
-    DIR *listing = opendir(folder);
-    if (!listing)
-        return name;
-    for (const struct dirent *entry; (entry = readdir(listing));)
-        if (strcasecmp(entry->d_name, name) == 0 && (!best || strcmp(entry->d_name, best) < 0))
-            best = fxb_format(arena, "%s", entry->d_name);
-    closedir(listing);
-    return best ? best : name;
-}
-
-/* These files were mostly written on Windows: slashes lean either way, and case does not count. */
-static const char *locate(struct fxb_arena *arena, const char *folder, const char *name)
-{
-    char *slashed = fxb_format(arena, "%s%s", strcmp(name, "-") == 0 ? "./" : "", name);
-    for (char *at = slashed; (at = strchr(at, '\\'));)
-        *at = '/';
-    const char *path = fxb_path_join(arena, folder, slashed);
-    if (fxb_file_exists(path) || *slashed == '/')
-        return path;
-    const char *found = folder;
-    for (char *rest, *part = strtok_r(slashed, "/", &rest); part; part = strtok_r(NULL, "/", &rest))
-        found = fxb_path_join(arena, found, spelled_on_disk(arena, found, part));
-    return fxb_file_exists(found) ? found : path;
+    struct fxb_arena *arena = pre->hlsl->arena;
+    const char *name = strcmp(written, "-") == 0 ? "./-" : fxb_forward_slashes(arena, written);
+    const char *path = fxb_find_any_case(arena, folder, name);
+    path = path ? path : fxb_find_any_case(arena, pre->root, name);
+    return path ? path : fxb_path_join(arena, pre->root, name);
 }
 
 static bool include(struct preprocessor *pre, const struct file *file,
@@ -138,9 +117,7 @@ static bool include(struct preprocessor *pre, const struct file *file,
         return fxb_hlsl_reject(hlsl, keyword, err, "includes pass the limit of %d deep or %d files",
                                FXB_MAX_NESTING, MOST_FILES);
     const char *name = fxb_arena_copy(hlsl->arena, quote + 1, strcspn(quote + 1, "\">\n"));
-    const char *path = locate(hlsl->arena, file->source->folder, name);
-    if (!fxb_file_exists(path))
-        path = locate(hlsl->arena, pre->root, name);
+    const char *path = locate(pre, file->source->folder, name);
     const struct fxb_source *source;
     if (!fxb_load_text(hlsl->port.load, path, &source, err))
         return fxb_hlsl_reject(hlsl, keyword, err, "cannot include \"%s\": %s", name, err->message);
