@@ -11,6 +11,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+int fxb_file_open(const char *path)
+{
+    return open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+}
+
 bool fxb_write_all(int fd, const void *bytes, size_t size)
 {
     for (size_t done = 0; done < size;) {
@@ -37,8 +42,7 @@ bool fxb_file_create(const char *path, const void *bytes, size_t size)
 
 bool fxb_file_holds(const char *path, size_t offset, const void *bytes, size_t size)
 {
-    /* Without O_NONBLOCK, opening a FIFO would wait for a writer. */
-    const int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+    const int fd = fxb_file_open(path);
     if (fd < 0)
         return false;
     char chunk[65536];

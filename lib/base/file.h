@@ -6,6 +6,8 @@
 
 #include <stdbool.h>
 
+/* For reading. It does not wait for a writer if the path is a FIFO. -1 on failure. */
+int fxb_file_open(const char *path);
 bool fxb_write_all(int fd, const void *bytes, size_t size);
 /* The file must not exist yet. */
 bool fxb_file_create(const char *path, const void *bytes, size_t size);

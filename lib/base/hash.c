@@ -1,9 +1,9 @@
 #include "base/hash.h"
 
 #include "base/error.h"
+#include "base/file.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -26,7 +26,7 @@ uint64_t fxb_hash_text(const char *text, uint64_t seed)
 
 bool fxb_file_has_hash(const char *path, uint64_t size, uint64_t hash)
 {
-    const int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+    const int fd = fxb_file_open(path);
     if (fd < 0)
         return false;
     XXH3_state_t *state = XXH3_createState();

@@ -1,11 +1,11 @@
 #include "base/load.h"
 
 #include "base/builtin.h"
+#include "base/file.h"
 #include "base/limits.h"
 #include "base/path.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <iconv.h>
 #include <stdio.h>
 #include <string.h>
@@ -45,8 +45,7 @@ static bool read_all(int fd, const char *path, size_t limit, struct fxb_buffer *
 static bool read_regular(const char *path, size_t limit, struct fxb_buffer *bytes,
                          struct fxb_error *err)
 {
-    /* Without O_NONBLOCK, opening a FIFO would wait for a writer. */
-    const int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+    const int fd = fxb_file_open(path);
     if (fd < 0)
         return fxb_reject(err, path, "cannot read the file: %s", strerror(errno));
     struct stat status;

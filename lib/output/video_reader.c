@@ -1,10 +1,10 @@
 #include "output/video_reader.h"
 
+#include "base/file.h"
 #include "base/path.h"
 #include "output/video_module.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -50,7 +50,7 @@ static const struct format {
 
 static bool map_file(struct fxb_video_reader *reader, const char *path, struct fxb_error *err)
 {
-    const int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    const int descriptor = fxb_file_open(path);
     if (descriptor < 0)
         return fxb_fail(err, reader->name, "cannot read: %s", strerror(errno));
     struct stat status;
