@@ -56,11 +56,6 @@ bool fxb_comparison_needs_look(struct fxb_comparison *comparison,
     return false;
 }
 
-static const uint8_t *pixel_at(const struct fxb_picture *picture, int x, int y)
-{
-    return picture->pixels + (size_t)y * picture->stride + 4 * (size_t)x;
-}
-
 /* What a channel adds to the screen: the colour of a faint pixel is neither seen nor stable. */
 static int seen(const struct fxb_comparison *comparison, const uint8_t *pixel, int channel)
 {
@@ -83,8 +78,8 @@ static int contrast(const struct fxb_comparison *comparison, const struct fxb_pi
     int largest = 0;
     for (int v = MAX(y - 1, 0); v <= MIN(y + 1, picture->height - 1); v++)
         for (int u = MAX(x - 1, 0); u <= MIN(x + 1, picture->width - 1); u++)
-            largest = MAX(largest,
-                          distance(comparison, pixel_at(picture, x, y), pixel_at(picture, u, v)));
+            largest = MAX(largest, distance(comparison, fxb_picture_at(picture, x, y),
+                                            fxb_picture_at(picture, u, v)));
     return largest;
 }
 
@@ -92,7 +87,7 @@ static void measure_row(const struct fxb_comparison *comparison, const struct fx
                         int y, struct difference *difference)
 {
     for (int x = 0; x < pair->width; x++) {
-        const uint8_t *old = pixel_at(&pair[0], x, y), *new = pixel_at(&pair[1], x, y);
+        const uint8_t *old = fxb_picture_at(&pair[0], x, y), *new = fxb_picture_at(&pair[1], x, y);
         if (memcmp(old, new, 4) == 0)
             continue;
         *(comparison->is_straight && !old[3] && !new[3] ? &difference->is_hidden
@@ -118,8 +113,8 @@ static int block_distance(const struct fxb_comparison *comparison, const struct 
     for (int y = top; y < MIN(top + LOSSY_BLOCK, pair->height); y++)
         for (int x = left; x < MIN(left + LOSSY_BLOCK, pair->width); x++)
             for (int channel = 0; channel < 4; channel++)
-                sums[channel] += seen(comparison, pixel_at(&pair[0], x, y), channel) -
-                                 seen(comparison, pixel_at(&pair[1], x, y), channel);
+                sums[channel] += seen(comparison, fxb_picture_at(&pair[0], x, y), channel) -
+                                 seen(comparison, fxb_picture_at(&pair[1], x, y), channel);
     const int largest = MAX(MAX(abs(sums[0]), abs(sums[1])), MAX(abs(sums[2]), abs(sums[3])));
     return largest / (MIN(LOSSY_BLOCK, pair->width) * MIN(LOSSY_BLOCK, pair->height));
 }
@@ -144,8 +139,8 @@ static bool is_too_different(struct fxb_comparison *comparison, const struct fxb
     const bool is_exact = comparison->request->tolerance == 0;
     *difference = (struct difference){0};
     for (int y = 0; y < pair->height; y++)
-        if (memcmp(pixel_at(&pair[0], 0, y), pixel_at(&pair[1], 0, y), 4 * (size_t)pair->width) !=
-            0)
+        if (memcmp(fxb_picture_at(&pair[0], 0, y), fxb_picture_at(&pair[1], 0, y),
+                   4 * (size_t)pair->width) != 0)
             measure_row(comparison, pair, y, difference);
     if (comparison->is_lossy && !is_exact && difference->over)
         *difference = measure_blocks(comparison, pair);
@@ -167,8 +162,8 @@ static struct fxb_picture draw_difference(const struct fxb_comparison *compariso
         for (int x = 0; x < width; x++, to += 4) {
             const uint8_t *from[2];
             for (int i = 0; i < 2; i++)
-                from[i] =
-                    x < pair[i].width && y < pair[i].height ? pixel_at(&pair[i], x, y) : clear;
+                from[i] = x < pair[i].width && y < pair[i].height ? fxb_picture_at(&pair[i], x, y)
+                                                                  : clear;
             for (int channel = 0; channel < 3; channel++) {
                 const int colour =
                     abs(seen(comparison, from[0], channel) - seen(comparison, from[1], channel));

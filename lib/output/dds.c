@@ -54,7 +54,7 @@ static const uint8_t *pixel_at(const struct fxb_picture *picture, int x, int y)
 {
     x = x < picture->width ? x : picture->width - 1;
     y = y < picture->height ? y : picture->height - 1;
-    return picture->pixels + (size_t)y * picture->stride + 4 * (size_t)x;
+    return fxb_picture_at(picture, x, y);
 }
 
 /* BT.709 luma of the pixel over black. The weights add up to 256, so grey stays exact. */

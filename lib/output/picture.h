@@ -12,6 +12,11 @@ struct fxb_picture {
     size_t stride; /* bytes from one row to the next */
 };
 
+static inline const uint8_t *fxb_picture_at(const struct fxb_picture *picture, int x, int y)
+{
+    return picture->pixels + (size_t)y * picture->stride + 4 * (size_t)x;
+}
+
 /* Replaces `file` with the picture in the format of the output's path: PNG, WebP, TGA or DDS.
  * A large picture is shared among the pool, and its bytes do not depend on the pool's size. NULL is
  * for one picture of many that keep the threads busy, and costs the least work in all. */
