@@ -27,7 +27,7 @@ struct fxb_affine fxb_affine_invert(struct fxb_affine m)
     return fxb_affine_join(turn, fxb_affine_of(1, 1, -m.x, -m.y));
 }
 
-struct fxb_affine fxb_affine_fit(struct fxb_box box, double width, double height)
+struct fxb_affine fxb_affine_fit(struct fxb_rect box, double width, double height)
 {
     const double across = width / box.width, down = height / box.height;
     return fxb_affine_of(across, down, -box.x * across, -box.y * down);
@@ -55,7 +55,7 @@ bool fxb_affine_is_whole(struct fxb_affine m)
            is_whole(m.x) && is_whole(m.y);
 }
 
-void fxb_box_corners(struct fxb_box box, struct fxb_affine m, double corners[8])
+void fxb_rect_corners(struct fxb_rect box, struct fxb_affine m, double corners[8])
 {
     for (int i = 0; i < 4; i++, corners += 2) {
         const double x = box.x + (i & 1 ? box.width : 0), y = box.y + (i & 2 ? box.height : 0);
@@ -64,30 +64,30 @@ void fxb_box_corners(struct fxb_box box, struct fxb_affine m, double corners[8])
     }
 }
 
-struct fxb_box fxb_box_pixels(struct fxb_box box, struct fxb_affine m)
+struct fxb_rect fxb_rect_pixels(struct fxb_rect box, struct fxb_affine m)
 {
     double corners[8], low[2] = {HUGE_VAL, HUGE_VAL}, high[2] = {-HUGE_VAL, -HUGE_VAL};
-    fxb_box_corners(box, m, corners);
+    fxb_rect_corners(box, m, corners);
     for (int i = 0; i < 8; i++) {
         low[i % 2] = fmin(low[i % 2], floor(corners[i] + SLACK));
         high[i % 2] = fmax(high[i % 2], ceil(corners[i] - SLACK));
     }
-    return (struct fxb_box){low[0], low[1], high[0] - low[0], high[1] - low[1]};
+    return (struct fxb_rect){low[0], low[1], high[0] - low[0], high[1] - low[1]};
 }
 
-bool fxb_box_is_aligned(struct fxb_box box, struct fxb_affine m)
+bool fxb_rect_is_aligned(struct fxb_rect box, struct fxb_affine m)
 {
     double corners[8];
-    fxb_box_corners(box, m, corners);
+    fxb_rect_corners(box, m, corners);
     bool is_aligned = is_upright(m);
     for (int i = 0; i < 8; i++)
         is_aligned &= is_whole(corners[i]);
     return is_aligned;
 }
 
-struct fxb_box fxb_box_crop(struct fxb_box box, int width, int height)
+struct fxb_rect fxb_rect_crop(struct fxb_rect box, int width, int height)
 {
     const double x = fmin(fmax(box.x, 0), width), y = fmin(fmax(box.y, 0), height);
-    return (struct fxb_box){x, y, fmax(fmin(box.x + box.width, width) - x, 0),
-                            fmax(fmin(box.y + box.height, height) - y, 0)};
+    return (struct fxb_rect){x, y, fmax(fmin(box.x + box.width, width) - x, 0),
+                             fmax(fmin(box.y + box.height, height) - y, 0)};
 }

@@ -9,7 +9,7 @@ struct fxb_affine {
     double a, b, c, d, x, y;
 };
 
-struct fxb_box {
+struct fxb_rect {
     double x, y, width, height;
 };
 
@@ -19,18 +19,18 @@ struct fxb_affine fxb_affine_of(double scale_x, double scale_y, double x, double
 struct fxb_affine fxb_affine_join(struct fxb_affine outer, struct fxb_affine inner);
 struct fxb_affine fxb_affine_invert(struct fxb_affine m);
 /* Takes `box` to (0, 0, width, height). */
-struct fxb_affine fxb_affine_fit(struct fxb_box box, double width, double height);
+struct fxb_affine fxb_affine_fit(struct fxb_rect box, double width, double height);
 bool fxb_affine_is_flat(struct fxb_affine m);
 /* Whether it takes pixels to pixels, one for one. */
 bool fxb_affine_is_whole(struct fxb_affine m);
 
 /* x and y of each corner, in the order of a triangle strip. */
-void fxb_box_corners(struct fxb_box box, struct fxb_affine m, double corners[8]);
+void fxb_rect_corners(struct fxb_rect box, struct fxb_affine m, double corners[8]);
 /* The whole pixels that the box touches. */
-struct fxb_box fxb_box_pixels(struct fxb_box box, struct fxb_affine m);
+struct fxb_rect fxb_rect_pixels(struct fxb_rect box, struct fxb_affine m);
 /* Whether its edges fall between pixels. */
-bool fxb_box_is_aligned(struct fxb_box box, struct fxb_affine m);
+bool fxb_rect_is_aligned(struct fxb_rect box, struct fxb_affine m);
 /* The part within (0, 0, width, height); it may be empty. */
-struct fxb_box fxb_box_crop(struct fxb_box box, int width, int height);
+struct fxb_rect fxb_rect_crop(struct fxb_rect box, int width, int height);
 
 #endif

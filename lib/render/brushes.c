@@ -53,7 +53,7 @@ struct fxb_destination fxb_destination_of(struct fxb_surface *surface, enum fxb_
 }
 
 struct fxb_stroke fxb_stroke_filling(struct fxb_destination to, struct fxb_look look,
-                                     struct fxb_box box)
+                                     struct fxb_rect box)
 {
     return (struct fxb_stroke){.to = to,
                                .look = look,

@@ -6,10 +6,10 @@
 
 bool fxb_canvas_is_covered(const struct fxb_canvas *canvas, const struct fxb_stroke *stroke)
 {
-    const struct fxb_box pixels =
-        fxb_box_crop(fxb_box_pixels(stroke->box, stroke->to_pixels), canvas->width, canvas->height);
+    const struct fxb_rect pixels = fxb_rect_crop(fxb_rect_pixels(stroke->box, stroke->to_pixels),
+                                                 canvas->width, canvas->height);
     return pixels.width == canvas->width && pixels.height == canvas->height &&
-           fxb_box_is_aligned(stroke->box, stroke->to_pixels);
+           fxb_rect_is_aligned(stroke->box, stroke->to_pixels);
 }
 
 struct fxb_stroke fxb_canvas_stroke(const struct fxb_canvas *canvas, struct fxb_look look,

@@ -93,7 +93,7 @@ bool fxb_layer_to_canvas(const struct fxb_moment *moment, const struct fxb_layer
 
 /* A scratch picture for a rect: the positions that it spans, and its pixels. */
 struct fxb_extent {
-    struct fxb_box box;
+    struct fxb_rect box;
     int width, height;
 };
 /* With `may_snap`, and if the transform is upright, its pixels are the destination's own. */

@@ -18,8 +18,9 @@ static bool draw_instant(struct fxb_moment moment, double frame, struct fxb_canv
     const struct fxb_scene *scene = moment.scene;
     const struct fxb_settings *settings = &scene->settings;
     moment.time = settings->start + frame * settings->fps.den / settings->fps.num;
-    canvas->to_pixels = fxb_affine_fit((struct fxb_box){0, 0, settings->size[0], settings->size[1]},
-                                       canvas->width, canvas->height);
+    canvas->to_pixels =
+        fxb_affine_fit((struct fxb_rect){0, 0, settings->size[0], settings->size[1]}, canvas->width,
+                       canvas->height);
     return fxb_layers_draw(&moment, scene->layers, scene->layer_count, scene->slot, canvas, finish,
                            err);
 }

@@ -105,7 +105,7 @@ static bool make_brush(const struct fxb_run *run, struct fxb_brush *brush,
     if (is_exact) {
         /* A group's layers have faded at their own edges already, and must not fade twice. */
         stroke->keeps_to_rect = run->layer->effect && !run->layer->effect->draws_edges &&
-                                !fxb_box_is_aligned(stroke->box, stroke->to_pixels);
+                                !fxb_rect_is_aligned(stroke->box, stroke->to_pixels);
         stroke->box = run->extent.box;
     }
     return true;
@@ -142,7 +142,7 @@ static bool replace_beneath(const struct fxb_run *run, struct fxb_canvas *canvas
                             struct fxb_finish *finish, struct fxb_error *err)
 {
     const bool is_whole = stroke.opacity == 1 && !stroke.mask && !stroke.keeps_to_rect &&
-                          fxb_box_is_aligned(stroke.box, stroke.to_pixels);
+                          fxb_rect_is_aligned(stroke.box, stroke.to_pixels);
     brush->draws_edges = false;
     if (is_whole && brush->shader.pass && !brush->shader.discards) {
         stroke.blend = FXB_BLEND_REPLACE;
@@ -184,7 +184,7 @@ static bool draw_live(struct fxb_run *run, struct fxb_stroke stroke, struct fxb_
 }
 
 /* Draws a still effect once, in the canvas's own pixels, and copies those from then on. */
-static bool draw_saved(struct fxb_run *run, struct fxb_stroke stroke, struct fxb_box pixels,
+static bool draw_saved(struct fxb_run *run, struct fxb_stroke stroke, struct fxb_rect pixels,
                        struct fxb_canvas *canvas, struct fxb_finish *finish, struct fxb_error *err)
 {
     struct fxb_player *player = run->moment->player;
@@ -231,8 +231,8 @@ bool fxb_layer_draw(const struct fxb_moment *moment, const struct fxb_layer *lay
     if (stroke.opacity <= 0 || width < 1e-6 || height < 1e-6 ||
         fxb_affine_is_flat(stroke.to_pixels))
         return true;
-    const struct fxb_box pixels =
-        fxb_box_crop(fxb_box_pixels(stroke.box, stroke.to_pixels), canvas->width, canvas->height);
+    const struct fxb_rect pixels =
+        fxb_rect_crop(fxb_rect_pixels(stroke.box, stroke.to_pixels), canvas->width, canvas->height);
     if (pixels.width < 1 || pixels.height < 1)
         return true;
     struct fxb_moment own = *moment;

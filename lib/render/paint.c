@@ -80,7 +80,7 @@ static bool find_program(struct fxb_renderer *renderer, const struct fxb_brush *
          */
         .gain = !is_final || stroke->opacity != 1 || stroke->blend == FXB_BLEND_ADD,
         .edges = !brush->draws_edges &&
-                 (stroke->keeps_to_rect || !fxb_box_is_aligned(stroke->box, stroke->to_pixels)),
+                 (stroke->keeps_to_rect || !fxb_rect_is_aligned(stroke->box, stroke->to_pixels)),
         .mask = stroke->mask != NULL,
         .backdrop = stroke->backdrop != NULL,
         .under = stroke->under != NULL,
@@ -105,20 +105,20 @@ bool fxb_paint_check(struct fxb_renderer *renderer, const struct fxb_brush *brus
 static int place_rect(const struct fxb_stroke *stroke, struct fxb_affine to_clip,
                       const double footprint[2], struct fxb_inputs *inputs)
 {
-    struct fxb_box box = stroke->box;
-    const bool is_aligned = fxb_box_is_aligned(box, stroke->to_pixels);
+    struct fxb_rect box = stroke->box;
+    const bool is_aligned = fxb_rect_is_aligned(box, stroke->to_pixels);
     if (!is_aligned)
-        box = (struct fxb_box){box.x - footprint[0], box.y - footprint[1],
-                               box.width + 2 * footprint[0], box.height + 2 * footprint[1]};
-    const struct fxb_box pixels =
-        fxb_box_crop(fxb_box_pixels(box, stroke->to_pixels), stroke->to.width, stroke->to.height);
+        box = (struct fxb_rect){box.x - footprint[0], box.y - footprint[1],
+                                box.width + 2 * footprint[0], box.height + 2 * footprint[1]};
+    const struct fxb_rect pixels =
+        fxb_rect_crop(fxb_rect_pixels(box, stroke->to_pixels), stroke->to.width, stroke->to.height);
     glEnable(GL_SCISSOR_TEST);
     glScissor((GLint)pixels.x, (GLint)pixels.y, (GLsizei)pixels.width, (GLsizei)pixels.height);
 
     /* One triangle has no diagonal along which pixels are shaded twice. */
     double corners[8] = {-1, -1, 3, -1, -1, 3};
     if (!is_aligned)
-        fxb_box_corners(box, to_clip, corners);
+        fxb_rect_corners(box, to_clip, corners);
     fxb_input_numbers(inputs, "fx_corners", corners, 8);
     return is_aligned ? 3 : 4;
 }

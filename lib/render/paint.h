@@ -39,7 +39,7 @@ struct fxb_stroke {
     struct fxb_destination to;
     struct fxb_look look;
     struct fxb_affine to_pixels; /* from the brush's positions */
-    struct fxb_box box;          /* the positions to draw */
+    struct fxb_rect box;         /* the positions to draw */
     double size[2];              /* the rect: where the mask lies and edges fade */
     bool keeps_to_rect;          /* its edges fade even if `box` is aligned with the pixels */
     enum fxb_blend blend;
@@ -61,7 +61,7 @@ bool fxb_paint_check(struct fxb_renderer *renderer, const struct fxb_brush *brus
 struct fxb_destination fxb_destination_of(struct fxb_surface *surface, enum fxb_encoding encoding);
 /* Overwrites all of the destination with what the brush gives for `box`. */
 struct fxb_stroke fxb_stroke_filling(struct fxb_destination to, struct fxb_look look,
-                                     struct fxb_box box);
+                                     struct fxb_rect box);
 
 /* The colour is in the working form. */
 struct fxb_brush fxb_brush_solid(struct fxb_arena *arena, const double color[4]);

@@ -206,7 +206,7 @@ static bool run_once(struct passes *passes, const struct fxb_step *step, struct 
         fxb_surface_clear(surface);
         const struct fxb_stroke stroke =
             fxb_stroke_filling(fxb_destination_of(surface, FXB_ENCODING_WORKING),
-                               (struct fxb_look){0}, (struct fxb_box){0, 0, form[0], form[1]});
+                               (struct fxb_look){0}, (struct fxb_rect){0, 0, form[0], form[1]});
         if (!fxb_paint(passes->renderer, &brush, &stroke, err))
             return false;
         drawn = fxb_surface_hold(surface);

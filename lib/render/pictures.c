@@ -31,7 +31,7 @@ static bool convert(const struct fxb_run *run, struct fxb_surface **surface, enu
     struct fxb_brush brush = fxb_brush_copy(run->arena, *surface, flipping(flip, height), true);
     brush.encoding = from;
     const struct fxb_stroke stroke = fxb_stroke_filling(
-        fxb_destination_of(copy, to), run->moment->look, (struct fxb_box){0, 0, width, height});
+        fxb_destination_of(copy, to), run->moment->look, (struct fxb_rect){0, 0, width, height});
     const bool ok = fxb_paint(renderer, &brush, &stroke, err);
     fxb_surface_swap(surface, copy);
     return ok;

@@ -49,16 +49,16 @@ bool fxb_layer_to_canvas(const struct fxb_moment *moment, const struct fxb_layer
 struct fxb_extent fxb_extent_of(const struct fxb_player *player, const double size[2],
                                 struct fxb_affine to_pixels, bool may_snap)
 {
-    struct fxb_box box = {0, 0, size[0], size[1]};
+    struct fxb_rect box = {0, 0, size[0], size[1]};
     double width = ceil(size[0] * hypot(to_pixels.a, to_pixels.b) - 1e-6);
     double height = ceil(size[1] * hypot(to_pixels.c, to_pixels.d) - 1e-6);
     if (may_snap && to_pixels.b == 0 && to_pixels.c == 0 && to_pixels.a > 0 && to_pixels.d > 0) {
-        const struct fxb_box pixels = fxb_box_pixels(box, to_pixels);
+        const struct fxb_rect pixels = fxb_rect_pixels(box, to_pixels);
         width = fmax(pixels.width, 1);
         height = fmax(pixels.height, 1);
-        box = (struct fxb_box){(pixels.x - to_pixels.x) / to_pixels.a,
-                               (pixels.y - to_pixels.y) / to_pixels.d, width / to_pixels.a,
-                               height / to_pixels.d};
+        box = (struct fxb_rect){(pixels.x - to_pixels.x) / to_pixels.a,
+                                (pixels.y - to_pixels.y) / to_pixels.d, width / to_pixels.a,
+                                height / to_pixels.d};
     }
     /* A layer that is scaled far past the canvas loses resolution, and not the bake its memory. */
     const int samples = player->scene->settings.supersample;

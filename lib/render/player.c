@@ -56,7 +56,7 @@ static bool check_shader(struct fxb_player *player, const struct fxb_layer *laye
                                                                  : FXB_ENCODING_WORKING};
     const struct fxb_stroke stroke = fxb_stroke_filling(
         (struct fxb_destination){0, 1, 1, is_last ? FXB_ENCODING_STRAIGHT : FXB_ENCODING_WORKING},
-        fxb_look_of(player, layer->scene), (struct fxb_box){0, 0, 1, 1});
+        fxb_look_of(player, layer->scene), (struct fxb_rect){0, 0, 1, 1});
     const bool ok = fxb_paint_check(player->renderer, &brush, &stroke, err);
     fxb_arena_free(brush.inputs.arena);
     return ok;

@@ -29,15 +29,15 @@ static void declare(const struct fxb_arg *arg, struct fxb_arena *arena, struct f
 
 /* The canvas's pixels that the rect touches, and some past its edges for a shader that looks aside.
  */
-static struct fxb_box pixels_in_sight(const struct fxb_run *run)
+static struct fxb_rect pixels_in_sight(const struct fxb_run *run)
 {
     const int width = run->canvas_size[0], height = run->canvas_size[1];
     const int spare = run->moment->player->renderer->max_side - (width > height ? width : height);
     const int margin = spare < 2 * MARGIN ? 0 : MARGIN;
-    struct fxb_box pixels =
-        fxb_box_pixels((struct fxb_box){0, 0, run->size[0], run->size[1]},
-                       fxb_affine_join(fxb_affine_of(1, 1, margin, margin), run->to_pixels));
-    pixels = fxb_box_crop(pixels, width + 2 * margin, height + 2 * margin);
+    struct fxb_rect pixels =
+        fxb_rect_pixels((struct fxb_rect){0, 0, run->size[0], run->size[1]},
+                        fxb_affine_join(fxb_affine_of(1, 1, margin, margin), run->to_pixels));
+    pixels = fxb_rect_crop(pixels, width + 2 * margin, height + 2 * margin);
     pixels.x -= margin;
     pixels.y -= margin;
     return pixels;
@@ -50,8 +50,8 @@ static struct fxb_affine find_grid(const struct fxb_run *run, struct fxb_text_gr
     const struct fxb_layer *layer = run->layer;
     /* A lone pass goes straight onto the canvas, however it is turned. */
     const bool is_direct = layer->step_count == 1 && fxb_step_may_go_direct(layer->steps);
-    const struct fxb_box pixels =
-        is_direct ? pixels_in_sight(run) : (struct fxb_box){0, 0, extent.width, extent.height};
+    const struct fxb_rect pixels =
+        is_direct ? pixels_in_sight(run) : (struct fxb_rect){0, 0, extent.width, extent.height};
     struct fxb_affine m =
         is_direct ? run->to_pixels : fxb_affine_fit(extent.box, extent.width, extent.height);
     m.x -= pixels.x;
