@@ -11,7 +11,7 @@ static bool is_stop_list(const struct fxb_json *json)
 
 /* A colour, or [at, colour]. */
 static bool parse_stop(const struct fxb_reading *reading, const struct fxb_json *json,
-                       double even_place, struct fxb_stop *stop, struct fxb_error *err)
+                       double even_place, struct fxb_color_stop *stop, struct fxb_error *err)
 {
     if (json->type != FXB_JSON_ARRAY || json->count != 2) {
         stop->at = fxb_value_number(reading->scope->arena, even_place);
@@ -29,10 +29,10 @@ bool fxb_gradient_parse(const struct fxb_reading *reading, const struct fxb_json
     arg->count = is_list ? json->count : 1;
     if (arg->count > MOST_STOPS)
         return fxb_json_reject(err, json, "there are more than the limit of %d stops", MOST_STOPS);
-    arg->stops = FXB_NEW(reading->scope->arena, struct fxb_stop, arg->count);
+    arg->stops = FXB_NEW(reading->scope->arena, struct fxb_color_stop, arg->count);
     for (int i = 0; i < arg->count; i++) {
         const struct fxb_json *written = is_list ? json->items[i] : json;
-        struct fxb_stop *stop = &arg->stops[i];
+        struct fxb_color_stop *stop = &arg->stops[i];
         if (!parse_stop(reading, written, i ? (double)i / (arg->count - 1) : 0, stop, err))
             return false;
         if (i && stop->at->is_constant && stop[-1].at->is_constant &&

@@ -21,7 +21,7 @@ struct fxb_link {
     const struct fxb_json *json;
 };
 
-struct fxb_stop {
+struct fxb_color_stop {
     struct fxb_value *at, *color;
 };
 
@@ -38,7 +38,7 @@ struct fxb_arg {
     bool is_animated;         /* a value in it changes */
     int first_link, end_link; /* those of the layer's links that are in it */
     int count;                /* of stops, samples or records */
-    struct fxb_stop *stops;
+    struct fxb_color_stop *stops;
     const float *samples;
     struct fxb_args *records;
     struct fxb_route *route;
