@@ -3,7 +3,8 @@ project(fxbake VERSION 0.1.0 LANGUAGES C DESCRIPTION "Offline renderer and asset
 
 option(FXBAKE_TESTS "Build the tests" OFF)
 option(FXBAKE_WERROR "Treat compiler warnings as errors" OFF)
-option(FXBAKE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+set(FXBAKE_SANITIZE OFF CACHE STRING
+  "ON builds with AddressSanitizer and UndefinedBehaviorSanitizer; thread with ThreadSanitizer")
 
 if(PROJECT_IS_TOP_LEVEL)
   set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
@@ -30,6 +31,9 @@ if(FXBAKE_WERROR)
 endif()
 if(FXBAKE_SANITIZE)
   set(sanitizers -fsanitize=address,undefined,float-cast-overflow)
+  if(FXBAKE_SANITIZE STREQUAL thread)
+    set(sanitizers -fsanitize=thread)
+  endif()
   add_compile_options(${sanitizers} -fno-sanitize-recover=all -fno-omit-frame-pointer -O1)
   add_link_options(${sanitizers})
 endif()

@@ -27,6 +27,11 @@ enum fxb_code run_job(struct fxb_job *job);
 /* The same, and then prints the summary, unless the job is quiet. */
 enum fxb_code run_and_summarise(struct fxb_job *job, const char *verb);
 
+/* Standard output. */
+void print_data(const char *text);
+/* Flushes it. Returns 0, or the errno of a write that failed. */
+int finish_data(void);
+
 /* Standard error. Any thread may call these. */
 void print_error(const struct fxb_error *err);
 void print_notice(const char *source, const char *text);

@@ -1,6 +1,7 @@
-/* What goes to standard error: messages, the progress bar and the summary. */
+/* What the program prints: data, messages, the progress bar and the summary. */
 #include "command.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <pthread.h>
 #include <stdio.h>
@@ -13,6 +14,7 @@ enum { BAR_WIDTH = 24 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static int shown_width; /* of the progress bar, or 0 */
+static int data_errno;
 
 static bool is_terminal(void)
 {
@@ -90,6 +92,19 @@ void clear_progress(void)
     pthread_mutex_lock(&lock);
     erase_bar();
     pthread_mutex_unlock(&lock);
+}
+
+void print_data(const char *text)
+{
+    clear_progress();
+    if (fputs(text, stdout) == EOF)
+        data_errno = errno;
+}
+
+int finish_data(void)
+{
+    const bool has_failed = fflush(stdout) != 0 || ferror(stdout);
+    return data_errno ? data_errno : has_failed ? errno : 0;
 }
 
 static void add_count(FILE *line, const char *before, int64_t count, const char *noun)

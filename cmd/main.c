@@ -92,14 +92,15 @@ int main(int argc, char **argv)
     signal(SIGXFSZ, SIG_IGN);
 
     const enum fxb_code code = dispatch(argv + (argc > 0));
-    if (fflush(stdout) == 0 && !ferror(stdout))
+    const int cause = finish_data();
+    if (!cause)
         return (int)code;
     /* A reader such as `head` has had enough of a list, and needs no message. */
-    if (errno == EPIPE && signal(SIGPIPE, SIG_DFL) != SIG_ERR)
+    if (cause == EPIPE && signal(SIGPIPE, SIG_DFL) != SIG_ERR)
         raise(SIGPIPE);
     struct fxb_error err = {.code = FXB_FAILED};
     snprintf(err.message, sizeof err.message, "cannot write to standard output: %s",
-             strerror(errno));
+             strerror(cause));
     print_error(&err);
     return FXB_FAILED;
 }

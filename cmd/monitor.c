@@ -83,8 +83,7 @@ static void on_notice(void *context, const char *source, const char *text)
 static void on_data(void *context, const char *text)
 {
     (void)context;
-    clear_progress();
-    fputs(text, stdout);
+    print_data(text);
 }
 
 enum fxb_code run_job(struct fxb_job *job)

@@ -17,6 +17,18 @@ foreach(source IN LISTS tests)
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
 
+# Preloaded into the program by the tests of faults. A sanitizer's runtime must not come with it.
+add_library(saboteur MODULE support/saboteur/saboteur.c)
+set_target_properties(saboteur PROPERTIES PREFIX "" C_VISIBILITY_PRESET default
+  LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+target_compile_options(saboteur PRIVATE -fno-sanitize=all -U_FORTIFY_SOURCE)
+target_link_options(saboteur PRIVATE -fno-sanitize=all)
+add_dependencies(test_support saboteur)
+if(FXBAKE_SANITIZE)
+  target_compile_definitions(saboteur PRIVATE FXB_SANITIZED)
+  target_compile_definitions(test_support PUBLIC FXB_SANITIZED)
+endif()
+
 # The reference pages are stale when a field table or a manifest has changed since docs/update ran.
 add_executable(reference ${PROJECT_SOURCE_DIR}/docs/reference/generate.c)
 set_target_properties(reference PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})

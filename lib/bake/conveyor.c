@@ -6,7 +6,8 @@
 
 enum {
     BATCH_BYTES = 512 << 10, /* about a millisecond of encoding */
-    BYTES_IN_FLIGHT = 384 << 20,
+    BYTES_IN_FLIGHT = 512 << 20,
+    COPIES = 3,        /* of a frame in flight: the device's, ours, and what a sink makes of it */
     SPARE_BATCHES = 3, /* beyond the threads' own: being drawn, or being read back */
 };
 
@@ -27,7 +28,7 @@ struct crate {
     struct crate *next;
     struct fxb_stop *stops;
     int stop_capacity, pending;
-    size_t bytes;
+    size_t bytes, held_bytes;
 };
 
 struct fxb_conveyor {
@@ -262,7 +263,7 @@ static void release_returned(struct fxb_conveyor *conveyor, bool wait)
         next = crate->next;
         crate->batch.release(&crate->batch);
         conveyor->crates_out--;
-        conveyor->bytes_out -= crate->bytes;
+        conveyor->bytes_out -= crate->bytes + crate->held_bytes;
         crate->next = conveyor->idle;
         conveyor->idle = crate;
     }
@@ -278,6 +279,7 @@ static bool has_room(const struct fxb_conveyor *conveyor, size_t bytes)
 
 struct fxb_batch *fxb_conveyor_take(struct fxb_conveyor *conveyor, size_t bytes, bool wait)
 {
+    bytes *= COPIES;
     release_returned(conveyor, false);
     while (!has_room(conveyor, bytes)) {
         if (!wait)
@@ -309,6 +311,20 @@ static void enqueue(struct fxb_stop *stop)
     lane->last = stop;
 }
 
+/* What sinks hold until they have written this batch. It takes room from the next reel's batches,
+ * so that short clips do not start an encoder on every thread. */
+static size_t bytes_held_for(const struct fxb_batch *batch)
+{
+    size_t bytes = 0;
+    for (int i = 0; i < batch->route_count; i++) {
+        const struct fxb_sink *sink = &batch->routes[i].lane->sink;
+        const struct fxb_reel *reel = &sink->reels[batch->routes[i].reel];
+        if (batch->number + batch->count == reel->first + reel->count)
+            bytes += sink->held_bytes;
+    }
+    return bytes;
+}
+
 void fxb_conveyor_send(struct fxb_conveyor *conveyor, struct fxb_batch *batch)
 {
     struct crate *crate = (struct crate *)batch;
@@ -317,6 +333,8 @@ void fxb_conveyor_send(struct fxb_conveyor *conveyor, struct fxb_batch *batch)
         crate->stop_capacity = batch->route_count;
         crate->stops = fxb_alloc((size_t)crate->stop_capacity, sizeof *crate->stops);
     }
+    crate->held_bytes = bytes_held_for(batch);
+    conveyor->bytes_out += crate->held_bytes;
     pthread_mutex_lock(&conveyor->lock);
     crate->pending = batch->route_count;
     batch->shipment->conveyor = conveyor;

@@ -19,6 +19,11 @@ static bool conclude(struct fxb_shipment *shipment, struct fxb_error *err)
     return fxb_ledger_publish(delivery->ledger, delivery->stage, err);
 }
 
+static bool lists_outputs(const struct fxb_request *request)
+{
+    return request->json || request->stamp || request->depfile;
+}
+
 struct fxb_delivery *fxb_delivery_create(struct fxb_job *job, struct fxb_pool *pool,
                                          struct fxb_ledger *ledger, struct fxb_entry *leader)
 {
@@ -33,6 +38,8 @@ struct fxb_delivery *fxb_delivery_create(struct fxb_job *job, struct fxb_pool *p
                                       .leader = leader,
                                       .culprit = leader,
                                       .started = fxb_now()};
+    if (!lists_outputs(&job->request) && !job->request.check)
+        fxb_stage_skip_digests(delivery->stage);
     const char *temporary = getenv("TMPDIR");
     if (job->request.check || job->task == FXB_TASK_PREVIEW)
         fxb_stage_divert(delivery->stage, temporary && temporary[0] ? temporary : "/tmp");
@@ -130,7 +137,7 @@ static void note_outputs(struct fxb_delivery *delivery)
     struct fxb_status step = {0};
     step.files = fxb_stage_count(delivery->stage, &step.bytes);
     fxb_job_count(job, &step);
-    if (!job->request.json && !job->request.stamp && !job->request.depfile)
+    if (!lists_outputs(&job->request))
         return;
     const struct fxb_staged_file *files;
     struct fxb_files *outputs = &delivery->leader->outputs;

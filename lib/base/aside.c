@@ -9,6 +9,7 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <pthread.h>
+#include <stdalign.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -19,6 +20,7 @@
 #include <unistd.h>
 
 #define LOCK_NAME "lock"
+/* Follows no link, so a planted one cannot turn the clearing on other files. */
 #define OPEN_FOLDER (O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC)
 
 enum { ATTEMPTS = 100, ROOM_FOR_NAMES = 96 };
@@ -29,6 +31,13 @@ struct fxb_aside {
     size_t first_made; /* the length of the shortest prefix of `path` that we created */
     size_t parent_length;
     char path[];
+};
+
+/* Reads a folder without allocating, which opendir cannot. Start from {.fd = ...}. */
+struct listing {
+    int fd;
+    ssize_t size, next;
+    alignas(struct dirent64) char entries[8192];
 };
 
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
@@ -50,38 +59,44 @@ static int take_lock(int folder, bool is_owner)
     return -1;
 }
 
+/* NULL at the end. */
+static const char *next_name(struct listing *listing)
+{
+    if (listing->next >= listing->size) {
+        listing->next = 0;
+        listing->size = getdents64(listing->fd, listing->entries, sizeof listing->entries);
+    }
+    if (listing->size <= 0)
+        return NULL;
+    const struct dirent64 *entry = (const void *)(listing->entries + listing->next);
+    listing->next += entry->d_reclen;
+    return entry->d_name;
+}
+
 /* The lock goes last, so that no one takes the folder while it is being emptied. */
-static void remove_files(DIR *folder)
+static void remove_files(int folder)
 {
-    for (const struct dirent *entry; (entry = readdir(folder));)
-        if (strcmp(entry->d_name, LOCK_NAME) != 0)
-            unlinkat(dirfd(folder), entry->d_name, 0);
-    unlinkat(dirfd(folder), LOCK_NAME, 0);
+    struct listing listing = {.fd = folder};
+    for (const char *name; (name = next_name(&listing));)
+        if (strcmp(name, LOCK_NAME) != 0)
+            unlinkat(folder, name, 0);
+    unlinkat(folder, LOCK_NAME, 0);
 }
 
-/* Follows no link, so a planted one cannot turn the clearing on other files. */
-static DIR *open_folder(int parent, const char *name)
+static void clear_dead(int parent)
 {
-    const int fd = openat(parent, name, OPEN_FOLDER);
-    DIR *folder = fd < 0 ? NULL : fdopendir(fd);
-    if (!folder && fd >= 0)
-        close(fd);
-    return folder;
-}
-
-static void clear_dead(DIR *parent)
-{
-    for (const struct dirent *entry; (entry = readdir(parent));) {
-        DIR *folder = entry->d_name[0] == '.' ? NULL : open_folder(dirfd(parent), entry->d_name);
-        if (!folder)
+    struct listing listing = {.fd = parent};
+    for (const char *name; (name = next_name(&listing));) {
+        const int folder = name[0] == '.' ? -1 : openat(parent, name, OPEN_FOLDER);
+        if (folder < 0)
             continue;
-        const int lock = take_lock(dirfd(folder), false);
+        const int lock = take_lock(folder, false);
         if (lock >= 0) {
             remove_files(folder);
             close(lock);
-            unlinkat(dirfd(parent), entry->d_name, AT_REMOVEDIR);
+            unlinkat(parent, name, AT_REMOVEDIR);
         }
-        closedir(folder);
+        close(folder);
     }
 }
 
@@ -119,25 +134,25 @@ static bool lock_own_folder(struct fxb_aside *aside)
 
 /* In a sticky folder such as /tmp, another user could have made ours, to swap the files in it.
  * Elsewhere the owner means little: network and FAT file systems report any. */
-static bool is_planted(DIR *parent)
+static bool is_planted(int parent)
 {
     struct stat own, above;
-    return fstat(dirfd(parent), &own) == 0 && own.st_uid != geteuid() &&
-           fstatat(dirfd(parent), "..", &above, 0) == 0 && above.st_mode & S_ISVTX &&
+    return fstat(parent, &own) == 0 && own.st_uid != geteuid() &&
+           fstatat(parent, "..", &above, 0) == 0 && above.st_mode & S_ISVTX &&
            own.st_uid != above.st_uid;
 }
 
 static bool try_create(struct fxb_aside *aside)
 {
     aside->path[aside->parent_length] = '\0';
-    DIR *parent =
-        make_folders(aside, aside->parent_length) ? open_folder(AT_FDCWD, aside->path) : NULL;
-    if (!parent)
+    const int parent =
+        make_folders(aside, aside->parent_length) ? open(aside->path, OPEN_FOLDER) : -1;
+    if (parent < 0)
         return false;
     const bool is_ours = !is_planted(parent);
     if (is_ours)
         clear_dead(parent);
-    closedir(parent);
+    close(parent);
     if (!is_ours) {
         errno = EACCES;
         return false;
@@ -150,10 +165,10 @@ static void remove_aside(const struct fxb_aside *aside)
 {
     /* A thread that is being abandoned may still add the file that it was about to write. */
     for (int i = 0; aside->path[aside->parent_length] && i < ATTEMPTS; i++) {
-        DIR *folder = open_folder(AT_FDCWD, aside->path);
-        if (folder) {
+        const int folder = open(aside->path, OPEN_FOLDER);
+        if (folder >= 0) {
             remove_files(folder);
-            closedir(folder);
+            close(folder);
         }
         if (i == 0 && aside->lock)
             munmap(aside->lock, 1);

@@ -3,6 +3,7 @@
 #include "base/builtin.h"
 
 #include <ctype.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -88,4 +89,14 @@ bool fxb_number_slot_find(const char *path, struct fxb_number_slot *out)
             *out = slot;
     }
     return out->length > 0;
+}
+
+const char *fxb_series_path(const struct fxb_series *series, int index, char path[FXB_PATH_SIZE])
+{
+    if (series->suffix)
+        snprintf(path, FXB_PATH_SIZE, "%s%0*ld%s", series->prefix, series->digits,
+                 series->first + index, series->suffix);
+    else
+        snprintf(path, FXB_PATH_SIZE, "%s", series->prefix);
+    return path;
 }

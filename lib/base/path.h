@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 
+#include <limits.h>
 #include <stdbool.h>
 
 /* `path` seen from `folder`. An absolute or built-in path stands alone. */
@@ -28,5 +29,18 @@ struct fxb_number_slot {
     int digits;
 };
 bool fxb_number_slot_find(const char *path, struct fxb_number_slot *out);
+
+/* A path that is cut short to fit this is too long for the system too. */
+enum { FXB_PATH_SIZE = PATH_MAX + 1 };
+
+/* The paths of `count` files in one folder: the prefix, a padded number from `first`, and the
+ * suffix. With no suffix, the prefix alone is the path of one file. */
+struct fxb_series {
+    const char *prefix, *suffix;
+    int digits, count;
+    long first;
+};
+/* Returns `path`. */
+const char *fxb_series_path(const struct fxb_series *series, int index, char path[FXB_PATH_SIZE]);
 
 #endif

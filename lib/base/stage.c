@@ -2,8 +2,7 @@
 
 #include "base/aside.h"
 #include "base/file.h"
-#include "base/hash.h"
-#include "base/path.h"
+#include "base/roster.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -18,47 +17,48 @@
 
 enum { IDENTITY_SIZE = 40, MAX_EXTENSION = 16 };
 
-struct folder {
-    const char *real;     /* from fxb_folder_resolve */
-    struct fxb_map files; /* the claimed ones, by name */
-    struct fxb_aside *aside;
+/* A file's mark. With IS_EQUAL, its higher bits tell which destination it was compared with. */
+enum { IS_STAGED = 1, IS_EQUAL = 2, HAS_BACKUP = 4, IS_PUBLISHED = 8, FLAGS = 15 };
+
+struct fxb_digest {
+    uint64_t size, hash;
 };
 
-struct file {
-    const char *path;
-    const char *staged_path; /* NULL until a caller asks for it */
-    struct folder *folder;
-    uint64_t size, hash;
-    int64_t equal_at; /* with is_equal: the destination's modification time when it was compared */
-    int index;
-    bool is_staged, is_equal, has_backup, is_published;
+struct walk {
+    struct fxb_seat seat;
+    int claim, next;
 };
 
 struct fxb_stage {
     pthread_mutex_t lock;
     struct fxb_arena *arena;
-    struct fxb_map folders; /* by each spelling, the real one among them */
-    struct fxb_map inputs;  /* their paths, by identity */
-    struct fxb_buffer key;
+    struct fxb_arena *listing; /* owns what fxb_stage_files last gave */
+    struct fxb_roster roster;
+    struct fxb_map inputs; /* their paths, by identity */
     const char *diverted;
-    struct file **files;
+    bool skips_digests;
     struct fxb_aside **asides;
     const char **retired, **leftovers;
-    struct fxb_staged_file *listed;
-    int file_count, aside_count, retired_count;
+    int staged_count, aside_count, retired_count;
+    int64_t staged_bytes;
 };
 
 struct fxb_stage *fxb_stage_create(void)
 {
     struct fxb_stage *stage = fxb_alloc(1, sizeof *stage);
     pthread_mutex_init(&stage->lock, NULL);
-    stage->arena = fxb_arena_create();
+    stage->arena = stage->roster.arena = fxb_arena_create();
     return stage;
 }
 
 void fxb_stage_divert(struct fxb_stage *stage, const char *folder)
 {
     stage->diverted = fxb_format(stage->arena, "%s", folder);
+}
+
+void fxb_stage_skip_digests(struct fxb_stage *stage)
+{
+    stage->skips_digests = true;
 }
 
 void fxb_stage_free(struct fxb_stage *stage)
@@ -69,11 +69,9 @@ void fxb_stage_free(struct fxb_stage *stage)
     while (stage->aside_count)
         fxb_aside_free(stage->asides[--stage->aside_count]);
     free(stage->asides);
-    free(stage->files);
     free(stage->retired);
     free(stage->leftovers);
-    free(stage->listed);
-    fxb_buffer_free(&stage->key);
+    fxb_arena_free(stage->listing);
     fxb_arena_free(stage->arena);
     pthread_mutex_destroy(&stage->lock);
     free(stage);
@@ -102,10 +100,11 @@ static const char *input_at(const struct fxb_stage *stage, const struct stat *st
     return fxb_map_get(&stage->inputs, identity_of(status, identity));
 }
 
-static int64_t modified_at(const struct stat *status)
+static uint32_t equal_mark(const struct stat *status)
 {
-    return (int64_t)((uint64_t)status->st_mtim.tv_sec * 1000000000 +
-                     (uint64_t)status->st_mtim.tv_nsec);
+    const int64_t facts[] = {(int64_t)status->st_ino, status->st_mtim.tv_sec,
+                             status->st_mtim.tv_nsec};
+    return (uint32_t)fxb_hash(facts, sizeof facts, 0) * (FLAGS + 1) | IS_EQUAL | IS_STAGED;
 }
 
 void fxb_stage_protect(struct fxb_stage *stage, const char *input)
@@ -121,69 +120,41 @@ void fxb_stage_protect(struct fxb_stage *stage, const char *input)
     pthread_mutex_unlock(&stage->lock);
 }
 
-/* The folder that the first `length` characters name. NULL, with errno, if there can be none. */
-static struct folder *find_folder(struct fxb_stage *stage, const char *path, size_t length)
+static const char *path_of(struct fxb_seat seat, char path[FXB_PATH_SIZE])
 {
-    const char *spelling = memcpy(fxb_buffer_resize(&stage->key, length), path, length);
-    struct folder *folder = fxb_map_get(&stage->folders, spelling);
-    if (folder)
-        return folder;
-    const char *real = fxb_folder_resolve(stage->arena, spelling);
-    if (!real)
-        return NULL;
-    folder = fxb_map_get(&stage->folders, real);
-    if (!folder) {
-        folder = FXB_NEW(stage->arena, struct folder, 1);
-        folder->real = real;
-        fxb_map_put(&stage->folders, stage->arena, real, folder);
-    }
-    fxb_map_put(&stage->folders, stage->arena, fxb_arena_copy(stage->arena, path, length), folder);
-    return folder;
+    return fxb_series_path(&seat.claim->series, seat.index, path);
 }
 
-static struct folder *folder_of(struct fxb_stage *stage, const char *path)
+static const char *real_path(const struct fxb_folder *folder, const char *path,
+                             char real[FXB_PATH_SIZE])
 {
-    return find_folder(stage, path, (size_t)(fxb_path_name(path) - path));
-}
-
-static struct file *find_file(struct fxb_stage *stage, const char *path)
-{
-    const struct folder *folder = folder_of(stage, path);
-    return folder ? fxb_map_get(&folder->files, fxb_path_name(path)) : NULL;
-}
-
-/* A path that is cut short here is too long for the system too. */
-static const char *destination_of(const struct file *file, char path[PATH_MAX + 1])
-{
-    snprintf(path, PATH_MAX + 1, "%s/%s", file->folder->real, fxb_path_name(file->path));
-    return path;
+    snprintf(real, FXB_PATH_SIZE, "%s/%s", folder->real, fxb_path_name(path));
+    return real;
 }
 
 /* It keeps its extension, for writers and readers that go by that. */
-static const char *aside_path_of(const struct file *file, const char *role, char path[PATH_MAX + 1])
+static const char *aside_path_of(struct fxb_seat seat, const char *role, char path[FXB_PATH_SIZE])
 {
-    snprintf(path, PATH_MAX + 1, "%s/%s%d%.*s", fxb_aside_path(file->folder->aside), role,
-             file->index, MAX_EXTENSION, fxb_path_extension(file->path));
+    const struct fxb_claim *claim = seat.claim;
+    char own[FXB_PATH_SIZE];
+    snprintf(path, FXB_PATH_SIZE, "%s/%s%d%.*s", fxb_aside_path(claim->folder->aside), role,
+             claim->serial + seat.index, MAX_EXTENSION, fxb_path_extension(path_of(seat, own)));
     return path;
 }
 
 /* Sets status->st_mode to 0 when nothing is there. Allocates nothing. */
-static bool check_replaceable(const struct fxb_stage *stage, const struct file *file,
+static bool check_replaceable(const struct fxb_stage *stage, const char *path, const char *real,
                               struct stat *status, struct fxb_error *err)
 {
-    char path[PATH_MAX + 1];
-    if (stat(destination_of(file, path), status) != 0) {
+    if (stat(real, status) != 0) {
         status->st_mode = 0;
-        return errno == ENOENT || cannot_write(file->path, err);
+        return errno == ENOENT || cannot_write(path, err);
     }
     if (!S_ISREG(status->st_mode))
-        return fxb_reject(err, file->path, "an output cannot replace a folder, pipe or device");
+        return fxb_reject(err, path, "an output cannot replace a folder, pipe or device");
     const char *input = input_at(stage, status);
-    if (!input)
-        return true;
-    fxb_error_set(err, FXB_BAD_INPUT, file->path, 0, "this output would replace the input \"%s\"",
-                  input);
-    return fxb_hint(err, "give the output another name");
+    return !input || fxb_reject(err, path, "this output would replace the input \"%s\"", input) ||
+           fxb_hint(err, "give the output another name");
 }
 
 static bool is_inside(const char *real, const char *folder)
@@ -192,54 +163,54 @@ static bool is_inside(const char *real, const char *folder)
     return strncmp(real, folder, length) == 0 && (real[length] == '/' || !real[length]);
 }
 
-static bool check_within(struct fxb_stage *stage, const struct file *file, bool exists,
-                         const char *within, struct fxb_error *err)
+static bool check_claim(struct fxb_stage *stage, const char *path, const char *within,
+                        struct fxb_error *err)
 {
-    const struct folder *bound = find_folder(stage, within, strlen(within));
+    struct fxb_roster *roster = &stage->roster;
+    const struct fxb_folder *folder = fxb_roster_folder_of(roster, path);
+    const struct fxb_folder *bound =
+        folder && within ? fxb_roster_folder(roster, within, strlen(within)) : folder;
     if (!bound)
-        return cannot_write(file->path, err);
-    char path[PATH_MAX + 1], target[PATH_MAX];
-    if (is_inside(file->folder->real, bound->real) &&
-        (!exists ||
-         (realpath(destination_of(file, path), target) && is_inside(target, bound->real))))
-        return true;
-    fxb_error_set(err, FXB_BAD_INPUT, file->path, 0, "this output leaves the output folder \"%s\"",
-                  within);
-    return fxb_hint(err, "choose the folder with --out-dir, or the path with -o");
+        return cannot_write(path, err);
+    if (fxb_roster_find(roster, path).claim)
+        return fxb_reject(err, path, "two outputs would be written to this path") ||
+               fxb_hint(err, "put {name} or {clip} in it, or give each its own");
+    struct stat status;
+    char real[FXB_PATH_SIZE], target[PATH_MAX];
+    if (!check_replaceable(stage, path, real_path(folder, path, real), &status, err))
+        return false;
+    return !within ||
+           (is_inside(folder->real, bound->real) &&
+            (!status.st_mode || (realpath(real, target) && is_inside(target, bound->real)))) ||
+           fxb_reject(err, path, "this output leaves the output folder \"%s\"", within) ||
+           fxb_hint(err, "choose the folder with --out-dir, or the path with -o");
 }
 
-static bool claim(struct fxb_stage *stage, const char *path, const char *within,
-                  struct fxb_error *err)
+bool fxb_stage_claim_series(struct fxb_stage *stage, const struct fxb_series *series,
+                            const char *within, struct fxb_error *err)
 {
-    struct file file = {.path = path, .folder = folder_of(stage, path), .index = stage->file_count};
-    if (!file.folder)
-        return cannot_write(path, err);
-    if (fxb_map_get(&file.folder->files, fxb_path_name(path))) {
-        fxb_error_set(err, FXB_BAD_INPUT, path, 0, "two outputs would be written to this path");
-        return fxb_hint(err, "put {name} or {clip} in it, or give each its own");
+    char path[FXB_PATH_SIZE];
+    bool ok = true;
+    pthread_mutex_lock(&stage->lock);
+    for (int i = 0; ok && i < series->count; i++)
+        ok = check_claim(stage, fxb_series_path(series, i, path), within, err);
+    if (ok && series->count) {
+        struct fxb_claim *claim = fxb_roster_add(&stage->roster, series);
+        claim->marks = FXB_NEW(stage->arena, uint32_t, series->count);
+        if (!stage->skips_digests)
+            claim->digests = FXB_NEW(stage->arena, struct fxb_digest, series->count);
     }
-    struct stat status;
-    if (!check_replaceable(stage, &file, &status, err) ||
-        (within && !check_within(stage, &file, status.st_mode != 0, within, err)))
-        return false;
-    struct file *kept = FXB_NEW(stage->arena, struct file, 1);
-    *kept = file;
-    kept->path = fxb_arena_copy(stage->arena, path, strlen(path));
-    fxb_map_put(&file.folder->files, stage->arena, fxb_path_name(kept->path), kept);
-    *FXB_PUSH(stage->files, stage->file_count) = kept;
-    return true;
+    pthread_mutex_unlock(&stage->lock);
+    return ok;
 }
 
 bool fxb_stage_claim(struct fxb_stage *stage, const char *path, const char *within,
                      struct fxb_error *err)
 {
-    pthread_mutex_lock(&stage->lock);
-    const bool ok = claim(stage, path, within, err);
-    pthread_mutex_unlock(&stage->lock);
-    return ok;
+    return fxb_stage_claim_series(stage, &(struct fxb_series){path, .count = 1}, within, err);
 }
 
-static bool make_aside(struct fxb_stage *stage, struct folder *folder)
+static bool make_aside(struct fxb_stage *stage, struct fxb_folder *folder)
 {
     const char *beside =
         stage->diverted ? fxb_folder_resolve(stage->arena, stage->diverted) : folder->real;
@@ -249,80 +220,77 @@ static bool make_aside(struct fxb_stage *stage, struct folder *folder)
     return folder->aside != NULL;
 }
 
-/* The claimed file, and where to write it. NULL on failure. */
-static struct file *begin(struct fxb_stage *stage, const char *path, char staged[PATH_MAX + 1],
-                          struct fxb_error *err)
+/* Finds the claimed file, and where to write it. */
+static bool begin(struct fxb_stage *stage, const char *path, struct fxb_seat *seat,
+                  char staged[FXB_PATH_SIZE], struct fxb_error *err)
 {
     fxb_aside_block_if_abandoned();
     pthread_mutex_lock(&stage->lock);
-    struct file *file = find_file(stage, path);
-    const bool ok =
-        file ? file->folder->aside || make_aside(stage, file->folder) || cannot_write(path, err)
-             : fxb_fail(err, path, "this output was not declared before writing");
+    *seat = fxb_roster_find(&stage->roster, path);
+    struct fxb_folder *folder = seat->claim ? seat->claim->folder : NULL;
+    const bool ok = folder ? folder->aside || make_aside(stage, folder) || cannot_write(path, err)
+                           : fxb_fail(err, path, "this output was not declared before writing");
     pthread_mutex_unlock(&stage->lock);
     if (ok)
-        aside_path_of(file, "new", staged);
-    return ok ? file : NULL;
+        aside_path_of(*seat, "new", staged);
+    return ok;
 }
 
 /* Comparing here, and not on publishing, shares the work among the writers' threads. */
-static void record(struct fxb_stage *stage, struct file *file, const void *bytes, size_t size)
+static void record(struct fxb_stage *stage, struct fxb_seat seat, const char *path,
+                   const void *bytes, size_t size)
 {
-    char path[PATH_MAX + 1];
+    const struct fxb_claim *claim = seat.claim;
+    char real[FXB_PATH_SIZE];
     struct stat status;
-    const uint64_t hash = fxb_hash(bytes, size, 0);
-    const bool is_equal = stat(destination_of(file, path), &status) == 0 &&
-                          (size_t)status.st_size == size && fxb_file_holds(path, 0, bytes, size);
+    const uint64_t hash = claim->digests ? fxb_hash(bytes, size, 0) : 0;
+    const bool is_equal = stat(real_path(claim->folder, path, real), &status) == 0 &&
+                          (size_t)status.st_size == size && fxb_file_holds(real, 0, bytes, size);
     pthread_mutex_lock(&stage->lock);
-    file->size = size;
-    file->hash = hash;
-    file->is_equal = is_equal;
-    file->equal_at = is_equal ? modified_at(&status) : 0;
-    file->is_staged = true;
+    claim->marks[seat.index] = is_equal ? equal_mark(&status) : IS_STAGED;
+    if (claim->digests)
+        claim->digests[seat.index] = (struct fxb_digest){size, hash};
+    stage->staged_count++;
+    stage->staged_bytes += (int64_t)size;
     pthread_mutex_unlock(&stage->lock);
 }
 
 bool fxb_stage_write(struct fxb_stage *stage, const char *path, const void *bytes, size_t size,
                      struct fxb_error *err)
 {
-    char staged[PATH_MAX + 1];
-    struct file *file = begin(stage, path, staged, err);
-    if (!file)
+    char staged[FXB_PATH_SIZE];
+    struct fxb_seat seat;
+    if (!begin(stage, path, &seat, staged, err))
         return false;
     if (!fxb_file_create(staged, bytes, size))
         return cannot_write(path, err);
-    record(stage, file, bytes, size);
+    record(stage, seat, path, bytes, size);
     return true;
 }
 
-static const char *lasting_staged_path(struct fxb_stage *stage, struct file *file)
+static const char *copy_of(struct fxb_arena *arena, const char *path)
 {
-    char staged[PATH_MAX + 1];
-    if (!file->staged_path) {
-        aside_path_of(file, "new", staged);
-        file->staged_path = fxb_arena_copy(stage->arena, staged, strlen(staged));
-    }
-    return file->staged_path;
+    return fxb_arena_copy(arena, path, strlen(path));
 }
 
 bool fxb_stage_begin(struct fxb_stage *stage, const char *path, const char **staged_path,
                      struct fxb_error *err)
 {
-    char staged[PATH_MAX + 1];
-    struct file *file = begin(stage, path, staged, err);
-    if (!file)
+    char staged[FXB_PATH_SIZE];
+    struct fxb_seat seat;
+    if (!begin(stage, path, &seat, staged, err))
         return false;
     pthread_mutex_lock(&stage->lock);
-    *staged_path = lasting_staged_path(stage, file);
+    *staged_path = copy_of(stage->arena, staged);
     pthread_mutex_unlock(&stage->lock);
     return true;
 }
 
 bool fxb_stage_commit(struct fxb_stage *stage, const char *path, struct fxb_error *err)
 {
-    char staged[PATH_MAX + 1];
-    struct file *file = begin(stage, path, staged, err);
-    if (!file)
+    char staged[FXB_PATH_SIZE];
+    struct fxb_seat seat;
+    if (!begin(stage, path, &seat, staged, err))
         return false;
     const int fd = open(staged, O_RDONLY | O_CLOEXEC);
     if (fd < 0)
@@ -332,7 +300,7 @@ bool fxb_stage_commit(struct fxb_stage *stage, const char *path, struct fxb_erro
     close(fd);
     if (bytes == MAP_FAILED)
         return cannot_write(path, err);
-    record(stage, file, bytes, size);
+    record(stage, seat, path, bytes, size);
     munmap(bytes, mapped);
     return true;
 }
@@ -340,36 +308,51 @@ bool fxb_stage_commit(struct fxb_stage *stage, const char *path, struct fxb_erro
 void fxb_stage_retire(struct fxb_stage *stage, const char *path)
 {
     pthread_mutex_lock(&stage->lock);
-    *FXB_PUSH(stage->retired, stage->retired_count) =
-        fxb_arena_copy(stage->arena, path, strlen(path));
+    *FXB_PUSH(stage->retired, stage->retired_count) = copy_of(stage->arena, path);
     pthread_mutex_unlock(&stage->lock);
+}
+
+/* Steps through the staged files, in the order claimed. Start from {0}. */
+static bool next_staged(const struct fxb_stage *stage, struct walk *walk)
+{
+    for (; walk->claim < stage->roster.claim_count; walk->claim++, walk->next = 0) {
+        struct fxb_claim *claim = stage->roster.claims[walk->claim];
+        while (walk->next < claim->series.count) {
+            walk->seat = (struct fxb_seat){claim, walk->next++};
+            if (claim->marks[walk->seat.index] & IS_STAGED)
+                return true;
+        }
+    }
+    return false;
 }
 
 int fxb_stage_files(struct fxb_stage *stage, const struct fxb_staged_file **files)
 {
     int count = 0;
     pthread_mutex_lock(&stage->lock);
-    *files = stage->listed =
-        fxb_realloc(stage->listed, (size_t)stage->file_count, sizeof *stage->listed);
-    for (int i = 0; i < stage->file_count; i++) {
-        struct file *file = stage->files[i];
-        if (file->is_staged)
-            stage->listed[count++] = (struct fxb_staged_file){
-                file->path, lasting_staged_path(stage, file), file->size, file->hash};
+    fxb_arena_free(stage->listing);
+    struct fxb_arena *arena = stage->listing = fxb_arena_create();
+    struct fxb_staged_file *list = FXB_NEW(arena, struct fxb_staged_file, stage->staged_count);
+    for (struct walk walk = {0}; next_staged(stage, &walk); count++) {
+        const struct fxb_seat seat = walk.seat;
+        char path[FXB_PATH_SIZE];
+        list[count].path = copy_of(arena, path_of(seat, path));
+        list[count].staged_path = copy_of(arena, aside_path_of(seat, "new", path));
+        if (seat.claim->digests) {
+            list[count].size = seat.claim->digests[seat.index].size;
+            list[count].hash = seat.claim->digests[seat.index].hash;
+        }
     }
     pthread_mutex_unlock(&stage->lock);
+    *files = list;
     return count;
 }
 
 int fxb_stage_count(struct fxb_stage *stage, int64_t *bytes)
 {
-    int count = 0;
-    *bytes = 0;
     pthread_mutex_lock(&stage->lock);
-    for (int i = 0; i < stage->file_count; i++) {
-        count += stage->files[i]->is_staged;
-        *bytes += (int64_t)stage->files[i]->size;
-    }
+    const int count = stage->staged_count;
+    *bytes = stage->staged_bytes;
     pthread_mutex_unlock(&stage->lock);
     return count;
 }
@@ -384,36 +367,45 @@ int fxb_stage_leftovers(struct fxb_stage *stage, const char *const **paths)
         struct stat status;
         const char *path = stage->retired[i];
         if (stat(path, &status) == 0 && S_ISREG(status.st_mode) && !input_at(stage, &status) &&
-            !find_file(stage, path))
+            !fxb_roster_find(&stage->roster, path).claim)
             stage->leftovers[count++] = path;
     }
     pthread_mutex_unlock(&stage->lock);
     return count;
 }
 
-static bool publish_file(const struct fxb_stage *stage, struct file *file, struct fxb_error *err)
+static bool publish_file(const struct fxb_stage *stage, struct fxb_seat seat, struct fxb_error *err)
 {
-    char staged[PATH_MAX + 1], backup[PATH_MAX + 1], path[PATH_MAX + 1];
+    char path[FXB_PATH_SIZE], real[FXB_PATH_SIZE], aside[FXB_PATH_SIZE];
+    uint32_t *mark = &seat.claim->marks[seat.index];
     struct stat status;
-    if (!check_replaceable(stage, file, &status, err))
+    real_path(seat.claim->folder, path_of(seat, path), real);
+    if (!check_replaceable(stage, path, real, &status, err))
         return false;
-    if (status.st_mode && file->is_equal && file->equal_at == modified_at(&status))
+    if (status.st_mode && *mark == equal_mark(&status))
         return true;
-    destination_of(file, path);
-    aside_path_of(file, "old", backup);
-    /* With a hard link the name never stops existing, but not every file system has those. */
-    file->has_backup = status.st_mode && (link(path, backup) == 0 || rename(path, backup) == 0);
-    file->is_published = rename(aside_path_of(file, "new", staged), path) == 0;
-    return file->is_published || cannot_write(file->path, err);
+    if (status.st_mode) {
+        /* With a hard link the name never stops existing, but not every file system has those. */
+        aside_path_of(seat, "old", aside);
+        if (link(real, aside) != 0 && rename(real, aside) != 0 && errno != ENOENT)
+            return cannot_write(path, err);
+        *mark |= HAS_BACKUP;
+    }
+    if (rename(aside_path_of(seat, "new", aside), real) != 0)
+        return cannot_write(path, err);
+    *mark |= IS_PUBLISHED;
+    return true;
 }
 
-static void restore_file(const struct file *file)
+static void restore_file(struct fxb_seat seat)
 {
-    char backup[PATH_MAX + 1], path[PATH_MAX + 1];
-    if (file->has_backup)
-        rename(aside_path_of(file, "old", backup), destination_of(file, path));
-    else if (file->is_published)
-        unlink(destination_of(file, path));
+    char path[FXB_PATH_SIZE], real[FXB_PATH_SIZE];
+    const uint32_t mark = seat.claim->marks[seat.index];
+    real_path(seat.claim->folder, path_of(seat, path), real);
+    if (mark & HAS_BACKUP)
+        rename(aside_path_of(seat, "old", path), real);
+    else if (mark & IS_PUBLISHED)
+        unlink(real);
 }
 
 bool fxb_stage_publish(struct fxb_stage *stage, struct fxb_error *err)
@@ -421,12 +413,11 @@ bool fxb_stage_publish(struct fxb_stage *stage, struct fxb_error *err)
     const char *const *leftovers;
     const int leftover_count = fxb_stage_leftovers(stage, &leftovers);
     bool ok = true;
-    int tried = 0;
     fxb_aside_hold();
-    for (; ok && tried < stage->file_count; tried++)
-        ok = !stage->files[tried]->is_staged || publish_file(stage, stage->files[tried], err);
-    while (!ok && tried)
-        restore_file(stage->files[--tried]);
+    for (struct walk walk = {0}; ok && next_staged(stage, &walk);)
+        ok = publish_file(stage, walk.seat, err);
+    for (struct walk walk = {0}; !ok && next_staged(stage, &walk);)
+        restore_file(walk.seat);
     /* From the last, so that the next bake still finds an unbroken run if this one is killed. */
     for (int i = leftover_count - 1; ok && i >= 0; i--)
         if (unlink(leftovers[i]) != 0 && errno != ENOENT)

@@ -3,6 +3,7 @@
 #define FXB_BASE_STAGE_H
 
 #include "base/error.h"
+#include "base/path.h"
 
 #include <stdint.h>
 
@@ -19,6 +20,9 @@ struct fxb_stage *fxb_stage_create(void);
 /* For a stage that is only read and never published: keeps its files under `folder`, so that
  * nothing is made beside the destinations. Call it before the first write. */
 void fxb_stage_divert(struct fxb_stage *stage, const char *folder);
+/* Leaves the size and hash of each staged file 0, so that a file costs four bytes of memory. Call
+ * it before the first claim. */
+void fxb_stage_skip_digests(struct fxb_stage *stage);
 /* Removes whatever was not published, and the folders that were made for it. */
 void fxb_stage_free(struct fxb_stage *stage);
 
@@ -28,6 +32,8 @@ void fxb_stage_protect(struct fxb_stage *stage, const char *input);
  * already claimed, and, unless `within` is NULL, a path that leaves that folder by any route. */
 bool fxb_stage_claim(struct fxb_stage *stage, const char *path, const char *within,
                      struct fxb_error *err);
+bool fxb_stage_claim_series(struct fxb_stage *stage, const struct fxb_series *series,
+                            const char *within, struct fxb_error *err);
 /* Stages a whole file for a claimed path, creating missing folders. */
 bool fxb_stage_write(struct fxb_stage *stage, const char *path, const void *bytes, size_t size,
                      struct fxb_error *err);
@@ -39,7 +45,7 @@ bool fxb_stage_commit(struct fxb_stage *stage, const char *path, struct fxb_erro
 /* Removes a leftover file on publishing, unless it is an input or a claimed path. */
 void fxb_stage_retire(struct fxb_stage *stage, const char *path);
 
-/* What is staged so far, in the order claimed. Valid until the stage next changes. */
+/* What is staged so far, in the order claimed. Valid until the next call. */
 int fxb_stage_files(struct fxb_stage *stage, const struct fxb_staged_file **files);
 /* Their number and size, without the memory of a list. */
 int fxb_stage_count(struct fxb_stage *stage, int64_t *bytes);

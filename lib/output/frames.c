@@ -6,19 +6,11 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
-#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
 /* Too few to keep the threads busy, unless each is shared among them. */
 enum { FEW_FRAMES = 4 };
-
-/* A frame's path is the prefix, its padded number and the suffix. */
-struct sequence {
-    const char *prefix, *suffix;
-    int digits;
-};
 
 /* The frame, or a copy of it in `copy` where the output bleeds. */
 static struct fxb_picture bled_picture(const struct fxb_sink *sink, const struct fxb_frame *frame,
@@ -48,13 +40,9 @@ static bool stage_frame(struct fxb_sink *sink, const struct fxb_frame *frame, co
     return ok;
 }
 
-/* A path that is cut short here is too long for the system too, and its claim says so. */
-static const char *frame_path(const struct fxb_sink *sink, int number, char path[PATH_MAX + 1])
+static const char *frame_path(const struct fxb_sink *sink, int number, char path[FXB_PATH_SIZE])
 {
-    const struct sequence *sequence = sink->state;
-    snprintf(path, PATH_MAX + 1, "%s%0*ld%s", sequence->prefix, sequence->digits,
-             (long)sink->output.start_number + number, sequence->suffix);
-    return path;
+    return fxb_series_path(sink->state, number - sink->reels->first, path);
 }
 
 static bool open_sequence(struct fxb_sink *sink, struct fxb_error *err)
@@ -62,26 +50,23 @@ static bool open_sequence(struct fxb_sink *sink, struct fxb_error *err)
     struct fxb_arena *arena = sink->load->arena;
     const char *pattern = sink->output.path;
     const struct fxb_reel *reel = sink->reels;
-    struct sequence *sequence = sink->state = FXB_NEW(arena, struct sequence, 1);
+    struct fxb_series *series = sink->state = FXB_NEW(arena, struct fxb_series, 1);
+    *series = (struct fxb_series){fxb_format(arena, "%s%s_", pattern, reel->name), ".png",
+                                  .digits = 4, .count = reel->count,
+                                  .first = (long)sink->output.start_number + reel->first};
     struct fxb_number_slot slot;
-    if (fxb_number_slot_find(pattern, &slot))
-        *sequence = (struct sequence){fxb_arena_copy(arena, pattern, slot.offset),
-                                      pattern + slot.offset + slot.length, slot.digits};
-    else
-        *sequence = (struct sequence){fxb_format(arena, "%s%s_", pattern, reel->name), ".png", 4};
-
-    char path[PATH_MAX + 1];
-    for (int i = 0; i < reel->count; i++)
-        if (!fxb_stage_claim(sink->stage, frame_path(sink, reel->first + i, path), sink->within,
-                             err))
-            return false;
-    return true;
+    if (fxb_number_slot_find(pattern, &slot)) {
+        series->prefix = fxb_arena_copy(arena, pattern, slot.offset);
+        series->suffix = pattern + slot.offset + slot.length;
+        series->digits = slot.digits;
+    }
+    return fxb_stage_claim_series(sink->stage, series, sink->within, err);
 }
 
 static bool prepare_sequence(struct fxb_sink *sink, const struct fxb_frame *frame,
                              struct fxb_buffer *scratch, struct fxb_error *err)
 {
-    char path[PATH_MAX + 1];
+    char path[FXB_PATH_SIZE];
     return stage_frame(sink, frame, frame_path(sink, frame->number, path), scratch, err);
 }
 
@@ -99,7 +84,7 @@ static bool finish_sequence(struct fxb_sink *sink, struct fxb_error *err)
     const struct fxb_reel *reel = sink->reels;
     if (reel->count < reel->total)
         return true;
-    char path[PATH_MAX + 1];
+    char path[FXB_PATH_SIZE];
     for (int number = reel->total; fxb_file_exists(frame_path(sink, number, path)); number++)
         if (fxb_png_is_ours(path))
             fxb_stage_retire(sink->stage, path);

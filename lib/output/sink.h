@@ -44,6 +44,7 @@ struct fxb_sink {
     const struct fxb_sink_class *class;
     enum fxb_alpha alpha;
     bool wants_normals;
+    size_t held_bytes; /* roughly, from its first frame to its last */
     void *state;
     struct fxb_buffer last_scratch; /* for `repeat`; fxb_sink_close frees it */
 };

@@ -4,6 +4,7 @@
 #include "output/video_codec.h"
 #include "output/video_module.h"
 
+#include <malloc.h>
 #include <stdlib.h>
 
 /* Lossy codecs smear colour across the edge of alpha 0, so what lies there must not be black. */
@@ -49,6 +50,8 @@ static bool open_video(struct fxb_sink *sink, struct fxb_error *err)
                       codec->encoder);
         return fxb_hint(err, "install an FFmpeg that has it, or choose another codec or format");
     }
+    sink->held_bytes = (codec->held_mebibytes << 20) +
+                       codec->held_bytes_per_pixel * (size_t)video->width * (size_t)video->height;
     /* Premultiplied colour is the picture over black. */
     if (codec->layout == FXB_YUV_420)
         sink->alpha = FXB_ALPHA_PREMULTIPLIED;
@@ -101,6 +104,8 @@ static bool write_frame(struct fxb_sink *sink, const struct fxb_frame *frame,
         code = video->module->encoder_finish(video->encoder);
         video->module->encoder_close(video->encoder);
         video->encoder = NULL;
+        /* Or each thread's heap would keep the room of an encoder. */
+        malloc_trim(0);
     }
     return fxb_video_module_check(code, sink->output.path, "write the video", err);
 }

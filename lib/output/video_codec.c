@@ -16,6 +16,8 @@ static const char *const vpx_presets[] = {"realtime", "good", "best", NULL};
 static const struct fxb_video_codec h264 = {
     .name = "h264",
     .encoder = "libx264",
+    .held_mebibytes = 12,
+    .held_bytes_per_pixel = 80,
     .options = "threads=16,x264-params=cpu-independent=1",
     .layout = FXB_YUV_420,
     .min_side = 1,
@@ -30,6 +32,8 @@ static const struct fxb_video_codec h264 = {
 static const struct fxb_video_codec hevc = {
     .name = "hevc",
     .encoder = "libx265",
+    .held_mebibytes = 40,
+    .held_bytes_per_pixel = 200,
     .options = "x265-params=log-level=none:pools=16:frame-threads=4:info=0",
     .fourcc = "hvc1", /* the only one that Apple's players take */
     .layout = FXB_YUV_420,
@@ -44,6 +48,8 @@ static const struct fxb_video_codec hevc = {
 static const struct fxb_video_codec vp9 = {
     .name = "vp9",
     .encoder = "libvpx-vp9",
+    .held_mebibytes = 220,
+    .held_bytes_per_pixel = 330,
     .options = "threads=16,row-mt=1,cpu-used=4,b=0",
     .layout = FXB_YUVA_420,
     .min_side = 1,
@@ -59,6 +65,8 @@ static const struct fxb_video_codec vp9 = {
 static const struct fxb_video_codec vp8 = {
     .name = "vp8",
     .encoder = "libvpx",
+    .held_mebibytes = 10,
+    .held_bytes_per_pixel = 60,
     .options = "threads=1,cpu-used=2,auto-alt-ref=0,b=1G",
     .layout = FXB_YUVA_420,
     .matrix = FXB_BT601, /* VP8 knows no other */
@@ -79,6 +87,8 @@ static const struct fxb_video_codec prores = {
     .encoder = "prores_ks",
     .options =
         "threads=4,thread_type=frame,flags=+qscale,global_quality=118,profile=4444,vendor=apl0",
+    .held_mebibytes = 4,
+    .held_bytes_per_pixel = 100,
     .layout = FXB_YUVA_444_10,
     .min_side = 1,
     .max_side = FXB_MAX_SIDE,

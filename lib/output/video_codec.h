@@ -10,6 +10,7 @@ struct fxb_video_codec {
     const char *options, *fourcc;
     enum fxb_yuv_layout layout;
     enum fxb_yuv_matrix matrix;
+    size_t held_mebibytes, held_bytes_per_pixel; /* an encoder's memory, roughly */
     int min_side, max_side;
     int default_crf, max_crf; /* both 0: it has no crf */
     const char *preset_option, *default_preset;

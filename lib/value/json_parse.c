@@ -5,6 +5,7 @@
 #include "base/limits.h"
 
 #include <cJSON.h>
+#include <errno.h>
 #include <math.h>
 #include <pthread.h>
 #include <stdlib.h>
@@ -223,7 +224,10 @@ bool fxb_json_parse(struct fxb_arena *arena, const struct fxb_source *source,
     if (ok) {
         const char *end = parser.text;
         pthread_mutex_lock(&lock);
+        errno = 0;
         cJSON *tree = cJSON_ParseWithLengthOpts(parser.text, source->size + 1, &end, true);
+        if (!tree && errno == ENOMEM)
+            fxb_fatal("out of memory");
         pthread_mutex_unlock(&lock);
         struct fxb_json *root = FXB_NEW(arena, struct fxb_json, 1);
         ok = tree ? convert(&parser, tree, root)

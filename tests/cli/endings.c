@@ -66,6 +66,20 @@ static void a_closed_pipe_is_a_failure(void **state)
     check_untouched();
 }
 
+static void a_reader_that_has_had_enough_gets_no_message(void **state)
+{
+    (void)state;
+    static const char *const commands[] = {"list", "show model", "show shape", "schema", "bake -h"};
+    for (size_t i = 0; i < FXB_COUNT(commands); i++) {
+        const struct test_run run =
+            check_shell("{ until test -e gone; do sleep 0.01; done; fxbake %s; echo $? >&2; } | "
+                        "{ exec <&-; touch gone; }; rm gone",
+                        commands[i]);
+        assert_string_equal(run.err, test_format("%d\n", 128 + SIGPIPE));
+    }
+    check_fails(1, "No space left", "fxbake schema > /dev/full");
+}
+
 /* The bake stalls on a full pipe, with frames staged, until the reader sends the signal. */
 static const char *stop_with(const char *before, int number)
 {
@@ -125,6 +139,7 @@ int main(void)
         TEST(a_size_over_the_limit_names_it),
         TEST(a_failed_write_keeps_the_earlier_outputs),
         TEST(a_closed_pipe_is_a_failure),
+        TEST(a_reader_that_has_had_enough_gets_no_message),
         TEST(a_signal_cleans_up_and_ends_the_process),
         TEST(the_next_bake_clears_what_a_killed_one_left),
         TEST(the_timeout_stops_a_shader_that_never_ends),

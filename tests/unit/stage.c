@@ -132,6 +132,24 @@ static void claims_refuse_what_cannot_be_written(void **state)
     fxb_stage_free(stage);
 }
 
+static void a_series_claims_exactly_its_own_names(void **state)
+{
+    (void)state;
+    struct fxb_stage *stage = fxb_stage_create();
+    const struct fxb_series series = {"f2", "7.png", .digits = 2, .first = 98, .count = 4};
+    check_ok(fxb_stage_claim_series(stage, &series, NULL, &err), &err);
+    static const char *const taken[] = {"f2987.png", "./f21017.png"};
+    static const char *const vacant[] = {"f2977.png", "f21027.png", "f20987.png", "f298.png", "f2"};
+    for (size_t i = 0; i < FXB_COUNT(taken); i++)
+        check(!fxb_stage_claim(stage, taken[i], NULL, &err));
+    for (size_t i = 0; i < FXB_COUNT(vacant); i++)
+        check_ok(fxb_stage_claim(stage, vacant[i], NULL, &err), &err);
+    const struct fxb_series other = {"f", ".png", .digits = 1, .first = 2990, .count = 10};
+    check(!fxb_stage_claim_series(stage, &other, NULL, &err));
+    assert_string_equal(err.file, "f2997.png");
+    fxb_stage_free(stage);
+}
+
 static void outputs_stay_within_their_folder(void **state)
 {
     (void)state;
@@ -286,6 +304,7 @@ int main(void)
         TEST(an_unchanged_file_keeps_its_time),
         TEST(inputs_are_safe_by_any_route),
         TEST(claims_refuse_what_cannot_be_written),
+        TEST(a_series_claims_exactly_its_own_names),
         TEST(outputs_stay_within_their_folder),
         TEST(a_failed_publish_restores_the_earlier_files),
         TEST(retiring_spares_inputs_and_outputs),
