@@ -41,12 +41,9 @@ static void print_source(const struct fxb_entry *entry, struct fxb_buffer *text)
     fxb_buffer_printf(text, ", \"result\": \"%s\", \"frames\": %" PRId64 ", \"seconds\": %.4f",
                       entry->code == FXB_DIFFERS ? "differs" : results[entry->result],
                       entry->result == FXB_RESULT_DONE ? entry->frames : 0, entry->seconds);
-    fxb_buffer_text(text, ", \"errors\": [");
-    for (int i = 0; i < entry->errors.count; i++) {
-        fxb_buffer_text(text, i ? ", " : "");
-        fxb_json_print_string(entry->errors.items[i], text);
-    }
-    fxb_buffer_text(text, "]}");
+    fxb_buffer_text(text, ", \"errors\": ");
+    fxb_json_print_strings(entry->errors.items, entry->errors.count, text);
+    fxb_buffer_text(text, "}");
 }
 
 void fxb_print_report(struct fxb_job *job, const struct fxb_entry *entries, int count)

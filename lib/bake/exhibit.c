@@ -113,13 +113,10 @@ bool fxb_exhibit_take(struct fxb_delivery *delivery, struct fxb_error *err)
     fxb_json_print_string(settings->name, text);
     fxb_buffer_text(text, ", \"description\": ");
     fxb_json_print_string(settings->description ? settings->description : "", text);
-    fxb_buffer_printf(text, ", \"first\": %d, \"start\": %.10g, \"notices\": [", plan->first,
+    fxb_buffer_printf(text, ", \"first\": %d, \"start\": %.10g, \"notices\": ", plan->first,
                       settings->start);
-    for (int i = 0; i < plan->load.notice_count; i++) {
-        fxb_buffer_text(text, i ? ", " : "");
-        fxb_json_print_string(plan->load.notices[i], text);
-    }
-    fxb_buffer_text(text, "], \"clips\": [");
+    fxb_json_print_strings(plan->load.notices, plan->load.notice_count, text);
+    fxb_buffer_text(text, ", \"clips\": [");
     for (int i = 0; i < plan->clip_count; i++) {
         fxb_buffer_text(text, i ? ", {\"name\": " : "{\"name\": ");
         fxb_json_print_string(plan->clips[i]->name, text);

@@ -32,12 +32,9 @@ static void add_panel(struct fxb_buffer *page, const struct fxb_panel *panel)
     struct fxb_buffer json = {0};
     fxb_buffer_text(&json, "{\"path\": ");
     fxb_json_print_string(panel->source, &json);
-    fxb_buffer_text(&json, ", \"errors\": [");
-    for (int i = 0; i < panel->errors.count; i++) {
-        fxb_buffer_text(&json, i ? ", " : "");
-        fxb_json_print_string(panel->errors.items[i], &json);
-    }
-    fxb_buffer_text(&json, "], \"exhibit\": ");
+    fxb_buffer_text(&json, ", \"errors\": ");
+    fxb_json_print_strings(panel->errors.items, panel->errors.count, &json);
+    fxb_buffer_text(&json, ", \"exhibit\": ");
     fxb_buffer_text(page, "<script type=\"application/json\" class=\"source\">");
     add_json(page, json.data);
     add_json(page, panel->exhibit.size ? panel->exhibit.data : "null");

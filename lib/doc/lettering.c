@@ -20,14 +20,12 @@ bool fxb_text_parse(const struct fxb_reading *reading, const struct fxb_json *js
     /* `--set text=1.50` and `--set text={}` look like JSON, but mean what was typed. */
     const bool is_typed = json->source->is_argument && json->offset == 0;
     if (json->type == FXB_JSON_NUMBER || (is_typed && json->type != FXB_JSON_STRING)) {
-        struct fxb_json *text = fxb_json_new(arena, FXB_JSON_STRING, json);
         struct fxb_buffer printed = {0};
         if (is_typed)
             fxb_buffer_text(&printed, json->source->bytes);
         else
             fxb_json_print(json, &printed);
-        text->string = fxb_buffer_finish(&printed, arena);
-        json = text;
+        json = fxb_json_new_string(arena, fxb_buffer_finish(&printed, arena), json);
     }
     arg->name = json;
     return fxb_json_expect(json, FXB_JSON_STRING, err) &&

@@ -57,14 +57,6 @@ bool fxb_check_builtin_name(struct fxb_arena *arena, const char *name, struct fx
                               : fxb_hint(err, "`fxbake list` shows them");
 }
 
-static const struct fxb_json *string_at(struct fxb_arena *arena, const struct fxb_json *place,
-                                        const char *text)
-{
-    struct fxb_json *string = fxb_json_new(arena, FXB_JSON_STRING, place);
-    string->string = text;
-    return string;
-}
-
 static bool wrap_effect(struct fxb_load *load, const char *reference, const struct fxb_json **out,
                         struct fxb_error *err)
 {
@@ -74,10 +66,11 @@ static bool wrap_effect(struct fxb_load *load, const char *reference, const stru
         return false;
     const struct fxb_json *empty = fxb_json_argument(arena, reference, "{}");
     struct fxb_json *layers = fxb_json_new(arena, FXB_JSON_ARRAY, empty);
-    fxb_json_add(arena, layers, NULL,
-                 fxb_json_with(arena, empty, "effect", string_at(arena, empty, reference)));
+    fxb_json_add(
+        arena, layers, NULL,
+        fxb_json_with(arena, empty, "effect", fxb_json_new_string(arena, reference, empty)));
     *out = fxb_json_with(arena, fxb_json_with(arena, empty, "layers", layers), "name",
-                         string_at(arena, empty, effect->name));
+                         fxb_json_new_string(arena, effect->name, empty));
     return true;
 }
 
@@ -136,9 +129,9 @@ static bool read_source(struct fxb_load *load, const char *source, const struct 
         !fxb_check_version(json, FXB_DOCUMENT_VERSION, err) || !extend(load, &chain, &json, err))
         return false;
     if (!fxb_json_get(json, "name") || fxb_json_is(fxb_json_get(json, "name"), FXB_JSON_NULL))
-        json =
-            fxb_json_with(arena, json, "name",
-                          string_at(arena, json, is_stdin ? "stdin" : fxb_path_stem(arena, path)));
+        json = fxb_json_with(
+            arena, json, "name",
+            fxb_json_new_string(arena, is_stdin ? "stdin" : fxb_path_stem(arena, path), json));
     *out = json;
     return true;
 }

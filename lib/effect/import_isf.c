@@ -57,9 +57,9 @@ static const struct fxb_json *size_of(struct fxb_arena *arena, const struct fxb_
             *is_fixed = false;
         }
     }
-    struct fxb_json *size = fxb_json_new(arena, FXB_JSON_STRING, written ? written : pass);
-    size->string = fxb_format(arena, "max(1, %s)", fxb_tokens_text(arena, tokens, token));
-    return size;
+    return fxb_json_new_string(
+        arena, fxb_format(arena, "max(1, %s)", fxb_tokens_text(arena, tokens, token)),
+        written ? written : pass);
 }
 
 static void configure_target(struct fxb_arena *arena, const struct fxb_json *json,

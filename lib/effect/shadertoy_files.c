@@ -103,9 +103,7 @@ static const char *bind(struct reader *reader, int tab, const struct fxb_json *p
         *input = tab_input(tab_of_file(reader, fxb_path_join(arena, code->folder, value)));
         return input->tab < 0 ? "there are more than four buffers" : NULL;
     } else {
-        struct fxb_json *file = fxb_json_new(arena, FXB_JSON_STRING, place);
-        file->string = value;
-        input->file = file;
+        input->file = fxb_json_new_string(arena, value, place);
     }
     return NULL;
 }

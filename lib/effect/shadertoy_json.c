@@ -105,8 +105,8 @@ static void read_sampler(const struct fxb_json *sampler, struct fxb_toy_input *i
 static const struct fxb_json *local_copy(struct fxb_arena *arena, const struct fxb_json *place,
                                          const char *link)
 {
-    struct fxb_json *file = fxb_json_new(arena, FXB_JSON_STRING, place);
-    file->string = fxb_format(arena, "./%s", fxb_path_name(link));
+    const struct fxb_json *file =
+        fxb_json_new_string(arena, fxb_format(arena, "./%s", fxb_path_name(link)), place);
     const bool is_picture = fxb_path_ends_with(link, ".png") || fxb_path_ends_with(link, ".jpg");
     return is_picture && fxb_file_exists(fxb_json_path(arena, file)) ? file : NULL;
 }

@@ -206,9 +206,7 @@ const struct fxb_json *fxb_field_argument(struct fxb_arena *arena, const struct 
 {
     const struct fxb_json *json = fxb_json_argument(arena, flag, text);
     if (field->type == FXB_FIELD_STRING) {
-        struct fxb_json *string = fxb_json_new(arena, FXB_JSON_STRING, json);
-        string->string = json->source->bytes;
-        return string;
+        return fxb_json_new_string(arena, json->source->bytes, json);
     }
     if ((!field->count && field->type != FXB_FIELD_CHOICES) || json->type == FXB_JSON_ARRAY)
         return json;

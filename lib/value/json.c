@@ -75,6 +75,14 @@ const struct fxb_json *fxb_json_keyed(struct fxb_arena *arena, const struct fxb_
     return renamed;
 }
 
+const struct fxb_json *fxb_json_new_string(struct fxb_arena *arena, const char *text,
+                                           const struct fxb_json *place)
+{
+    struct fxb_json *string = fxb_json_new(arena, FXB_JSON_STRING, place);
+    string->string = text;
+    return string;
+}
+
 void fxb_json_add(struct fxb_arena *arena, struct fxb_json *container, const char *key,
                   const struct fxb_json *item)
 {
@@ -116,6 +124,16 @@ static void print_scalar(cJSON *scalar, struct fxb_buffer *text)
 void fxb_json_print_string(const char *string, struct fxb_buffer *text)
 {
     print_scalar(cJSON_CreateStringReference(string), text);
+}
+
+void fxb_json_print_strings(const char *const *strings, int count, struct fxb_buffer *text)
+{
+    fxb_buffer_text(text, "[");
+    for (int i = 0; i < count; i++) {
+        fxb_buffer_text(text, i ? ", " : "");
+        fxb_json_print_string(strings[i], text);
+    }
+    fxb_buffer_text(text, "]");
 }
 
 void fxb_json_print(const struct fxb_json *json, struct fxb_buffer *text)

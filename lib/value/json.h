@@ -51,6 +51,9 @@ const char *fxb_json_path(struct fxb_arena *arena, const struct fxb_json *json);
 /* A new, empty node that errors place at `place`. */
 struct fxb_json *fxb_json_new(struct fxb_arena *arena, enum fxb_json_type type,
                               const struct fxb_json *place);
+/* The same, for a string. The text is borrowed. */
+const struct fxb_json *fxb_json_new_string(struct fxb_arena *arena, const char *text,
+                                           const struct fxb_json *place);
 /* Adds to a node from fxb_json_new, without looking for the key. An array ignores the key. */
 void fxb_json_add(struct fxb_arena *arena, struct fxb_json *container, const char *key,
                   const struct fxb_json *item);
@@ -66,6 +69,8 @@ void fxb_json_print(const struct fxb_json *json, struct fxb_buffer *text);
 bool fxb_is_utf8(const char *text);
 /* Appends a quoted, escaped string. */
 void fxb_json_print_string(const char *string, struct fxb_buffer *text);
+/* Appends an array of them. */
+void fxb_json_print_strings(const char *const *strings, int count, struct fxb_buffer *text);
 
 /* Sets an input error placed at the node, or at its key. */
 FXB_PRINTF(4, 5)

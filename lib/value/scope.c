@@ -55,9 +55,8 @@ static const struct fxb_json *with_plain_dollars(struct fxb_arena *arena,
 {
     if (json->type != FXB_JSON_STRING || !strstr(json->string, "$$"))
         return json;
-    struct fxb_json *plain = fxb_json_new(arena, FXB_JSON_STRING, json);
     char *to = FXB_NEW(arena, char, strlen(json->string) + 1);
-    plain->string = to;
+    const struct fxb_json *plain = fxb_json_new_string(arena, to, json);
     for (const char *from = json->string; *from; from++) {
         from += from[0] == '$' && from[1] == '$';
         *to++ = *from;
