@@ -120,7 +120,8 @@ struct fxb_flag {
     const struct fxb_json **keys; /* the object that collects it */
 };
 
-char *fxb_flag_name(struct fxb_arena *arena, const char *key)
+/* "max_size" gives "max-size". */
+static char *flag_name(struct fxb_arena *arena, const char *key)
 {
     char *name = fxb_format(arena, "%s", key);
     for (char *underscore = name; (underscore = strchr(underscore, '_'));)
@@ -170,7 +171,7 @@ static void add_flag(struct fxb_job *job, const char *group, struct fxb_flag fla
     *FXB_APPEND(job->arena, job->flags, count) = flag;
     struct fxb_option *option = FXB_APPEND(job->arena, job->options, job->option_count);
     *option = (struct fxb_option){
-        .name = fxb_flag_name(job->arena, field->key),
+        .name = flag_name(job->arena, field->key),
         .letter = (char)(flag.own ? flag.own->letter : 0),
         .value = flag.own ? flag.own->value : value_word(job->arena, field),
         .choices = field->type == FXB_FIELD_BOOL ? truths : field->choices,

@@ -49,8 +49,6 @@ struct fxb_job {
 
 /* Fills in the options of the job's task, and their defaults. */
 void fxb_job_add_options(struct fxb_job *job);
-/* "max_size" gives "max-size". */
-char *fxb_flag_name(struct fxb_arena *arena, const char *key);
 /* How many threads encode. */
 int fxb_job_threads(const struct fxb_job *job);
 

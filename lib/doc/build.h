@@ -49,6 +49,8 @@ struct fxb_setter {
  * name for a var. `place` is where errors about the name point. */
 bool fxb_set_apply(struct fxb_setter *setter, const char *name, const struct fxb_json *value,
                    const struct fxb_json *place, const char **target, struct fxb_error *err);
+/* An unnamed layer answers to this: its effect's or used document's name. NULL for a group. */
+const char *fxb_layer_alias(struct fxb_arena *arena, const struct fxb_json *layer);
 
 /* settings.c: reads the document's keys, and makes the scope of its vars. */
 bool fxb_settings_parse(struct fxb_build *build, struct fxb_error *err);
@@ -60,9 +62,6 @@ bool fxb_fields_parse_in(const struct fxb_scope *scope, const struct fxb_field *
 bool fxb_scene_build(struct fxb_build *build, struct fxb_error *err);
 
 /* layer.c. `parent` may be NULL. */
-bool fxb_layer_parse(struct fxb_build *build, const struct fxb_json *json,
-                     const struct fxb_layer *parent, bool has_beneath, struct fxb_layer **out,
-                     struct fxb_error *err);
 bool fxb_layers_parse(struct fxb_build *build, const struct fxb_json *array,
                       const struct fxb_layer *parent, struct fxb_layer ***layers, int *count,
                       struct fxb_error *err);
@@ -133,7 +132,5 @@ bool fxb_instance_parse(const struct fxb_reading *reading, const struct fxb_json
 
 /* analysis.c: resolves "@name", refuses cycles, and finds what never changes. */
 bool fxb_scene_analyse(struct fxb_build *build, struct fxb_error *err);
-/* An unnamed layer answers to this: its effect's or used document's name. NULL for a group. */
-const char *fxb_layer_alias(struct fxb_arena *arena, const struct fxb_json *layer);
 
 #endif

@@ -269,9 +269,9 @@ static bool check_no_loose_params(struct fxb_build *build, const struct fxb_json
     return true;
 }
 
-bool fxb_layer_parse(struct fxb_build *build, const struct fxb_json *json,
-                     const struct fxb_layer *parent, bool has_beneath, struct fxb_layer **out,
-                     struct fxb_error *err)
+static bool parse_layer(struct fxb_build *build, const struct fxb_json *json,
+                        const struct fxb_layer *parent, bool has_beneath, struct fxb_layer **out,
+                        struct fxb_error *err)
 {
     if (++build->clip->layer_count > FXB_MAX_LAYERS)
         return fxb_json_reject(err, json, "there are more than the limit of %d layers",
@@ -311,7 +311,7 @@ bool fxb_layers_parse(struct fxb_build *build, const struct fxb_json *array,
     bool has_beneath = false;
     for (int i = 0; i < array->count; i++) {
         struct fxb_layer *layer;
-        if (!fxb_layer_parse(build, array->items[i], parent, has_beneath, &layer, err))
+        if (!parse_layer(build, array->items[i], parent, has_beneath, &layer, err))
             return false;
         *FXB_APPEND(build->arena, *layers, *count) = layer;
         has_beneath |= !layer->visible->is_constant || layer->visible->last[0] != 0;
@@ -325,7 +325,7 @@ bool fxb_link_parse(struct fxb_build *build, struct fxb_layer *reader, const str
     *link =
         (struct fxb_link){.is_placed = is_placed, .slot = build->clip->slot_count++, .json = json};
     if (json->type == FXB_JSON_OBJECT)
-        return fxb_layer_parse(build, json, reader, false, &link->layer, err);
+        return parse_layer(build, json, reader, false, &link->layer, err);
     if (json->type != FXB_JSON_STRING)
         return fxb_json_reject(err, json, "expected an image: a path, a layer or \"@name\"");
     return json->string[0] == '@' ||

@@ -4,7 +4,8 @@
 /* Past this, still pictures are drawn again each frame. The pixels are the same either way. */
 #define MEMO_BYTES ((size_t)512 << 20)
 
-bool fxb_canvas_is_covered(const struct fxb_canvas *canvas, const struct fxb_stroke *stroke)
+/* Whether the stroke touches each of the canvas's pixels fully. */
+static bool is_covered(const struct fxb_canvas *canvas, const struct fxb_stroke *stroke)
 {
     const struct fxb_rect pixels = fxb_rect_crop(fxb_rect_pixels(stroke->box, stroke->to_pixels),
                                                  canvas->width, canvas->height);
@@ -59,8 +60,7 @@ bool fxb_canvas_paint(struct fxb_renderer *renderer, struct fxb_canvas *canvas,
     const bool is_own = canvas->surface && canvas->surface->holders == 1;
     const bool goes_over = stroke.blend == FXB_BLEND_NORMAL || stroke.blend == FXB_BLEND_ADD ||
                            stroke.blend == FXB_BLEND_REPLACE;
-    if (goes_over && (finish || !is_own) && !brush->shader.discards &&
-        fxb_canvas_is_covered(canvas, &stroke))
+    if (goes_over && (finish || !is_own) && !brush->shader.discards && is_covered(canvas, &stroke))
         return overwrite(renderer, canvas, brush, stroke, finish, err);
 
     if (!canvas->surface) {

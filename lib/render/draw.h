@@ -65,8 +65,6 @@ struct fxb_finish {
 bool fxb_canvas_paint(struct fxb_renderer *renderer, struct fxb_canvas *canvas,
                       const struct fxb_brush *brush, struct fxb_stroke stroke,
                       struct fxb_finish *finish, struct fxb_error *err);
-/* Whether the stroke touches each of the canvas's pixels fully. */
-bool fxb_canvas_is_covered(const struct fxb_canvas *canvas, const struct fxb_stroke *stroke);
 /* A stroke over the whole canvas, whose positions are pixels. */
 struct fxb_stroke fxb_canvas_stroke(const struct fxb_canvas *canvas, struct fxb_look look,
                                     enum fxb_blend blend);
