@@ -1,46 +1,14 @@
 #include "bake/stamp.h"
 
+#include "bake/build_id.h"
 #include "base/limits.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
-#include <link.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-
-/* The loaded object that holds this code, and the hash of its notes: the linker's build id. */
-struct build {
-    uintptr_t address;
-    uint64_t hash;
-};
-
-static int hash_notes(struct dl_phdr_info *object, size_t size, void *context)
-{
-    (void)size;
-    struct build *build = context;
-    bool is_ours = false;
-    for (int i = 0; i < object->dlpi_phnum; i++) {
-        const ElfW(Phdr) *segment = &object->dlpi_phdr[i];
-        is_ours |= build->address - (object->dlpi_addr + segment->p_vaddr) < segment->p_memsz;
-    }
-    for (int i = 0; is_ours && i < object->dlpi_phnum; i++) {
-        const ElfW(Phdr) *segment = &object->dlpi_phdr[i];
-        // NOLINTNEXTLINE(performance-no-int-to-ptr): the loader gives addresses as numbers
-        const void *bytes = (const void *)(object->dlpi_addr + segment->p_vaddr);
-        if (segment->p_type == PT_NOTE)
-            build->hash = fxb_hash(bytes, segment->p_memsz, build->hash);
-    }
-    return is_ours;
-}
-
-static uint64_t build_hash(void)
-{
-    struct build build = {(uintptr_t)hash_notes, fxb_hash_text(FXB_VERSION, 0)};
-    dl_iterate_phdr(hash_notes, &build);
-    return build.hash;
-}
 
 static bool read_hash(const struct fxb_json *json, uint64_t *out)
 {
@@ -161,7 +129,7 @@ static const struct fxb_json *load_records(struct fxb_job *job)
     struct fxb_error ignored;
     if (!fxb_load_file(&load, job->request.stamp, FXB_MAX_ASSET_BYTES, &source, &ignored) ||
         !fxb_json_parse(job->arena, source, &stamp, &ignored) ||
-        !is_hash(fxb_json_get(stamp, "build"), build_hash()) ||
+        !is_hash(fxb_json_get(stamp, "build"), fxb_build_id()) ||
         !is_hash(fxb_json_get(stamp, "options"), job->options_hash))
         return NULL;
     const struct fxb_json *records = fxb_json_get(stamp, "sources");
@@ -264,7 +232,7 @@ static int print_stamp(const struct fxb_job *job, const struct fxb_survey *surve
     int count = 0;
     fxb_buffer_printf(
         text, "{\"build\": \"%016" PRIx64 "\", \"options\": \"%016" PRIx64 "\", \"sources\": {",
-        build_hash(), job->options_hash);
+        fxb_build_id(), job->options_hash);
     for (int i = 0; i < survey->count; i++) {
         const struct fxb_entry *entry = &survey->entries[i];
         if (entry->result != FXB_RESULT_DONE && entry->result != FXB_RESULT_FRESH)
