@@ -5,6 +5,7 @@
 #include "base/path.h"
 #include "base/suggest.h"
 #include "effect/import.h"
+#include "effect/macro_growth.h"
 #include "effect/manifest.h"
 
 #include <string.h>
@@ -101,7 +102,8 @@ bool fxb_effect_load(struct fxb_load *load, const char *reference, const struct 
     }
     struct fxb_effect *effect = FXB_NEW(load->arena, struct fxb_effect, 1);
     effect->is_builtin = fxb_path_is_builtin(path);
-    if (!read_effect(load, path, effect, err))
+    if (!read_effect(load, path, effect, err) ||
+        (!effect->is_builtin && !fxb_check_macro_growth(effect, path, err)))
         return false;
     fxb_map_put(&load->made, load->arena, key, effect);
     *out = effect;

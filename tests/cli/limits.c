@@ -1,7 +1,7 @@
 /* Input past a limit, or past a product of limits, is refused by name in 2 GiB of memory. */
 #include "support/cli.h"
 
-#ifdef __SANITIZE_ADDRESS__
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
 #define CAP "" /* the sanitizer reserves terabytes */
 #else
 #define CAP "ulimit -v 2097152; "
@@ -129,6 +129,9 @@ static void references_that_double(void **state)
         repeat("{'name': '~', 'effect': 'image', 'params': {'image': '@^'}, 'mask': '@^'}, ", 40));
     write_chain("fx", "#include '^.fx'\n#include '^.fx'\n", 40, "");
     check_source_refused("limit of 2000000 tokens", "0.fx");
+    test_write_text("a.frag",
+                    test_format("%s void main() { A0 }", repeat("#define A~ A^ A^\n", 40)));
+    check_source_refused("limit of 2000000 tokens", "a.frag");
     /* GLSL takes each file once. */
     write_chain("frag", "#include '^.frag'\n#include './^.frag'\n", 40, "void main() {}");
     check_shell(CAP "fxbake show 0.frag");

@@ -6,25 +6,24 @@ from pathlib import Path
 from harness import Bench, Command
 
 Document = dict[str, object]
-SHAPE: Document = {"effect": "shape"}
 
 
 def named(count: int) -> list[Document]:
-    return [{**SHAPE, "name": f"a{i}"} for i in range(count)]
+    return [{"effect": "shape", "name": f"a{i}"} for i in range(count)]
 
 
 def layers(count: int) -> Document:
-    return {"layers": [{**SHAPE, "rotation": f"{i} * t"} for i in range(count)]}
+    return {"layers": [{"effect": "shape", "rotation": f"{i} * t"} for i in range(count)]}
 
 
 def variables(count: int) -> Document:
     return {"vars": {f"a{i}": f"{i} * t" for i in range(count)},
-            "layers": [{**SHAPE, "rotation": f"a{i}"} for i in range(count)]}
+            "layers": [{"effect": "shape", "rotation": f"a{i}"} for i in range(count)]}
 
 
 def keys(count: int) -> Document:
     track = [{"t": i, "value": i} for i in range(count)]
-    return {"layers": [{**SHAPE, "rotation": {"keys": track}}]}
+    return {"layers": [{"effect": "shape", "rotation": {"keys": track}}]}
 
 
 def variants(count: int) -> Document:
