@@ -15,6 +15,8 @@ enum {
     FASTEST_FPS = 50, /* browsers show a delay under 2 ticks as 10 */
 };
 
+static const char trailer[] = ";";
+
 struct gif {
     struct fxb_rate fps; /* these two are the file's, after any frames are dropped */
     int count;
@@ -24,18 +26,20 @@ struct gif {
     bool has_soft_alpha;
 };
 
-/* A spooled frame on its way to indices. */
+/* A spooled frame on its way to the file. */
 struct job {
-    struct fxb_palette *palette;
-    const char *path;
+    const struct fxb_sink *sink;
+    const struct writer *writer;
     struct fxb_buffer png;
     uint8_t *indices;
+    struct fxb_buffer coded; /* the indices as the file holds them */
+    int number;
     bool ok;
     struct fxb_error err;
 };
 
 struct writer {
-    GifFileType *file;
+    const struct fxb_palette_colors *colors;
     int width, height;
     /* In an opaque clip, the last frame's indices, so that a frame holds only what changed. A GIF
      * cannot draw clear over colour, so any other clip has NULL, and wipes each frame away. */
@@ -76,27 +80,52 @@ static bool prepare_frame(struct fxb_sink *sink, const struct fxb_frame *frame,
 
 static int put_bytes(GifFileType *file, const GifByteType *bytes, int size)
 {
-    fxb_stream_put(file->UserData, bytes, (size_t)size);
+    fxb_buffer_add(file->UserData, bytes, (size_t)size);
     return size;
 }
 
-static bool put_header(const struct writer *writer, const struct fxb_palette_colors *colors,
-                       bool loop)
+/* giflib fails only for want of memory, since it writes to a buffer. */
+static void insist(bool ok)
 {
-    const int bits = GifBitSize(colors->count);
+    if (!ok)
+        fxb_fatal("giflib could not encode a frame");
+}
+
+/* A file of its own for each part lets frames be coded at the same time. */
+static GifFileType *begin_part(const struct writer *writer, struct fxb_buffer *out)
+{
+    const int bits = GifBitSize(writer->colors->count);
     GifColorType entries[FXB_PALETTE_SIZE];
-    for (int i = 0; i < FXB_PALETTE_SIZE; i++)
-        entries[i] = (GifColorType){colors->rgb[i][0], colors->rgb[i][1], colors->rgb[i][2]};
+    for (int i = 0; i < FXB_PALETTE_SIZE; i++) {
+        const uint8_t *rgb = writer->colors->rgb[i];
+        entries[i] = (GifColorType){rgb[0], rgb[1], rgb[2]};
+    }
     const ColorMapObject map = {.ColorCount = 1 << bits, .BitsPerPixel = bits, .Colors = entries};
-    GifFileType *file = writer->file;
+    GifFileType *file = EGifOpen(out, put_bytes, NULL);
+    insist(file);
     EGifSetGifVersion(file, true);
-    if (!EGifPutScreenDesc(file, writer->width, writer->height, 8, FXB_PALETTE_CLEAR, &map))
-        return false;
+    insist(EGifPutScreenDesc(file, writer->width, writer->height, 8, FXB_PALETTE_CLEAR, &map));
+    return file;
+}
+
+static void end_part(GifFileType *file, struct fxb_buffer *out)
+{
+    insist(EGifCloseFile(file, NULL));
+    fxb_buffer_resize(out, out->size - strlen(trailer));
+}
+
+static void put_header(const struct writer *writer, bool loop, struct fxb_stream *stream)
+{
+    struct fxb_buffer header = {0};
+    GifFileType *file = begin_part(writer, &header);
     static const uint8_t forever[] = {1, 0, 0};
-    return !loop ||
+    insist(!loop ||
            (EGifPutExtensionLeader(file, APPLICATION_EXT_FUNC_CODE) &&
             EGifPutExtensionBlock(file, 11, "NETSCAPE2.0") &&
-            EGifPutExtensionBlock(file, sizeof forever, forever) && EGifPutExtensionTrailer(file));
+            EGifPutExtensionBlock(file, sizeof forever, forever) && EGifPutExtensionTrailer(file)));
+    end_part(file, &header);
+    fxb_stream_put(stream, header.data, header.size);
+    fxb_buffer_free(&header);
 }
 
 static void clear_unchanged(uint8_t *restrict indices, uint8_t *restrict shown, size_t size)
@@ -130,40 +159,45 @@ static GifImageDesc find_box(const struct writer *writer, const uint8_t *row)
     return (GifImageDesc){.Left = left, .Top = top, .Width = right - left, .Height = bottom - top};
 }
 
-static bool put_frame(const struct writer *writer, uint8_t *indices, bool is_first, int delay)
+static void code_frame(void *jobs, int index)
 {
-    const size_t width = (size_t)writer->width;
-    if (writer->shown)
-        clear_unchanged(indices, writer->shown, width * (size_t)writer->height);
+    struct job *job = (struct job *)jobs + index;
+    const struct writer *writer = job->writer;
+    const struct gif *gif = job->sink->state;
     /* Some readers take the size of the first frame for that of the picture. */
-    const GifImageDesc box = is_first
+    const GifImageDesc box = job->number == 0
                                  ? (GifImageDesc){.Width = writer->width, .Height = writer->height}
-                                 : find_box(writer, indices);
+                                 : find_box(writer, job->indices);
     const GraphicsControlBlock control = {
         .DisposalMode = writer->shown ? DISPOSE_DO_NOT : DISPOSE_BACKGROUND,
-        .DelayTime = delay,
+        .DelayTime = fxb_frame_delay(gif->fps, job->number, TICKS_PER_SECOND),
         .TransparentColor = FXB_PALETTE_CLEAR,
     };
     GifByteType bytes[4];
     const int size = (int)EGifGCBToExtension(&control, bytes);
-    bool ok = EGifPutExtension(writer->file, GRAPHICS_EXT_FUNC_CODE, size, bytes) &&
-              EGifPutImageDesc(writer->file, box.Left, box.Top, box.Width, box.Height, false, NULL);
-    for (int y = box.Top; ok && y < box.Top + box.Height; y++)
-        ok = EGifPutLine(writer->file, indices + (size_t)y * width + box.Left, box.Width);
-    return ok;
+    GifFileType *file = begin_part(writer, &job->coded);
+    fxb_buffer_resize(&job->coded, 0);
+    insist(EGifPutExtension(file, GRAPHICS_EXT_FUNC_CODE, size, bytes) &&
+           EGifPutImageDesc(file, box.Left, box.Top, box.Width, box.Height, false, NULL));
+    for (int y = box.Top; y < box.Top + box.Height; y++)
+        insist(EGifPutLine(file, job->indices + (size_t)y * (size_t)writer->width + box.Left,
+                           box.Width));
+    end_part(file, &job->coded);
 }
 
 static void map_frame(void *jobs, int index)
 {
     struct job *job = (struct job *)jobs + index;
+    const struct gif *gif = job->sink->state;
     struct fxb_image image;
-    job->ok = fxb_image_decode(job->path, job->png.data, job->png.size, &image, &job->err);
+    job->ok =
+        fxb_image_decode(job->sink->output.path, job->png.data, job->png.size, &image, &job->err);
     if (!job->ok)
         return;
     const struct fxb_picture picture = {image.pixels, image.width, image.height,
                                         (size_t)image.width * 4};
     job->indices = fxb_realloc(job->indices, (size_t)image.width, (size_t)image.height);
-    fxb_palette_map(job->palette, &picture, job->indices);
+    fxb_palette_map(gif->palette, &picture, job->indices);
     free((void *)image.pixels);
 }
 
@@ -177,38 +211,49 @@ static bool read_spool(struct fxb_sink *sink, struct fxb_buffer *png, struct fxb
     return fxb_stream_check(&gif->spool, sink, err);
 }
 
-static bool check_giflib(const struct fxb_sink *sink, bool ok, int code, struct fxb_error *err)
+/* Takes the next `count` frames from the spool to the file. */
+static bool put_batch(struct fxb_sink *sink, struct job *jobs, int count, struct fxb_error *err)
 {
-    return ok || fxb_fail(err, sink->output.path, "cannot write: %s", GifErrorString(code));
+    struct gif *gif = sink->state;
+    const struct writer *writer = jobs->writer;
+    for (int i = 0; i < count; i++)
+        if (!read_spool(sink, &jobs[i].png, err))
+            return false;
+    fxb_pool_for(sink->pool, count, map_frame, jobs);
+    for (int i = 0; i < count; i++) {
+        if (!jobs[i].ok) {
+            *err = jobs[i].err;
+            return false;
+        }
+        if (writer->shown)
+            clear_unchanged(jobs[i].indices, writer->shown,
+                            (size_t)writer->width * (size_t)writer->height);
+    }
+    fxb_pool_for(sink->pool, count, code_frame, jobs);
+    for (int i = 0; i < count; i++)
+        fxb_stream_put(&gif->stream, jobs[i].coded.data, jobs[i].coded.size);
+    return fxb_stream_check(&gif->stream, sink, err);
 }
 
 static bool put_frames(struct fxb_sink *sink, const struct writer *writer, struct fxb_error *err)
 {
     struct gif *gif = sink->state;
-    const int job_count = sink->pool ? fxb_pool_threads(sink->pool) : 1;
+    const int job_count = fxb_pool_threads(sink->pool);
     struct job *jobs = fxb_alloc((size_t)job_count, sizeof *jobs);
     bool ok = true;
     fxb_stream_seek(&gif->spool, 0);
     for (int first = 0; ok && first < gif->count; first += job_count) {
-        const int count = gif->count - first < job_count ? gif->count - first : job_count;
-        for (int i = 0; ok && i < count; i++) {
-            jobs[i].palette = gif->palette;
-            jobs[i].path = sink->output.path;
-            ok = read_spool(sink, &jobs[i].png, err);
+        for (int i = 0; i < job_count; i++) {
+            jobs[i].sink = sink;
+            jobs[i].writer = writer;
+            jobs[i].number = first + i;
         }
-        if (ok)
-            fxb_pool_for(sink->pool, count, map_frame, jobs);
-        for (int i = 0; ok && i < count; i++) {
-            if (!jobs[i].ok)
-                *err = jobs[i].err;
-            const int delay = fxb_frame_delay(gif->fps, first + i, TICKS_PER_SECOND);
-            ok = jobs[i].ok && put_frame(writer, jobs[i].indices, first + i == 0, delay);
-            ok = jobs[i].ok && check_giflib(sink, ok, writer->file->Error, err) &&
-                 fxb_stream_check(&gif->stream, sink, err);
-        }
+        ok = put_batch(sink, jobs, gif->count - first < job_count ? gif->count - first : job_count,
+                       err);
     }
     for (int i = 0; i < job_count; i++) {
         fxb_buffer_free(&jobs[i].png);
+        fxb_buffer_free(&jobs[i].coded);
         free(jobs[i].indices);
     }
     free(jobs);
@@ -221,18 +266,13 @@ static bool write_file(struct fxb_sink *sink, struct fxb_error *err)
     const struct fxb_reel *reel = sink->reels;
     if (!fxb_stream_begin(&gif->stream, sink, err))
         return false;
-    int code = 0;
-    struct writer writer = {EGifOpen(&gif->stream, put_bytes, &code), reel->width, reel->height,
-                            NULL};
-    if (!writer.file)
-        return check_giflib(sink, false, code, err);
-    const struct fxb_palette_colors *colors = fxb_palette_choose(gif->palette);
-    gif->has_soft_alpha = colors->has_soft_alpha;
-    if (!colors->has_clear)
+    struct writer writer = {fxb_palette_choose(gif->palette), reel->width, reel->height, NULL};
+    gif->has_soft_alpha = writer.colors->has_soft_alpha;
+    if (!writer.colors->has_clear)
         writer.shown = fxb_alloc((size_t)reel->width, (size_t)reel->height);
-    bool ok = put_header(&writer, colors, reel->loop);
-    ok = check_giflib(sink, ok, writer.file->Error, err) && put_frames(sink, &writer, err);
-    EGifCloseFile(writer.file, &code); /* its one write goes to the stream, which is checked */
+    put_header(&writer, reel->loop, &gif->stream);
+    const bool ok = put_frames(sink, &writer, err);
+    fxb_stream_put(&gif->stream, trailer, strlen(trailer));
     free(writer.shown);
     fxb_stream_close(&gif->stream);
     return ok && fxb_stream_check(&gif->stream, sink, err);

@@ -10,6 +10,7 @@ enum {
     SLOT_BITS = 16,
     SLOTS = 1 << SLOT_BITS,
     MOST_BINS = SLOTS / 2, /* all the colours there are, at 5 bits a channel */
+    RECENT_BITS = 12,
     REFINEMENTS = 8,
     DITHER_REACH = 3, /* in multiples of a colour's distance from its nearest entry */
 };
@@ -63,6 +64,11 @@ static uint32_t pack(int32_t r, int32_t g, int32_t b)
     return (uint32_t)(r | g << 8 | b << 16);
 }
 
+static uint32_t hash_of(uint32_t key, int bits)
+{
+    return key * 2654435761U >> (32 - bits);
+}
+
 static void merge(struct bin *into, const struct bin *bin)
 {
     into->count += bin->count;
@@ -73,7 +79,7 @@ static void merge(struct bin *into, const struct bin *bin)
 static void insert(struct fxb_palette *palette, const struct bin *bin)
 {
     const uint32_t key = bin->key & palette->key_mask;
-    uint32_t slot = key * 2654435761U >> (32 - SLOT_BITS);
+    uint32_t slot = hash_of(key, SLOT_BITS);
     while (palette->bins[slot].count && palette->bins[slot].key != key)
         slot = (slot + 1) % SLOTS;
     palette->bin_count += palette->bins[slot].count == 0;
@@ -252,7 +258,7 @@ static uint8_t nearest(struct fxb_palette *palette, const int32_t color[3])
 /* Two entries, and how many pixels in 16 take the second so that they average to a colour. */
 struct mix {
     uint8_t first, second;
-    int32_t share;
+    int16_t share;
 };
 
 /* The second entry lies beyond the colour, as seen from its nearest. One that is on or very near
@@ -275,7 +281,7 @@ static struct mix choose_mix(struct fxb_palette *palette, const uint8_t *pixel)
         along += importance[c] * error[c] * step;
         length += importance[c] * step * step;
     }
-    mix.share = length ? (16 * along + length / 2) / length : 0;
+    mix.share = (int16_t)(length ? (16 * along + length / 2) / length : 0);
     return mix;
 }
 
@@ -285,13 +291,23 @@ void fxb_palette_map(struct fxb_palette *palette, const struct fxb_picture *pict
     /* A fixed pattern, because diffused error would flicker from frame to frame. */
     static const uint8_t bayer[4][4] = {
         {0, 8, 2, 10}, {12, 4, 14, 6}, {3, 11, 1, 9}, {15, 7, 13, 5}};
-    struct mix mix = {0};
+    /* A pixel's colour was nearly always met in the last few rows. Zeros are right for a clear
+     * pixel. */
+    struct recent {
+        uint32_t pixel;
+        struct mix mix;
+    } *recents = fxb_alloc(1 << RECENT_BITS, sizeof *recents);
     for (size_t y = 0; y < (size_t)picture->height; y++) {
         const uint8_t *pixel = picture->pixels + y * picture->stride;
         for (size_t x = 0; x < (size_t)picture->width; x++, pixel += 4) {
-            if (x == 0 || memcmp(pixel, pixel - 4, 4) != 0)
-                mix = choose_mix(palette, pixel);
+            uint32_t key;
+            memcpy(&key, pixel, sizeof key);
+            struct recent *recent = &recents[hash_of(key, RECENT_BITS)];
+            if (recent->pixel != key)
+                *recent = (struct recent){key, choose_mix(palette, pixel)};
+            const struct mix mix = recent->mix;
             *indices++ = bayer[y % 4][x % 4] < mix.share ? mix.second : mix.first;
         }
     }
+    free(recents);
 }

@@ -6,6 +6,7 @@
 #include <stb_image_resize.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 #define FOUR_CC(a, b, c, d) ((a) | (b) << 8 | (c) << 16 | (d) << 24)
 
@@ -15,6 +16,8 @@ enum { FORMAT_WORDS = 8, HEADER_BYTES = 4 * WORDS };
 enum { HAS_BASICS = 0x1007, HAS_PITCH = 0x8, HAS_LEVELS = 0x20000, HAS_LINEAR_SIZE = 0x80000 };
 enum { IS_TEXTURE = 0x1000, IS_MIPMAPPED = 0x400008 };
 enum { BY_FOUR_CC = 0x4, BY_RGBA_MASKS = 0x41, BY_LUMINANCE_MASK = 0x20000 };
+
+enum { BAND_HEIGHT = 64 };
 
 /* A unit is a block, or a pixel. */
 static const struct format {
@@ -98,18 +101,40 @@ static void encode_row(void *context, int row)
     }
 }
 
+struct halving {
+    struct fxb_picture from, to;
+    enum fxb_alpha form;
+    int band_height; /* in `to` */
+};
+
 /* Straight colour is weighted by alpha, so that clear pixels do not darken the smaller levels. */
-static struct fxb_picture halve(const struct fxb_picture *from, enum fxb_alpha form)
+static void halve_band(void *context, int index)
 {
-    const int width = from->width > 1 ? from->width / 2 : 1;
-    const int height = from->height > 1 ? from->height / 2 : 1;
-    uint8_t *pixels = fxb_alloc((size_t)width * (size_t)height, 4);
-    const int flags = form == FXB_ALPHA_PREMULTIPLIED ? STBIR_FLAG_ALPHA_PREMULTIPLIED : 0;
-    if (!stbir_resize_uint8_generic(from->pixels, from->width, from->height, (int)from->stride,
-                                    pixels, width, height, 0, 4, 3, flags, STBIR_EDGE_CLAMP,
-                                    STBIR_FILTER_BOX, STBIR_COLORSPACE_LINEAR, NULL))
+    const struct halving *halving = context;
+    const struct fxb_picture *from = &halving->from, *to = &halving->to;
+    const int top = index * halving->band_height;
+    const int height = MIN(halving->band_height, to->height - top);
+    const int flags = halving->form == FXB_ALPHA_PREMULTIPLIED ? STBIR_FLAG_ALPHA_PREMULTIPLIED : 0;
+    if (!stbir_resize_uint8_generic(pixel_at(from, 0, 2 * top), from->width,
+                                    height == to->height ? from->height : 2 * height,
+                                    (int)from->stride, (uint8_t *)pixel_at(to, 0, top), to->width,
+                                    height, 0, 4, 3, flags, STBIR_EDGE_CLAMP, STBIR_FILTER_BOX,
+                                    STBIR_COLORSPACE_LINEAR, NULL))
         fxb_fatal("out of memory");
-    return (struct fxb_picture){pixels, width, height, 4 * (size_t)width};
+}
+
+static struct fxb_picture halve(const struct fxb_picture *from, enum fxb_alpha form,
+                                struct fxb_pool *pool)
+{
+    const int width = MAX(from->width / 2, 1), height = MAX(from->height / 2, 1);
+    struct halving halving = {
+        *from,
+        {fxb_alloc((size_t)width * (size_t)height, 4), width, height, 4 * (size_t)width},
+        form,
+        from->height % 2 ? height : BAND_HEIGHT, /* at an odd height, bands would share rows */
+    };
+    fxb_pool_for(pool, howmany(height, halving.band_height), halve_band, &halving);
+    return halving.to;
 }
 
 static void add_header(const struct format *format, int width, int height, int levels,
@@ -149,7 +174,7 @@ void fxb_dds_encode(const struct fxb_picture *picture, const struct fxb_output *
     void *smaller = NULL;
     for (int i = 0; i < levels; i++) {
         if (i > 0) {
-            level.picture = halve(&level.picture, output->alpha);
+            level.picture = halve(&level.picture, output->alpha, pool);
             free(smaller);
             smaller = (void *)level.picture.pixels;
         }
