@@ -9,9 +9,13 @@
 
 static const char software[] = "Software\0fxbake";
 
-enum { IHDR_END = 33, SOFTWARE_SIZE = sizeof software - 1, FIELD_SIZE = 4 };
+enum { SOFTWARE_SIZE = sizeof software - 1, FIELD_SIZE = 4 };
+_Static_assert(FXB_PNG_HEADER_SIZE == FXB_PNG_IHDR_END + 3 * FIELD_SIZE + SOFTWARE_SIZE, "");
 
-size_t fxb_png_begin_chunk(struct fxb_buffer *file, const char *type)
+/* stb filters on one thread, into a copy of the whole picture, which a large page cannot afford. */
+enum { MOST_PIXELS_FOR_STB = 4096 * 2160 };
+
+static size_t begin_chunk(struct fxb_buffer *file, const char *type)
 {
     const size_t start = file->size;
     fxb_buffer_resize(file, start + FIELD_SIZE);
@@ -19,7 +23,7 @@ size_t fxb_png_begin_chunk(struct fxb_buffer *file, const char *type)
     return start;
 }
 
-void fxb_png_end_chunk(struct fxb_buffer *file, size_t start)
+static void end_chunk(struct fxb_buffer *file, size_t start)
 {
     const size_t summed = file->size - start - FIELD_SIZE;
     const uint32_t length = htonl((uint32_t)(summed - FIELD_SIZE));
@@ -30,9 +34,9 @@ void fxb_png_end_chunk(struct fxb_buffer *file, size_t start)
 
 void fxb_png_add_chunk(struct fxb_buffer *file, const char *type, const void *bytes, size_t size)
 {
-    const size_t start = fxb_png_begin_chunk(file, type);
+    const size_t start = begin_chunk(file, type);
     fxb_buffer_add(file, bytes, size);
-    fxb_png_end_chunk(file, start);
+    end_chunk(file, start);
 }
 
 void fxb_png_add_header(struct fxb_buffer *file, int width, int height, int depth,
@@ -44,6 +48,14 @@ void fxb_png_add_header(struct fxb_buffer *file, int width, int height, int dept
     fxb_buffer_text(file, "\x89PNG\r\n\x1a\n");
     fxb_png_add_chunk(file, "IHDR", header, sizeof header);
     fxb_png_add_chunk(file, "tEXt", software, SOFTWARE_SIZE);
+}
+
+void fxb_png_add_rows(const struct fxb_png_rows *rows, enum fxb_compression compression,
+                      struct fxb_pool *pool, struct fxb_buffer *file)
+{
+    const size_t start = begin_chunk(file, "IDAT");
+    fxb_png_add_stream(rows, NULL, compression, pool, file);
+    end_chunk(file, start);
 }
 
 struct fxb_png_rows fxb_png_rows_of(const struct fxb_picture *picture)
@@ -62,6 +74,9 @@ bool fxb_png_encode(const struct fxb_picture *picture, enum fxb_compression comp
     fxb_buffer_resize(file, 0);
     if (compression == FXB_COMPRESSION_SMALL) {
         fxb_png_add_smallest(picture, pool, file);
+    } else if (picture->width * picture->height <= MOST_PIXELS_FOR_STB) {
+        fxb_png_write_with_stb(picture, compression, pool, file);
+        return true;
     } else {
         const struct fxb_png_rows rows = fxb_png_rows_of(picture);
         fxb_png_add_header(file, picture->width, picture->height, 8, FXB_PNG_RGBA);
@@ -75,7 +90,7 @@ bool fxb_png_is_ours(const char *path)
 {
     struct fxb_buffer chunk = {0};
     fxb_png_add_chunk(&chunk, "tEXt", software, SOFTWARE_SIZE);
-    const bool is_ours = fxb_file_holds(path, IHDR_END, chunk.data, chunk.size);
+    const bool is_ours = fxb_file_holds(path, FXB_PNG_IHDR_END, chunk.data, chunk.size);
     fxb_buffer_free(&chunk);
     return is_ours;
 }

@@ -1,8 +1,12 @@
-/* The parts of a PNG file. */
+/* PNG files: from stb_image_write, and in parts for what it cannot write by itself. */
 #ifndef FXB_OUTPUT_PNG_H
 #define FXB_OUTPUT_PNG_H
 
+#include "asset/png_plain.h"
 #include "output/picture.h"
+
+/* Where IHDR ends, and where our own chunk after it does. */
+enum { FXB_PNG_IHDR_END = 33, FXB_PNG_HEADER_SIZE = 60 };
 
 enum fxb_png_colour {
     FXB_PNG_GREY = 0,
@@ -19,15 +23,23 @@ struct fxb_png_rows {
     int pixel_bytes; /* a pixel of under 8 bits counts as one byte */
 };
 
+/* Replaces `file` with a whole RGBA file. */
+void fxb_png_write_with_stb(const struct fxb_picture *picture, enum fxb_compression compression,
+                            struct fxb_pool *pool, struct fxb_buffer *file);
+
 struct fxb_png_rows fxb_png_rows_of(const struct fxb_picture *picture);
 /* Appends the signature, IHDR and the chunk that marks the file as ours. */
 void fxb_png_add_header(struct fxb_buffer *file, int width, int height, int depth,
                         enum fxb_png_colour colour);
 /* `type` has four letters. */
 void fxb_png_add_chunk(struct fxb_buffer *file, const char *type, const void *bytes, size_t size);
-/* For a chunk whose data is appended in between. The first gives the second its `start`. */
-size_t fxb_png_begin_chunk(struct fxb_buffer *file, const char *type);
-void fxb_png_end_chunk(struct fxb_buffer *file, size_t start);
+/* Writes the rows from `top` up to `bottom` to `out`, each behind its filter's byte. */
+void fxb_png_filter_rows(const struct fxb_png_rows *rows, int top, int bottom,
+                         enum fxb_png_filter filter, uint8_t *out);
+/* Appends a zlib stream of the rows. `filtered` is NULL, or holds them all, already filtered. */
+void fxb_png_add_stream(const struct fxb_png_rows *rows, const uint8_t *filtered,
+                        enum fxb_compression compression, struct fxb_pool *pool,
+                        struct fxb_buffer *file);
 /* Appends the IDAT chunk. */
 void fxb_png_add_rows(const struct fxb_png_rows *rows, enum fxb_compression compression,
                       struct fxb_pool *pool, struct fxb_buffer *file);

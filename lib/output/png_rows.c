@@ -1,35 +1,14 @@
-/* A PNG's image data. It is filtered by stb_image_write and deflated one band of rows at a time, so
- * that the filtered bytes stay in the cache, and a page needs no second copy. */
-#include "asset/png_plain.h"
+/* A PNG's image data, deflated in bands of rows that threads can share. Where stb_image_write has
+ * not filtered the whole picture, each band is filtered in its turn, with no copy of the whole. */
 #include "base/scratch.h"
-#include "base/simd.h"
 #include "output/deflate.h"
 #include "output/png.h"
 
 #include <arpa/inet.h>
 #include <libdeflate.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/param.h>
 #include <zlib.h>
-
-/* stb has no hook for the predictor. The first token of the arguments tells its definition, which
- * is set aside, from its calls, which come here. Any other form fails to compile. */
-// NOLINTBEGIN(bugprone-macro-parentheses, bugprone-reserved-identifier)
-#define stbiw__paeth(left, above, corner) PAETH_##left, above, corner)
-#define PAETH_int __attribute__((unused)) stb_paeth(int
-#define PAETH_0 fxb_paeth(0
-#define PAETH_z fxb_paeth(z
-// NOLINTEND(bugprone-macro-parentheses, bugprone-reserved-identifier)
-
-/* Inlined, stb's filter loop is built for each instruction set that filter_rows is built for. */
-#define STBIWDEF __attribute__((always_inline)) static inline
-STBIWDEF void stbiw__encode_png_line(unsigned char *pixels, int stride_bytes, int width, int height,
-                                     int y, int n, int filter_type, signed char *line_buffer);
-
-#define STB_IMAGE_WRITE_STATIC
-#define STB_IMAGE_WRITE_IMPLEMENTATION
-#include <stb_image_write.h>
 
 enum { SAMPLE_ROWS = 2 };
 
@@ -52,6 +31,7 @@ struct band {
     const struct fxb_png_rows *rows;
     enum fxb_compression compression;
     int top, bottom;
+    const uint8_t *filtered; /* the whole picture, or NULL */
     uint32_t checksum;
     struct fxb_buffer stream; /* when it is made on the pool */
 };
@@ -59,23 +39,6 @@ struct band {
 static size_t filtered_size(const struct fxb_png_rows *rows, int count)
 {
     return ((size_t)rows->row_bytes + 1) * (size_t)count;
-}
-
-/* Writes each row behind its filter's byte. */
-FXB_VECTORISED static void filter_rows(const struct fxb_png_rows *rows, int top, int bottom,
-                                       enum fxb_png_filter filter, uint8_t *out)
-{
-    const size_t size = (size_t)rows->row_bytes;
-    for (int y = top; y < bottom; y++, out += size + 1) {
-        const uint8_t *row = rows->bytes + (size_t)y * rows->stride;
-        out[0] = (uint8_t)filter;
-        if (filter == FXB_PNG_PAETH && y > 0 && memcmp(row, row - rows->stride, size) == 0)
-            memset(out + 1, 0, size);
-        else /* stb is told only whether there is a row above, since its offsets are ints */
-            stbiw__encode_png_line((uint8_t *)(y ? row - rows->stride : row), (int)rows->stride,
-                                   rows->row_bytes / rows->pixel_bytes, 2, y > 0, rows->pixel_bytes,
-                                   (int)filter, (signed char *)out + 1);
-    }
 }
 
 /* Uses `work`, which has room for the band, and the end of `out`. */
@@ -93,7 +56,7 @@ static enum fxb_png_filter choose_filter(const struct band *band, uint8_t *work,
         size_t size = 0;
         for (int y = band->top; y < band->bottom; y += recipe->sample_every) {
             const int count = MIN(SAMPLE_ROWS, band->bottom - y);
-            filter_rows(band->rows, y, y + count, filter, work + size);
+            fxb_png_filter_rows(band->rows, y, y + count, filter, work + size);
             size += filtered_size(band->rows, count);
         }
         fxb_deflate(work, size, recipe->trial, true, out);
@@ -110,12 +73,16 @@ static enum fxb_png_filter choose_filter(const struct band *band, uint8_t *work,
 
 static void add_band(struct band *band, struct fxb_buffer *out)
 {
-    const size_t size = filtered_size(band->rows, band->bottom - band->top);
-    uint8_t *filtered = fxb_scratch_take(size);
-    filter_rows(band->rows, band->top, band->bottom, choose_filter(band, filtered, out), filtered);
-    band->checksum = libdeflate_adler32(1, filtered, size);
-    fxb_deflate(filtered, size, band->compression, band->bottom == band->rows->height, out);
-    fxb_scratch_give_back();
+    const struct fxb_png_rows *rows = band->rows;
+    const size_t size = filtered_size(rows, band->bottom - band->top);
+    uint8_t *work = band->filtered ? NULL : fxb_scratch_take(size);
+    if (work)
+        fxb_png_filter_rows(rows, band->top, band->bottom, choose_filter(band, work, out), work);
+    const uint8_t *bytes = work ? work : band->filtered + filtered_size(rows, band->top);
+    band->checksum = libdeflate_adler32(1, bytes, size);
+    fxb_deflate(bytes, size, band->compression, band->bottom == rows->height, out);
+    if (work)
+        fxb_scratch_give_back();
 }
 
 static void make_band(void *bands, int index)
@@ -127,27 +94,29 @@ static void make_band(void *bands, int index)
 static int count_bands(const struct fxb_png_rows *rows, enum fxb_compression compression,
                        const struct fxb_pool *pool)
 {
-    /* Joining libdeflate's pieces costs a third more at this level, which only threads win back. */
+    /* Joining libdeflate's pieces costs a third more or worse at this level, which only threads win
+     * back. */
     if (compression == FXB_COMPRESSION_BALANCED && !pool)
         return 1;
     return MAX((int)(filtered_size(rows, rows->height) / recipes[compression].band_bytes), 1);
 }
 
-void fxb_png_add_rows(const struct fxb_png_rows *rows, enum fxb_compression compression,
-                      struct fxb_pool *pool, struct fxb_buffer *file)
+void fxb_png_add_stream(const struct fxb_png_rows *rows, const uint8_t *filtered,
+                        enum fxb_compression compression, struct fxb_pool *pool,
+                        struct fxb_buffer *file)
 {
     const int count = count_bands(rows, compression, pool);
     struct band *bands = fxb_alloc((size_t)count, sizeof *bands);
     for (int i = 0; i < count; i++)
         bands[i] = (struct band){.rows = rows,
                                  .compression = compression,
+                                 .filtered = filtered,
                                  .top = rows->height * i / count,
                                  .bottom = rows->height * (i + 1) / count};
     const bool is_shared = fxb_pool_threads(pool) > 1 && count > 1;
     if (is_shared)
         fxb_pool_for(pool, count, make_band, bands);
 
-    const size_t start = fxb_png_begin_chunk(file, "IDAT");
     fxb_buffer_add(file, "\x78\x01", 2);
     uLong checksum = 1;
     for (struct band *band = bands; band < bands + count; band++) {
@@ -160,6 +129,5 @@ void fxb_png_add_rows(const struct fxb_png_rows *rows, enum fxb_compression comp
                                    (z_off_t)filtered_size(rows, band->bottom - band->top));
     }
     fxb_buffer_add(file, &(uint32_t){htonl((uint32_t)checksum)}, sizeof(uint32_t));
-    fxb_png_end_chunk(file, start);
     free(bands);
 }

@@ -147,7 +147,7 @@ static void large_pictures_do_not_depend_on_the_pool(void **state)
     (void)state;
     struct fxb_pool *pool = fxb_pool_create(3);
     /* Noise does not compress, which tries the room that each band is given. */
-    const struct test_picture pictures[] = {draw(SOFT_DOT, 2200, 2000), draw(NOISE, 1500, 1500)};
+    const struct test_picture pictures[] = {draw(SOFT_DOT, 3000, 3000), draw(NOISE, 1500, 1500)};
     for (size_t i = 0; i < FXB_COUNT(pictures); i++) {
         save(view(pictures[i]), (struct fxb_output){.path = "one.png"}, NULL);
         save(view(pictures[i]), (struct fxb_output){.path = "many.png"}, pool);
@@ -169,7 +169,7 @@ static void bands_from_libdeflate_join_into_one_stream(void **state)
     const struct {
         struct test_picture picture;
         enum fxb_compression level;
-    } cases[] = {{draw(SOFT_DOT, 2200, 2000), FXB_COMPRESSION_BALANCED},
+    } cases[] = {{draw(SOFT_DOT, 3000, 3000), FXB_COMPRESSION_BALANCED},
                  {draw(NOISE, 16384, 70), FXB_COMPRESSION_BALANCED},
                  {draw(GREY_NOISE, 1, 16384), FXB_COMPRESSION_BALANCED},
                  {draw(GREY_NOISE, 1301, 1100), FXB_COMPRESSION_BALANCED},
