@@ -71,8 +71,9 @@ static bool skip_string(const struct parser *parser, char **cursor)
             return fxb_hint(parser->err, "save the file as UTF-8");
         }
         if (*at == '\\') {
-            const bool is_code = at[1] == 'u' && strspn(at + 2, "0123456789abcdefABCDEF") >= 4 &&
-                                 strncmp(at + 2, "0000", 4) != 0;
+            if (strncmp(at + 1, "u0000", 5) == 0)
+                return reject_at(parser, at, "text cannot hold a NUL character");
+            const bool is_code = at[1] == 'u' && strspn(at + 2, "0123456789abcdefABCDEF") >= 4;
             if (!is_code && (!at[1] || !strchr("\"\\/bfnrt", at[1]))) {
                 reject_at(parser, at, "this is not a valid escape");
                 return fxb_hint(parser->err, "write \\\\ for a backslash, and / in paths");
@@ -105,7 +106,9 @@ static bool is_scalar(const char *word, size_t length)
 
 static bool skip_word(const struct parser *parser, char **cursor)
 {
-    const size_t length = strcspn(*cursor + 1, SPACE ",:[]{}\"/") + 1;
+    const size_t length = strcspn(*cursor + 1, SPACE FXB_NO_BREAK_SPACE ",:[]{}\"/") + 1;
+    if (strncmp(*cursor, "```", 3) == 0)
+        return reject_at(parser, *cursor, "this is a Markdown fence; keep only the JSON inside it");
     if (!is_scalar(*cursor, length)) {
         reject_at(parser, *cursor, "this is not a JSON value");
         return fxb_hint(parser->err, "put keys, text and expressions in straight double quotes, "
@@ -124,6 +127,10 @@ static bool scan(struct parser *parser)
         if (at[0] == '/' && (at[1] == '/' || at[1] == '*')) {
             if (!blank_comment(parser, &at))
                 return false;
+            continue;
+        }
+        if (strncmp(at, FXB_NO_BREAK_SPACE, 2) == 0) {
+            memset(at, ' ', 2);
             continue;
         }
         const char first = *at;

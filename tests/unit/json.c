@@ -51,7 +51,7 @@ static void each_mistake_is_named_and_placed(void **state)
         {"{'a': [1]", "1:1: error: this bracket is never closed"},
         {"{a: 1}", "1:2: error: this is not a JSON value"},
         {"{'a': 'C:\\images'}", "1:10: error: this is not a valid escape"},
-        {"{'a': 'x\\u0000y'}", "not a valid escape"},
+        {"{'a': 'x\\u0000y'}", "cannot hold a NUL"},
         {"{'a': 'caf\xE9'}", "1:11: error: this text is not UTF-8"},
         {"{'a': 1e999}", "too large"},
         {"{'a': 'b}", "not closed"},
