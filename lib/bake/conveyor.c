@@ -116,11 +116,15 @@ static struct fxb_frame frame_of(const struct fxb_stop *stop, int index)
     };
 }
 
-/* The middle goes first, since that is where sprites differ. */
+/* In several sweeps over the whole, so that a change anywhere is met early. */
 static bool is_same_picture(const uint8_t *a, const uint8_t *b, size_t size)
 {
-    const size_t half = size / 2;
-    return a == b || (memcmp(a + half, b + half, size - half) == 0 && memcmp(a, b, half) == 0);
+    enum { PIECE = 2048, SWEEPS = 37 };
+    for (size_t sweep = 0; a != b && sweep < SWEEPS; sweep++)
+        for (size_t at = sweep * PIECE; at < size; at += (size_t)SWEEPS * PIECE)
+            if (memcmp(a + at, b + at, size - at < PIECE ? size - at : PIECE) != 0)
+                return false;
+    return true;
 }
 
 static bool is_same_frame(struct fxb_frame a, struct fxb_frame b)
