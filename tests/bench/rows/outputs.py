@@ -28,6 +28,7 @@ def commands_for(work: Work) -> dict[str, Command]:
     return {
         **{output: work.ours("-o", *output.split()) for output in OUTPUTS},
         "pack": ["fxbake", "pack", same.parent, "-o", "-"],
+        "preview": ["fxbake", "preview", *work.ours("-o", "page.html")[2:]],
         "--check, the same bytes": work.ours("-o", same, "--check"),
         "--check, the same pixels": work.ours("-o", recompressed, "--check"),
     }
