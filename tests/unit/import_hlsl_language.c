@@ -169,7 +169,7 @@ static void test_errors_name_the_file_and_line(void **state)
         {"technique T { pass {\n SrcBlend = Sideways; } }", "a.fx:2:", "Sideways"},
         {"technique T { pass {\n PixelShader = asm { ps_1_1 }; } }", "a.fx:2:", "assembly"},
         {"#define HASH #\nHASH include \"bad.fxh\"\n" PASS, "a.fx:2:", "a # can only"},
-        {"", "a.fx", "no technique"},
+        {"float Level;", "a.fx", "no technique"},
     };
     for (size_t i = 0; i < FXB_COUNT(cases); i++) {
         const char *message = test_shader_error("a.fx", cases[i][0], "");
