@@ -35,7 +35,8 @@ static bool schedule_entry(struct bakery *bakery, struct fxb_delivery *delivery,
     const struct fxb_plan *plan = entry->plan;
     const struct fxb_leg *leg = plan->legs;
     for (int i = 0; i < plan->clip_count && plan->count; i++) {
-        struct fxb_route *routes = FXB_NEW(delivery->arena, struct fxb_route, plan->orders.count);
+        struct fxb_lane_route *routes =
+            FXB_NEW(delivery->arena, struct fxb_lane_route, plan->orders.count);
         for (int j = 0; j < plan->orders.count; j++, leg++)
             if (!fxb_delivery_route(delivery, entry, leg,
                                     fxb_survey_path(bakery->survey, &leg->target), &routes[j], err))

@@ -14,7 +14,7 @@ enum {
 /* A batch at one sink. */
 struct fxb_stop {
     struct crate *crate;
-    struct fxb_route route;
+    struct fxb_lane_route route;
     struct fxb_stop *next;
     bool is_prepared;
     bool repeats[FXB_BATCH_FRAMES];

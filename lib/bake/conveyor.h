@@ -31,7 +31,7 @@ struct fxb_lane {
     bool is_writing;
 };
 
-struct fxb_route {
+struct fxb_lane_route {
     struct fxb_lane *lane;
     int reel;
 };
@@ -50,7 +50,7 @@ struct fxb_shot {
 /* Consecutive frames of one reel. Small frames travel together, which saves context switches. */
 struct fxb_batch {
     struct fxb_shipment *shipment;
-    const struct fxb_route *routes;
+    const struct fxb_lane_route *routes;
     int route_count;
     int number, count;
     struct fxb_shot shots[FXB_BATCH_FRAMES];

@@ -67,7 +67,7 @@ static struct fxb_outlet *add_outlet(struct fxb_delivery *delivery, const struct
 }
 
 static bool check_shareable(const struct fxb_outlet *outlet, const struct fxb_entry *entry,
-                            const struct fxb_target *target, struct fxb_error *err)
+                            const struct fxb_output_target *target, struct fxb_error *err)
 {
     const struct fxb_order *order = target->order;
     const char *path = outlet->lane.sink.output.path;
@@ -83,7 +83,7 @@ static bool check_shareable(const struct fxb_outlet *outlet, const struct fxb_en
 }
 
 bool fxb_delivery_route(struct fxb_delivery *delivery, const struct fxb_entry *entry,
-                        const struct fxb_leg *leg, const char *path, struct fxb_route *out,
+                        const struct fxb_leg *leg, const char *path, struct fxb_lane_route *out,
                         struct fxb_error *err)
 {
     struct fxb_outlet *outlet = fxb_map_get(&delivery->outlets_by_path, path);
@@ -92,7 +92,7 @@ bool fxb_delivery_route(struct fxb_delivery *delivery, const struct fxb_entry *e
     if (!outlet)
         outlet = add_outlet(delivery, leg->target.order, path);
     struct fxb_sink *sink = &outlet->lane.sink;
-    *out = (struct fxb_route){&outlet->lane, sink->reel_count};
+    *out = (struct fxb_lane_route){&outlet->lane, sink->reel_count};
     *FXB_APPEND(delivery->arena, outlet->reels, sink->reel_count) = leg->reel;
     sink->reels = outlet->reels;
     outlet->lane.remaining += leg->reel.count;

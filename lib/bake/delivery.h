@@ -37,7 +37,7 @@ struct fxb_delivery *fxb_delivery_create(struct fxb_job *job, struct fxb_pool *p
                                          struct fxb_ledger *ledger, struct fxb_entry *leader);
 /* Adds a reel of `entry` to the output at `path`. */
 bool fxb_delivery_route(struct fxb_delivery *delivery, const struct fxb_entry *entry,
-                        const struct fxb_leg *leg, const char *path, struct fxb_route *out,
+                        const struct fxb_leg *leg, const char *path, struct fxb_lane_route *out,
                         struct fxb_error *err);
 /* Keeps the stage from replacing any member's input. */
 void fxb_delivery_protect(const struct fxb_delivery *delivery, struct fxb_stage *stage);

@@ -194,19 +194,20 @@ static bool apply_keys(struct packing *packing, struct fxb_error *err)
     return true;
 }
 
-static bool route_reels(struct packing *packing, struct fxb_route *route, struct fxb_error *err)
+static bool route_reels(struct packing *packing, struct fxb_lane_route *route,
+                        struct fxb_error *err)
 {
     for (int i = 0; i < packing->reel_count; i++) {
         const struct fxb_footage *footage = &packing->reels[i];
         const char *name = footage->reel.name;
         for (int j = 0; j < packing->orders.count; j++) {
             const struct fxb_order *order = &packing->orders.items[j];
-            const struct fxb_names names = {
+            const struct fxb_path_names names = {
                 name, name, footage->files->folder, name,
                 .is_one_of_many = packing->reel_count > 1 && !strstr(order->output.path, "{name}")};
             const struct fxb_leg leg = {
-                fxb_target_make(packing->job, packing->job->arena, order, &names), footage->reel,
-                0};
+                fxb_output_target_make(packing->job, packing->job->arena, order, &names),
+                footage->reel, 0};
             if (!fxb_delivery_route(packing->delivery, &packing->entry, &leg, leg.target.path,
                                     route++, err))
                 return false;
@@ -216,7 +217,7 @@ static bool route_reels(struct packing *packing, struct fxb_route *route, struct
 }
 
 static void send_reel(struct packing *packing, struct fxb_conveyor *conveyor,
-                      struct fxb_footage *footage, const struct fxb_route *routes)
+                      struct fxb_footage *footage, const struct fxb_lane_route *routes)
 {
     const struct fxb_reel *reel = &footage->reel;
     struct fxb_shipment *shipment = &packing->delivery->shipment;
@@ -245,8 +246,8 @@ static void deliver(struct packing *packing)
     packing->delivery = fxb_delivery_create(packing->job, packing->pool, NULL, &packing->entry);
     struct fxb_shipment *shipment = &packing->delivery->shipment;
     const size_t width = (size_t)packing->orders.count;
-    struct fxb_route *routes =
-        FXB_NEW(packing->job->arena, struct fxb_route, width * (size_t)packing->reel_count);
+    struct fxb_lane_route *routes =
+        FXB_NEW(packing->job->arena, struct fxb_lane_route, width * (size_t)packing->reel_count);
 
     measure_reels(packing);
     struct fxb_error err;

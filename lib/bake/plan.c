@@ -128,10 +128,10 @@ static bool make_leg(const struct fxb_job *job, struct fxb_plan *plan, const str
     if (!fxb_document_pixels(settings, order->output.density, size, err))
         return order->is_own && fxb_json_blame(err, order->place);
     /* A clip's file among the document's own has one name, whichever clips are baked with it. */
-    const struct fxb_names names = {
+    const struct fxb_path_names names = {
         settings->name, clip->name, document->folder, clip->animation,
         .is_one_of_many = (order->is_own ? document->clip_count : plan->clip_count) > 1};
-    leg->target = fxb_target_make(job, plan->load.arena, order, &names);
+    leg->target = fxb_output_target_make(job, plan->load.arena, order, &names);
     leg->version = fxb_hash_text(clip->name, plan->version + order->keys_hash);
     leg->reel = (struct fxb_reel){
         .name = clip->animation,

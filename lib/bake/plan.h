@@ -7,7 +7,7 @@
 
 /* One clip's way to one output, and the frames that take it. */
 struct fxb_leg {
-    struct fxb_target target;
+    struct fxb_output_target target;
     struct fxb_reel reel;
     uint64_t version; /* equal on any machine where the frames would be */
 };

@@ -30,7 +30,7 @@ struct pass {
     struct fxb_studio *studio;
     const struct fxb_take *take;
     struct fxb_shipment *shipment;
-    const struct fxb_route *routes;
+    const struct fxb_lane_route *routes;
     int route_count;
     int width, height;
     bool needs[FXB_FORM_COUNT];
@@ -247,15 +247,15 @@ static void draw_frames(struct pass *pass, int index, int passes)
 
 static int by_density(const void *a, const void *b)
 {
-    const double first = ((const struct fxb_route *)a)->lane->sink.output.density;
-    const double second = ((const struct fxb_route *)b)->lane->sink.output.density;
+    const double first = ((const struct fxb_lane_route *)a)->lane->sink.output.density;
+    const double second = ((const struct fxb_lane_route *)b)->lane->sink.output.density;
     return (first > second) - (first < second);
 }
 
 void fxb_studio_shoot(struct fxb_studio *studio, struct fxb_take *take,
                       struct fxb_shipment *shipment)
 {
-    struct fxb_route *routes = take->routes;
+    struct fxb_lane_route *routes = take->routes;
     int passes = 1;
     qsort(routes, (size_t)take->route_count, sizeof *routes, by_density);
     for (int i = 1; i < take->route_count; i++)

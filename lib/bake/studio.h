@@ -13,7 +13,7 @@ struct fxb_take {
     const struct fxb_clip *clip;
     int first, count; /* frame numbers */
     double offset;    /* from a frame's number to the frame that is drawn */
-    struct fxb_route *routes;
+    struct fxb_lane_route *routes;
     int route_count;
 };
 

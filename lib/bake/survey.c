@@ -79,7 +79,7 @@ bool fxb_survey_load(struct fxb_job *job, const struct fxb_survey *survey, struc
 }
 
 static void add_place(struct fxb_job *job, struct fxb_entry *entry, struct fxb_map *seen,
-                      const struct fxb_target *target)
+                      const struct fxb_output_target *target)
 {
     if (fxb_map_get(seen, target->key))
         return;
@@ -94,12 +94,12 @@ static void guess_places(struct fxb_job *job, const struct fxb_survey *survey,
 {
     struct fxb_arena *arena = entry->plan->load.arena;
     const char *stem = fxb_path_stem(arena, entry->source);
-    const struct fxb_names names = {stem, "default", fxb_path_folder(arena, entry->source), stem,
-                                    false};
+    const struct fxb_path_names names = {stem, "default", fxb_path_folder(arena, entry->source),
+                                         stem, false};
     struct fxb_map seen = {0};
     for (int i = 0; i < survey->given.count; i++) {
-        const struct fxb_target target =
-            fxb_target_make(job, arena, &survey->given.items[i], &names);
+        const struct fxb_output_target target =
+            fxb_output_target_make(job, arena, &survey->given.items[i], &names);
         if (target.sharing != FXB_SHARING_NONE)
             add_place(job, entry, &seen, &target);
     }
@@ -237,7 +237,7 @@ bool fxb_survey_run(struct fxb_job *job, struct fxb_survey *survey, struct fxb_e
     return true;
 }
 
-const char *fxb_survey_path(const struct fxb_survey *survey, const struct fxb_target *target)
+const char *fxb_survey_path(const struct fxb_survey *survey, const struct fxb_output_target *target)
 {
     const struct place *place = fxb_map_get(&survey->places, target->key);
     return target->renamed && place && place->is_shared ? target->renamed : target->path;

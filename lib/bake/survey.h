@@ -21,6 +21,7 @@ bool fxb_survey_run(struct fxb_job *job, struct fxb_survey *survey, struct fxb_e
 bool fxb_survey_load(struct fxb_job *job, const struct fxb_survey *survey, struct fxb_entry *entry,
                      struct fxb_error *err);
 /* The target's path, now that the other sources are known. */
-const char *fxb_survey_path(const struct fxb_survey *survey, const struct fxb_target *target);
+const char *fxb_survey_path(const struct fxb_survey *survey,
+                            const struct fxb_output_target *target);
 
 #endif

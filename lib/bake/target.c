@@ -104,7 +104,7 @@ static void add_name(struct fxb_buffer *path, const char *name)
 }
 
 static void add_expanded(struct fxb_buffer *path, const char *from, const char *end,
-                         const struct fxb_names *names)
+                         const struct fxb_path_names *names)
 {
     const char *const values[] = {names->name, names->clip, names->dir};
     while (from < end) {
@@ -126,7 +126,7 @@ static void add_expanded(struct fxb_buffer *path, const char *from, const char *
 
 /* `added`, unless empty, goes before the frame number or the extension. */
 static const char *expand(const struct fxb_job *job, struct fxb_arena *arena,
-                          const struct fxb_output *output, const struct fxb_names *names,
+                          const struct fxb_output *output, const struct fxb_path_names *names,
                           const char *added)
 {
     const char *pattern = output->path;
@@ -153,11 +153,12 @@ static const char *expand(const struct fxb_job *job, struct fxb_arena *arena,
     return job->request.out_dir ? fxb_path_join(arena, job->request.out_dir, expanded) : expanded;
 }
 
-struct fxb_target fxb_target_make(const struct fxb_job *job, struct fxb_arena *arena,
-                                  const struct fxb_order *order, const struct fxb_names *names)
+struct fxb_output_target fxb_output_target_make(const struct fxb_job *job, struct fxb_arena *arena,
+                                                const struct fxb_order *order,
+                                                const struct fxb_path_names *names)
 {
     const struct fxb_output *output = &order->output;
-    struct fxb_target target = {.order = order};
+    struct fxb_output_target target = {.order = order};
     target.path = target.key = expand(job, arena, output, names, "");
     if (output->kind == FXB_OUTPUT_SHEET || output->kind == FXB_OUTPUT_RAW) {
         target.sharing = FXB_SHARING_JOIN;

@@ -27,14 +27,14 @@ enum fxb_sharing {
 };
 
 /* What stands for {name}, {clip} and {dir}. */
-struct fxb_names {
+struct fxb_path_names {
     const char *name, *clip, *dir;
     const char *animation;
     bool is_one_of_many; /* the document's other clips go to the same output */
 };
 
 /* One clip's way to one output. */
-struct fxb_target {
+struct fxb_output_target {
     const struct fxb_order *order;
     const char *path;
     const char *key; /* equal for sources that name one path */
@@ -49,8 +49,9 @@ bool fxb_orders_read(const struct fxb_job *job, struct fxb_arena *arena,
                      const struct fxb_json *outputs, struct fxb_orders *out, struct fxb_error *err);
 /* A flag that fits no output is an error. */
 bool fxb_check_flags_used(const struct fxb_job *job, uint64_t flags_used, struct fxb_error *err);
-struct fxb_target fxb_target_make(const struct fxb_job *job, struct fxb_arena *arena,
-                                  const struct fxb_order *order, const struct fxb_names *names);
+struct fxb_output_target fxb_output_target_make(const struct fxb_job *job, struct fxb_arena *arena,
+                                                const struct fxb_order *order,
+                                                const struct fxb_path_names *names);
 /* The file that holds a frame: the output's path, unless that has a slot for the number. */
 const char *fxb_frame_path(struct fxb_arena *arena, const struct fxb_output *output, int number);
 
