@@ -1,6 +1,6 @@
 #include "output/meta_texturepacker.h"
 
-#include <math.h>
+#include "output/animation.h"
 
 void fxb_meta_string(const char *before, const char *string, struct fxb_buffer *text)
 {
@@ -14,12 +14,6 @@ void fxb_meta_box(const char *before, struct fxb_box box, struct fxb_buffer *tex
                       box.width, box.height);
 }
 
-/* Rounding the running total keeps whole milliseconds from drifting. */
-static double start_of(const struct fxb_reel *reel, int number)
-{
-    return round(1000.0 * number * reel->fps.den / reel->fps.num);
-}
-
 void fxb_meta_frame(const struct fxb_sheet_frame *frame, struct fxb_buffer *text)
 {
     fxb_meta_box("\"frame\": ",
@@ -27,10 +21,9 @@ void fxb_meta_frame(const struct fxb_sheet_frame *frame, struct fxb_buffer *text
     fxb_buffer_printf(text, ", \"rotated\": false, \"trimmed\": %s",
                       fxb_sheet_frame_is_trimmed(frame) ? "true" : "false");
     fxb_meta_box(", \"spriteSourceSize\": ", frame->trim, text);
-    fxb_buffer_printf(text, ", \"sourceSize\": {\"w\": %d, \"h\": %d}, \"duration\": %.0f",
+    fxb_buffer_printf(text, ", \"sourceSize\": {\"w\": %d, \"h\": %d}, \"duration\": %d",
                       frame->width, frame->height,
-                      start_of(frame->reel, frame->number + 1) -
-                          start_of(frame->reel, frame->number));
+                      fxb_frame_delay(frame->reel->fps, frame->number, 1000));
 }
 
 void fxb_meta_frame_extras(const struct fxb_output *output, const struct fxb_sheet_frame *frame,
