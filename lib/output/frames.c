@@ -73,7 +73,7 @@ static bool prepare_sequence(struct fxb_sink *sink, const struct fxb_frame *fram
 static bool repeat_sequence(struct fxb_sink *sink, const struct fxb_frame *frame,
                             struct fxb_buffer *file, struct fxb_error *err)
 {
-    char path[PATH_MAX + 1];
+    char path[FXB_PATH_SIZE];
     return fxb_stage_write(sink->stage, frame_path(sink, frame->number, path), file->data,
                            file->size, err);
 }
