@@ -15,16 +15,16 @@ enum { SAMPLE_ROWS = 2 };
 /* The sizes are constants, so that the bytes do not depend on the number of threads. */
 static const struct recipe {
     size_t band_bytes;
-    unsigned filters; /* a bit for each that is tried on a band, */
+    unsigned filters; /* a bit for each that is tried on a band (none: Paeth), */
     int sample_every; /* on SAMPLE_ROWS rows in this many, */
     enum fxb_compression trial;
     size_t doubt; /* the per cent by which another must beat Paeth, since a sample can mislead */
 } recipes[] = {
-    [FXB_COMPRESSION_FAST] = {256 << 10, 1 << FXB_PNG_PAETH},
+    [FXB_COMPRESSION_FAST] = {.band_bytes = 256 << 10},
     [FXB_COMPRESSION_BALANCED] = {1 << 20, 1 << FXB_PNG_UP | 1 << FXB_PNG_PAETH, 16,
                                   FXB_COMPRESSION_FAST, 3},
     [FXB_COMPRESSION_SMALL] = {2 << 20, (2 << FXB_PNG_PAETH) - 1, SAMPLE_ROWS,
-                               FXB_COMPRESSION_BALANCED},
+                               FXB_COMPRESSION_BALANCED, 0},
 };
 
 struct band {
