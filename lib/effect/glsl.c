@@ -10,6 +10,15 @@
 
 enum { MOST_FILES = 2000 }; /* so that a marked line fits an int */
 
+/* Only the compiler knows which branch of an #if counts, so a file that was included under one is
+ * included again, behind a guard. The limit keeps such copies from multiplying. */
+enum { MOST_COPIES = 8 };
+
+struct inclusion {
+    int copies;
+    bool is_certain; /* the compiler will have seen it by now */
+};
+
 struct expansion {
     struct fxb_load *load;
     struct fxb_effect *effect;
@@ -95,6 +104,30 @@ static void add_line(struct fxb_buffer *glsl, const char *at, const char *end)
 static bool expand(struct expansion *expansion, const struct fxb_source *source, int depth,
                    struct fxb_error *err);
 
+static bool expand_once(struct expansion *expansion, const struct fxb_source *source, int depth,
+                        struct fxb_error *err)
+{
+    struct fxb_arena *arena = expansion->load->arena;
+    /* By content, since one file has many spellings. */
+    const char *guard = fxb_format(arena, "FX_INCLUDED_%llx", (unsigned long long)source->hash);
+    struct inclusion *inclusion = fxb_map_get(&expansion->seen, guard);
+    if (!inclusion) {
+        inclusion = FXB_NEW(arena, struct inclusion, 1);
+        fxb_map_put(&expansion->seen, arena, guard, inclusion);
+    }
+    if (inclusion->is_certain || inclusion->copies == MOST_COPIES)
+        return true;
+    const bool is_conditional = expansion->open_ifs > 0;
+    const bool is_guarded = inclusion->copies++ > 0 || is_conditional;
+    if (is_guarded)
+        fxb_buffer_printf(expansion->glsl, "#ifndef %s\n#define %s\n", guard, guard);
+    inclusion->is_certain = true;
+    const bool ok = expand(expansion, source, depth, err);
+    inclusion->is_certain = !is_conditional;
+    fxb_buffer_text(expansion->glsl, is_guarded ? "#endif\n" : "");
+    return ok;
+}
+
 static bool include(struct expansion *expansion, const struct fxb_source *from, int line,
                     const char *name, int depth, struct fxb_error *err)
 {
@@ -105,7 +138,7 @@ static bool include(struct expansion *expansion, const struct fxb_source *from, 
                                MOST_FILES);
     const struct fxb_source *source;
     if (fxb_load_text(expansion->load, path, &source, err))
-        return expand(expansion, source, depth + 1, err);
+        return expand_once(expansion, source, depth + 1, err);
     fxb_error_set(err, FXB_BAD_INPUT, from->path, line, "cannot include \"%s\": %s", name,
                   err->message);
     if (expansion->open_ifs <= 0)
@@ -119,11 +152,6 @@ static bool expand(struct expansion *expansion, const struct fxb_source *source,
                    struct fxb_error *err)
 {
     struct fxb_arena *arena = expansion->load->arena;
-    /* By content, since one file has many spellings. */
-    const char *identity = fxb_format(arena, "%llx", (unsigned long long)source->hash);
-    if (fxb_map_get(&expansion->seen, identity))
-        return true;
-    fxb_map_put(&expansion->seen, arena, identity, expansion);
     expansion->size += source->size;
     if (expansion->size > FXB_MAX_TEXT_BYTES)
         return fxb_reject(err, source->path, "the shader and its includes pass the limit of %d MiB",
@@ -158,7 +186,7 @@ bool fxb_glsl_append(struct fxb_load *load, struct fxb_effect *effect,
                      struct fxb_error *err)
 {
     struct expansion expansion = {.load = load, .effect = effect, .glsl = glsl, .size = glsl->size};
-    return expand(&expansion, source, 0, err);
+    return expand_once(&expansion, source, 0, err);
 }
 
 bool fxb_glsl_reject(const struct fxb_effect *effect, const char *log, struct fxb_error *err)

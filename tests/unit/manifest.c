@@ -125,6 +125,17 @@ static void a_long_bake_draws_what_a_short_one_does(void **state)
         1);
 }
 
+static void a_file_is_included_once_by_the_branch_that_counts(void **state)
+{
+    (void)state;
+    test_write_text("part.glsl", "uniform float level;\nfloat dim() { return 0.5 + level; }");
+    test_write_text(
+        "a.frag", "#ifdef NEVER\n#include \"part.glsl\"\n#else\n#include \"part.glsl\"\n#endif\n"
+                  "#include \"part.glsl\"\nvoid main() { gl_FragColor = vec4(vec3(dim()), 1.0); }");
+    check_pixel(test_render("{'layers': [{'effect': 'a.frag', 'params': {'level': 0.25}}]}", 0), 0,
+                0, 191, 191, 191, 255);
+}
+
 static void mistakes_name_the_users_own_file_and_line(void **state)
 {
     (void)state;
@@ -170,6 +181,7 @@ int main(void)
         TEST(quads_are_placed_by_a_vertex_shader),
         TEST(a_long_bake_draws_what_a_short_one_does),
         TEST(an_include_in_a_skipped_branch_need_not_exist),
+        TEST(a_file_is_included_once_by_the_branch_that_counts),
         TEST(mistakes_name_the_users_own_file_and_line),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
