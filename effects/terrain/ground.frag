@@ -22,12 +22,19 @@ vec4 texture_at(vec2 position) {
     return textureLod(r_texture, position * frequency, log2(max(texels.x, texels.y)));
 }
 
-// How much lighter the texture is here than on the whole.
-float contrast_at(vec2 position) {
-    float level = log2(float(textureSize(r_texture, 0).x) / 4.0), mean = 0.0;
-    for (int i = 0; i < 16; i++) mean += luminance(textureLod(r_texture, (vec2(i & 3, i >> 2) + 0.5) / 4.0, level).rgb) / 16.0;
-    return luminance(texture_at(position).rgb) - mean;
+// From the texels themselves: devices round mipmaps differently, and a border would magnify that.
+vec4 find_mean(vec2 position) {
+    vec2 size = vec2(textureSize(r_texture, 0));
+    float sum = 0.0;
+    for (int i = 0; i < 1024; i++) {
+        ivec2 texel = ivec2((vec2(i & 31, i >> 5) + 0.5) / 32.0 * size);
+        sum += luminance(texelFetch(r_texture, texel, 0).rgb);
+    }
+    return vec4(sum / 1024.0);
 }
+
+// How much lighter the texture is here than on the whole.
+float contrast_at(vec2 position) { return luminance(texture_at(position).rgb) - texelFetch(t_mean, ivec2(0), 0).x; }
 
 // The filled cells' share of all the blobs that reach a point: 1 inland, and 0.5 on a straight border.
 float field_at(vec2 position) {
