@@ -78,9 +78,9 @@ static void large_frames_wait_in_bounded_memory(void **state)
 {
     (void)state;
     test_write_counter("a.json", "");
-    check_growth("fxbake bake a.json --size 3840x2160 --frames $N -j 16 -o - | "
+    check_growth("fxbake bake a.json --size 3840x2160 --frames $N -j 16 -o out/ -o - | "
                  "{ test $N -lt 9 || sleep 2; cat > /dev/null; }",
-                 1, 14, 512);
+                 1, 20, 512);
 }
 
 int main(void)
