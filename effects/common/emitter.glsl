@@ -18,11 +18,11 @@ struct Flight {
 };
 
 // Steps by irrational shares, a little shaken, so that even a few particles spread evenly. The
-// first, the golden ratio, spreads best.
+// first, the golden ratio, spreads best. A stream is shaken more, or its births would line up in rows.
 vec3 even_random(int id, vec3 shake) {
     uvec3 steps = uvec3(0x9E3779B9u, 0x6A09E667u, 0x4D82B446u) * uint(id);
     steps += uvec3(hash(-1), hash(-2), hash(-3));
-    return fract(vec3(ivec3(steps >> 8)) / 16777216.0 + 0.08 * shake);
+    return fract(vec3(ivec3(steps >> 8)) / 16777216.0 + (p_burst > 0 ? 0.08 : 0.4) * shake);
 }
 
 // In shares of the extent.

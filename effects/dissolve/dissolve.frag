@@ -14,11 +14,18 @@ float lifetime(vec2 position) {
     return clamp(mix(grain, along, p_sweep), 0.0, 1.0);
 }
 
+// With its change across a pixel, which fwidth would give differently on each device.
+vec4 find_life(vec2 position) {
+    float life = lifetime(position);
+    vec2 beside = vec2(lifetime(position + vec2(fx_pixel, 0.0)), lifetime(position + vec2(0.0, fx_pixel)));
+    return vec4(life, length(beside - life), 0.0, 0.0);
+}
+
 vec4 effect(vec2 position) {
     vec4 beneath = fx_input(position);
-    float life = lifetime(position);
-    float rim = max(p_softness, FX_PIXEL_ART ? 1e-5 : fwidth(life) + 1e-5);
-    float left = life - mix(-p_edge - rim, 1.0, p_amount);
+    vec2 life = fx_read(t_life, position).xy;
+    float rim = max(p_softness, FX_PIXEL_ART ? 1e-5 : life.y + 1e-5);
+    float left = life.x - mix(-p_edge - rim, 1.0, p_amount);
     float depth = left / max(p_edge, 1e-6);
     vec4 glow = p_edge_colors(depth) * (1.0 - smoothstep(0.9, 1.0, depth));
     return (beneath * (1.0 - glow.a) + glow * beneath.a) * clamp(left / rim, 0.0, 1.0);

@@ -161,10 +161,10 @@ static bool draw_live(struct fxb_run *run, struct fxb_stroke stroke, struct fxb_
                       struct fxb_finish *finish, struct fxb_error *err)
 {
     const struct fxb_layer *layer = run->layer;
-    /* A still picture that moves keeps one set of pixels, and a document or a foreign shader
-     * expects its pixels to span its rect exactly. */
+    /* A group or a still picture that moves keeps one set of pixels, so that what is still in it is
+     * drawn once. A document or a foreign shader expects its pixels to span its rect exactly. */
     const bool may_snap =
-        (layer->is_filter || !layer->has_still_content || layer->has_still_placement) &&
+        (layer->is_filter || layer->lies_still || (layer->effect && !layer->has_still_content)) &&
         !layer->used && !(layer->effect && layer->effect->is_imported);
     run->to_pixels = stroke.to_pixels;
     run->canvas_size[0] = canvas->width;
