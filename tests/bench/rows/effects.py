@@ -7,7 +7,7 @@ from harness import HERE, Bench, Command, output_of
 # Width, height and frames: many small frames, and few large ones.
 SIZES = [(64, 64, 400), (333, 217, 40), (512, 512, 12), (3840, 2160, 2)]
 EXAMPLES = HERE.parent.parent / "docs/reference/examples.json"
-PICTURE = {"effect": "noise"}
+PICTURE: dict[str, object] = {"effect": "noise"}
 DIALECTS = {
     "plain.frag": "uniform float u_time;\n"
                   "void main() { gl_FragColor = sin(gl_FragCoord / 9.0 + u_time); }",

@@ -5,7 +5,7 @@ from pathlib import Path
 from harness import Bench, Command
 
 
-def bake(name: str, layers: list[dict[str, object]]) -> Command:
+def bake(name: str, layers: list[object]) -> Command:
     path = Path(f"{name}.json").resolve()
     path.write_text(json.dumps({"size": [1280, 640], "frames": 60, "layers": layers}))
     return ["fxbake", "bake", path, "-o", "-"]

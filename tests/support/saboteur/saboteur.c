@@ -65,7 +65,6 @@ int open(const char *path, int flags, ...)
 {
     va_list args;
     va_start(args, flags);
-    // NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): it misses va_start after its first file
     const mode_t mode = flags & O_CREAT ? va_arg(args, mode_t) : 0;
     va_end(args);
     return flags & O_CREAT && spoils(path) ? -1 : REAL(open)(path, flags, mode);
