@@ -5,6 +5,7 @@
 #include <pthread.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 
 /* One task, or the open part of a loop. */
 struct job {
@@ -50,6 +51,10 @@ static void run_step(struct fxb_pool *pool, struct job *job)
 static void *work(void *argument)
 {
     struct fxb_pool *pool = argument;
+    /* llvmpipe's threads wait for each other at every frame, so one that a worker holds up idles
+     * the other cores. On Linux this changes only the calling thread. A larger step would gain a
+     * little more, but starve the workers on a busy host. */
+    setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + 10);
     fxb_use_c_locale();
     pthread_mutex_lock(&pool->lock);
     while (pool->head || !pool->stopping) {
