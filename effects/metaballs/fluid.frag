@@ -5,6 +5,9 @@ vec4 effect(vec2 position) {
     float inside = 3.0 * field * (1.0 - pow(p_threshold / field, 1.0 / 3.0)) /
                    max(length(sum.xy), 1e-6);
     float cover = sum.a > 1e-3 * p_threshold ? fx_cover(-inside) : 0.0;
+    // The middle of a blob that is smaller than a pixel is flat, and would pass for deep inside.
+    float radius = 16.0 * sum.z / field / fx_pixel;
+    if (!FX_PIXEL_ART) cover *= min(3.0 * radius * radius, 1.0);
     // A lone blob is a dome, and a deep pool is flat.
     vec2 slope = sum.xy / field * (8.0 * sum.z / field) * sqrt(sqrt(thin));
     vec3 normal = normalize(vec3(slope, 1.2 * sqrt(1.0 - thin) + 0.05));
