@@ -24,8 +24,7 @@ static void the_schema_and_the_program_reject_the_same_mistakes(void **state)
         "{'layers': [{'effect': 'shap'}]}",
         "{'layers': [{'layers': [{'effect': 'liquid', 'params': {'colr': 'red'}}]}]}",
         "{'layers': [{'effect': 'liquid', 'params': {'fill': 2}}]}",
-        "{'layers': [{'effect': 'shape', 'mask': {'effect': 'shape', 'params': {'kind': "
-        "'blob'}}}]}",
+        "{'layers': [{'layers': [], 'mask': {'effect': 'shape', 'params': {'kind': 'blob'}}}]}",
         "{'layers': [{'effect': 'shape', 'scale': {'keys': [{'t': 0, 'value': 0, 'eas': 0}]}}]}",
         "{'layers': [{'effect': 'lighting', 'params': {'lights': [{'radiu': 1}]}}]}",
         "{'outputs': [{'path': 'a.png', 'layuot': 'grid'}]}",
