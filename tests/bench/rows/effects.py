@@ -5,7 +5,7 @@ from pathlib import Path
 from harness import HERE, Bench, Command, output_of
 
 # Width, height and frames: many small frames, and few large ones.
-SIZES = [(64, 64, 400), (333, 217, 40), (512, 512, 12), (3840, 2160, 2)]
+SIZES = [(64, 64, 100), (333, 217, 12), (512, 512, 6), (3840, 2160, 1)]
 EXAMPLES = HERE.parent.parent / "docs/reference/examples.json"
 PICTURE: dict[str, object] = {"effect": "noise"}
 DIALECTS = {
@@ -47,17 +47,17 @@ def sources() -> dict[str, str]:
 
 
 def cost(bench: Bench, source: str, width: int, height: int, frames: int) -> float:
-    """Nanoseconds a pixel, without what a bake of one frame spends on starting."""
+    """Nanoseconds of CPU a pixel, without what a bake of one frame spends on starting."""
     path = Path("sized.json").resolve()
     path.write_text(json.dumps({"size": [width, height], "frames": frames + 1,
                                 "layers": [{"use": source, "begin": -0.2}]}))
     many: Command = ["fxbake", "bake", path, "-o", "-"]
     slow, quick = bench.measure({"many": many, "one": [*many, "--range", "0-0"]}, runs=1)
-    return max(slow.seconds - quick.seconds, 0) * 1e9 / (width * height * frames)
+    return max(slow.cpu - quick.cpu, 0) * 1e9 / (width * height * frames)
 
 
 def run(bench: Bench) -> None:
-    bench.heading("Nanoseconds a pixel, dearest first")
+    bench.heading("Nanoseconds of CPU a pixel, dearest first")
     print(f"  {'':28}" + "".join(f"{f'{width}x{height}':>11}" for width, height, _ in SIZES))
     rows = {label: [cost(bench, source, *size) for size in SIZES]
             for label, source in sources().items()}
