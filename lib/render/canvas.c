@@ -2,7 +2,12 @@
 #include "render/draw.h"
 
 /* Past this, still pictures are drawn again each frame. The pixels are the same either way. */
-#define MEMO_BYTES ((size_t)512 << 20)
+static size_t memo_budget(const struct fxb_player *player)
+{
+    const size_t least = (size_t)512 << 20, most = (size_t)2 << 30;
+    const size_t bytes = 160 * (size_t)player->size[0] * (size_t)player->size[1];
+    return bytes < least ? least : bytes > most ? most : bytes;
+}
 
 /* Whether the stroke touches each of the canvas's pixels fully. */
 static bool is_covered(const struct fxb_canvas *canvas, const struct fxb_stroke *stroke)
@@ -102,7 +107,7 @@ void fxb_memo_keep(struct fxb_player *player, struct fxb_memo *memo, uint64_t ke
                    struct fxb_surface *surface)
 {
     player->memo_bytes -= memo->surface ? fxb_surface_bytes(memo->surface) : 0;
-    if (surface && player->memo_bytes + fxb_surface_bytes(surface) > MEMO_BYTES)
+    if (surface && player->memo_bytes + fxb_surface_bytes(surface) > memo_budget(player))
         surface = NULL;
     player->memo_bytes += surface ? fxb_surface_bytes(surface) : 0;
     memo->key = key;

@@ -2,7 +2,7 @@
 import json
 from pathlib import Path
 
-from harness import HERE, Bench, Command, output_of
+from harness import HERE, Bench, Command, output_of, time_once
 
 # Width, height and frames: many small frames, and few large ones.
 SIZES = [(64, 64, 100), (333, 217, 12), (512, 512, 6), (3840, 2160, 1)]
@@ -46,20 +46,23 @@ def sources() -> dict[str, str]:
     return found
 
 
-def cost(bench: Bench, source: str, width: int, height: int, frames: int) -> float:
+def cost(source: str, width: int, height: int, frames: int) -> float:
     """Nanoseconds of CPU a pixel, without what a bake of one frame spends on starting."""
     path = Path("sized.json").resolve()
     path.write_text(json.dumps({"size": [width, height], "frames": frames + 1,
                                 "layers": [{"use": source, "begin": -0.2}]}))
     many: Command = ["fxbake", "bake", path, "-o", "-"]
-    slow, quick = bench.measure({"many": many, "one": [*many, "--range", "0-0"]}, runs=1)
-    return max(slow.cpu - quick.cpu, 0) * 1e9 / (width * height * frames)
+    if width * height < 10 ** 4:
+        output_of(*many)  # fills the driver's shader cache
+    # One run each, since CPU time varies little and the row has hundreds of commands.
+    slow, quick = (time_once(command, Path())[1] for command in (many, [*many, "--range", "0-0"]))
+    return max(slow - quick, 0) * 1e9 / (width * height * frames)
 
 
 def run(bench: Bench) -> None:
     bench.heading("Nanoseconds of CPU a pixel, dearest first")
     print(f"  {'':28}" + "".join(f"{f'{width}x{height}':>11}" for width, height, _ in SIZES))
-    rows = {label: [cost(bench, source, *size) for size in SIZES]
+    rows = {label: [cost(source, *size) for size in SIZES]
             for label, source in sources().items()}
     for label in sorted(rows, key=lambda label: -sum(rows[label][1:])):
         print(f"  {label:28}" + "".join(f"{value:11.1f}" for value in rows[label]))
