@@ -43,6 +43,7 @@ struct listing {
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 static struct fxb_aside *all; /* newest first */
 static atomic_bool is_abandoned;
+static _Atomic pid_t maker;
 
 /* Returns the locked file, or -1. Where the file system has no locks, an owner goes on without. */
 static int take_lock(int folder, bool is_owner)
@@ -192,6 +193,7 @@ struct fxb_aside *fxb_aside_create(const char *folder)
     aside->first_made = aside->parent_length =
         (size_t)snprintf(aside->path, room, "%s/.fxbake-%u", folder, (unsigned)geteuid());
 
+    maker = getpid();
     fxb_aside_hold();
     /* Another bake that ends, or clears up, may remove a folder that we have just made. */
     bool ok = try_create(aside);
@@ -241,6 +243,9 @@ void fxb_aside_release(void)
 
 void fxb_aside_abandon_all(void)
 {
+    /* A forked child that runs out of memory must leave its parent's be. */
+    if (maker && maker != getpid())
+        return;
     fxb_aside_hold();
     is_abandoned = true;
     for (const struct fxb_aside *aside = all; aside; aside = aside->next)

@@ -30,6 +30,7 @@ struct fxb_load {
     struct fxb_map formulas; /* compiled expressions, by their text */
     /* Towards the limit on memory: what is spent outside the arena, and the assets within it. */
     size_t charged, exempt;
+    size_t assets;   /* towards their own limit */
     int value_depth; /* of the values that are being read */
 };
 
