@@ -75,7 +75,8 @@ void fxb_job_add(struct fxb_job *job, const char *operand);
 struct fxb_listener {
     void (*error)(void *context, const struct fxb_error *err);
     void (*notice)(void *context, const char *source, const char *text);
-    /* What belongs on standard output: a list, a description or the "json" report. */
+    /* What belongs on standard output: a list, a description or the "json" report. A report of
+     * more than 256 KiB comes in pieces, a call for each. */
     void (*data)(void *context, const char *text);
     void *context;
 };

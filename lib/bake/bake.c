@@ -2,6 +2,7 @@
 #include "bake/bake.h"
 
 #include "bake/delivery.h"
+#include "bake/report.h"
 #include "bake/stamp.h"
 #include "bake/studio.h"
 

@@ -8,9 +8,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* Enough to keep the threads busy. A long sequence is compared that many frames at a time. */
+enum { ITEMS_AT_ONCE = 1024 };
+
 /* Files that are compared together, on one thread: a sheet's, or else one alone. */
 struct item {
-    const struct fxb_outlet *outlet;
+    const struct fxb_output *output;
     struct fxb_staged_file *files;
     int count;
     struct fxb_comparison comparison;
@@ -19,8 +22,10 @@ struct item {
 struct check {
     struct fxb_delivery *delivery;
     struct fxb_stage *diffs;
+    struct fxb_arena *arena; /* of the items that wait */
     struct item *items;
     int count;
+    struct fxb_comparison all;
 };
 
 static void compare_timing(struct fxb_comparison *comparison, const char *path,
@@ -80,7 +85,7 @@ static void compare_item(void *context, int index)
 {
     const struct check *check = context;
     struct item *item = &check->items[index];
-    const struct fxb_output *output = &item->outlet->lane.sink.output;
+    const struct fxb_output *output = item->output;
     struct fxb_comparison *comparison = &item->comparison;
     *comparison = (struct fxb_comparison){.request = &check->delivery->job->request,
                                           .diffs = check->diffs,
@@ -110,67 +115,95 @@ static struct item *sheet_of(struct fxb_arena *arena, const struct fxb_map *shee
     return NULL;
 }
 
-static void sort_files(struct check *check)
+/* An item for each outlet, with all its files unless it is a sequence. */
+static struct item *sort_files(const struct fxb_delivery *delivery)
 {
-    const struct fxb_delivery *delivery = check->delivery;
     struct fxb_arena *arena = delivery->arena;
-    const struct fxb_staged_file *files;
-    const int count = fxb_stage_files(delivery->stage, &files);
-    check->items = FXB_NEW(arena, struct item, count + delivery->outlet_count);
-    struct fxb_map singles = {0}, sheets = {0};
+    struct item *items = FXB_NEW(arena, struct item, delivery->outlet_count);
+    struct fxb_map by_path = {0}, sheets = {0};
     for (int i = 0; i < delivery->outlet_count; i++) {
-        const struct fxb_sink *sink = &delivery->outlets[i]->lane.sink;
-        const char *path = sink->output.path;
-        const bool is_sequence = sink->output.kind == FXB_OUTPUT_SEQUENCE;
-        for (int j = 0; j < (is_sequence ? sink->reels->count : 1); j++) {
-            struct item *item = &check->items[check->count++];
-            item->outlet = delivery->outlets[i];
-            fxb_map_put(&singles, arena,
-                        fxb_frame_path(arena, &sink->output, sink->reels->first + j), item);
-            if (sink->output.kind == FXB_OUTPUT_SHEET)
-                fxb_map_put(&sheets, arena,
-                            fxb_arena_copy(arena, path, (size_t)(fxb_path_extension(path) - path)),
-                            item);
-        }
+        const struct fxb_output *output = items[i].output = &delivery->outlets[i]->lane.sink.output;
+        const size_t length = (size_t)(fxb_path_extension(output->path) - output->path);
+        fxb_map_put(&by_path, arena, output->path, &items[i]);
+        if (output->kind == FXB_OUTPUT_SHEET)
+            fxb_map_put(&sheets, arena, fxb_arena_copy(arena, output->path, length), &items[i]);
     }
-    for (int i = 0; i < count; i++) {
-        struct item *item = fxb_map_get(&singles, files[i].path);
-        item = item ? item : sheet_of(arena, &sheets, files[i].path);
+    const struct fxb_runs runs = fxb_stage_runs(delivery->stage);
+    for (int i = 0; i < runs.count; i++) {
+        const char *path = runs.items[i].series.prefix;
+        if (runs.items[i].series.suffix)
+            continue;
+        struct item *item = fxb_map_get(&by_path, path);
+        item = item ? item : sheet_of(arena, &sheets, path);
         if (item)
-            *FXB_APPEND(arena, item->files, item->count) = files[i];
+            *FXB_APPEND(arena, item->files, item->count) =
+                fxb_stage_file(delivery->stage, arena, path);
+    }
+    return items;
+}
+
+static void compare_waiting(struct check *check)
+{
+    fxb_pool_for(check->delivery->pool, check->count, compare_item, check);
+    for (int i = 0; i < check->count; i++) {
+        struct fxb_comparison *comparison = &check->items[i].comparison;
+        fxb_buffer_add(&check->all.findings, comparison->findings.data, comparison->findings.size);
+        fxb_buffer_free(&comparison->findings);
+        if (comparison->failure)
+            fxb_comparison_fail(&check->all, comparison->failure);
+        free(comparison->failure);
+    }
+    check->count = 0;
+    fxb_arena_free(check->arena);
+    check->arena = fxb_arena_create();
+}
+
+static void add_item(struct check *check, struct item item)
+{
+    *FXB_APPEND(check->arena, check->items, check->count) = item;
+    if (check->count == ITEMS_AT_ONCE)
+        compare_waiting(check);
+}
+
+static void add_frames(struct check *check, const struct fxb_sink *sink)
+{
+    for (int i = 0; i < sink->reels->count; i++) {
+        struct fxb_staged_file *file = FXB_NEW(check->arena, struct fxb_staged_file, 1);
+        *file = fxb_stage_file(sink->stage, check->arena,
+                               fxb_frame_path(check->arena, &sink->output, sink->reels->first + i));
+        add_item(check, (struct item){&sink->output, file, .count = 1});
     }
 }
 
 bool fxb_check_delivery(struct fxb_delivery *delivery, struct fxb_error *err)
 {
-    struct check check = {.delivery = delivery};
+    struct check check = {.delivery = delivery, .arena = fxb_arena_create()};
     if (delivery->job->request.diff) {
         check.diffs = fxb_stage_create();
         fxb_delivery_protect(delivery, check.diffs);
     }
-    sort_files(&check);
-    fxb_pool_for(delivery->pool, check.count, compare_item, &check);
-
-    struct fxb_comparison all = {0};
-    for (int i = 0; i < check.count; i++) {
-        struct fxb_comparison *comparison = &check.items[i].comparison;
-        fxb_buffer_add(&all.findings, comparison->findings.data, comparison->findings.size);
-        fxb_buffer_free(&comparison->findings);
-        if (comparison->failure)
-            fxb_comparison_fail(&all, comparison->failure);
-        free(comparison->failure);
+    const struct item *items = sort_files(delivery);
+    for (int i = 0; i < delivery->outlet_count; i++) {
+        if (items[i].output->kind == FXB_OUTPUT_SEQUENCE)
+            add_frames(&check, &delivery->outlets[i]->lane.sink);
+        else
+            add_item(&check, items[i]);
     }
+    compare_waiting(&check);
+    fxb_arena_free(check.arena);
+
+    struct fxb_comparison *all = &check.all;
     const char *const *leftovers;
     const int leftover_count = fxb_stage_leftovers(delivery->stage, &leftovers);
     for (int i = 0; i < leftover_count; i++)
-        fxb_comparison_note(&all, leftovers[i], "the file is left over");
-    delivery->findings = all.findings;
+        fxb_comparison_note(all, leftovers[i], "the file is left over");
+    delivery->findings = all->findings;
 
-    if (all.failure)
-        *err = *all.failure;
+    if (all->failure)
+        *err = *all->failure;
     const bool ok =
-        !all.failure && (!check.diffs || fxb_ledger_publish(delivery->ledger, check.diffs, err));
-    free(all.failure);
+        !all->failure && (!check.diffs || fxb_ledger_publish(delivery->ledger, check.diffs, err));
+    free(all->failure);
     fxb_stage_free(check.diffs);
     return ok;
 }

@@ -51,7 +51,7 @@ bool fxb_comparison_needs_look(struct fxb_comparison *comparison,
                                const struct fxb_staged_file *file)
 {
     if (fxb_file_exists(file->path))
-        return !fxb_file_has_hash(file->path, file->size, file->hash);
+        return !file->is_unchanged;
     fxb_comparison_note(comparison, file->path, "the file is missing");
     return false;
 }

@@ -19,11 +19,6 @@ static bool conclude(struct fxb_shipment *shipment, struct fxb_error *err)
     return fxb_ledger_publish(delivery->ledger, delivery->stage, err);
 }
 
-static bool lists_outputs(const struct fxb_request *request)
-{
-    return request->json || request->stamp || request->depfile;
-}
-
 struct fxb_delivery *fxb_delivery_create(struct fxb_job *job, struct fxb_pool *pool,
                                          struct fxb_ledger *ledger, struct fxb_entry *leader)
 {
@@ -38,8 +33,6 @@ struct fxb_delivery *fxb_delivery_create(struct fxb_job *job, struct fxb_pool *p
                                       .leader = leader,
                                       .culprit = leader,
                                       .started = fxb_now()};
-    if (!lists_outputs(&job->request) && !job->request.check)
-        fxb_stage_skip_digests(delivery->stage);
     const char *temporary = getenv("TMPDIR");
     if (job->request.check || job->task == FXB_TASK_PREVIEW)
         fxb_stage_divert(delivery->stage, temporary && temporary[0] ? temporary : "/tmp");
@@ -137,16 +130,14 @@ static void note_outputs(struct fxb_delivery *delivery)
     struct fxb_status step = {0};
     step.files = fxb_stage_count(delivery->stage, &step.bytes);
     fxb_job_count(job, &step);
-    if (!lists_outputs(&job->request))
+    if (!job->request.json && !job->request.stamp && !job->request.depfile)
         return;
-    const struct fxb_staged_file *files;
-    struct fxb_files *outputs = &delivery->leader->outputs;
-    outputs->count = fxb_stage_files(delivery->stage, &files);
-    outputs->items = FXB_NEW(job->arena, struct fxb_file, outputs->count);
-    for (int i = 0; i < outputs->count; i++)
-        outputs->items[i] =
-            (struct fxb_file){fxb_arena_copy(job->arena, files[i].path, strlen(files[i].path)),
-                              files[i].size, files[i].hash};
+    const struct fxb_runs runs = fxb_stage_runs(delivery->stage);
+    struct fxb_runs *outputs = &delivery->leader->outputs;
+    *outputs = (struct fxb_runs){FXB_NEW(job->arena, struct fxb_run, runs.count), runs.count};
+    for (int i = 0; i < runs.count; i++)
+        outputs->items[i] = (struct fxb_run){fxb_series_copy(job->arena, &runs.items[i].series),
+                                             runs.items[i].hash};
     struct fxb_words *main_files = &delivery->leader->main_files;
     for (int i = 0; i < delivery->outlet_count; i++) {
         const struct fxb_sink *sink = &delivery->outlets[i]->lane.sink;

@@ -3,6 +3,7 @@
 #define FXB_BAKE_ENTRY_H
 
 #include "bake/plan.h"
+#include "base/run.h"
 
 struct fxb_file {
     const char *path;
@@ -35,7 +36,7 @@ struct fxb_entry {
     struct fxb_words errors;
     struct fxb_files inputs;
     /* These two are the whole group's, kept at its leader, and only if an option needs them. */
-    struct fxb_files outputs;
+    struct fxb_runs outputs;
     struct fxb_words main_files; /* of each output: its first frame, page or only file */
     struct fxb_place *places;
     int place_count;
@@ -56,7 +57,5 @@ void fxb_entry_fail(struct fxb_job *job, struct fxb_entry *entry, const struct f
 /* For a member of a group in which another has failed. */
 void fxb_entry_fail_with(struct fxb_job *job, struct fxb_entry *entry,
                          const struct fxb_entry *culprit, enum fxb_code code);
-/* Prints the "json" report. */
-void fxb_print_report(struct fxb_job *job, const struct fxb_entry *entries, int count);
 
 #endif

@@ -1,57 +1,58 @@
 #include "bake/ledger.h"
 
+#include "base/roster.h"
+
 #include <limits.h>
-#include <search.h>
 #include <stdlib.h>
 
-/* Files are known by a hash of their real path, which keeps a long list small. */
 struct fxb_ledger {
     pthread_mutex_t lock;
-    struct fxb_arena *arena;
-    void *tree;
+    struct fxb_roster roster;
 };
 
-static int compare_hashes(const void *a, const void *b)
-{
-    const uint64_t first = *(const uint64_t *)a, second = *(const uint64_t *)b;
-    return (first > second) - (first < second);
-}
-
-/* False when the file does not exist. */
-static bool identify(const char *path, uint64_t *hash)
+/* Under the path that links lead to. A file that does not exist needs no guard. */
+static void list_file(struct fxb_roster *roster, const char *path)
 {
     char real[PATH_MAX];
-    if (!realpath(path, real))
-        return false;
-    *hash = fxb_hash_text(real, 0);
+    if (realpath(path, real) && fxb_roster_folder_of(roster, real) &&
+        !fxb_roster_find(roster, real).claim)
+        fxb_roster_add(roster, &(struct fxb_series){real, .count = 1});
+}
+
+static void list_runs(struct fxb_roster *roster, struct fxb_runs runs)
+{
+    for (int i = 0; i < runs.count; i++) {
+        const struct fxb_series *series = &runs.items[i].series;
+        char path[FXB_PATH_SIZE];
+        if (fxb_roster_folder_of(roster, series->prefix))
+            fxb_roster_add(roster, series);
+        /* This adds only what a link among them leads to. */
+        for (int j = 0; j < series->count; j++)
+            list_file(roster, fxb_series_path(series, j, path));
+    }
+}
+
+static bool is_listed(struct fxb_roster *roster, const char *path)
+{
+    char real[PATH_MAX];
+    return realpath(path, real) && fxb_roster_find(roster, real).claim;
+}
+
+static bool check_unlisted(struct fxb_roster *roster, const struct fxb_series *series,
+                           struct fxb_error *err)
+{
+    char path[FXB_PATH_SIZE];
+    for (int i = 0; i < series->count; i++)
+        if (is_listed(roster, fxb_series_path(series, i, path)))
+            return fxb_reject(err, path, "this file is an input or an output of another source") ||
+                   fxb_hint(err, "give each output a path of its own");
     return true;
-}
-
-static void list_file(struct fxb_ledger *ledger, const char *path)
-{
-    uint64_t *hash = FXB_NEW(ledger->arena, uint64_t, 1);
-    if (identify(path, hash) && !tsearch(hash, &ledger->tree, compare_hashes))
-        fxb_fatal("out of memory");
-}
-
-static bool check_unlisted(struct fxb_ledger *ledger, const char *path, struct fxb_error *err)
-{
-    uint64_t hash;
-    return !identify(path, &hash) || !tfind(&hash, &ledger->tree, compare_hashes) ||
-           fxb_reject(err, path, "this file is an input or an output of another source") ||
-           fxb_hint(err, "give each output a path of its own");
-}
-
-static void keep_key(void *key)
-{
-    (void)key;
 }
 
 static void release(void *object)
 {
     struct fxb_ledger *ledger = object;
-    tdestroy(ledger->tree, keep_key);
-    fxb_arena_free(ledger->arena);
+    fxb_arena_free(ledger->roster.arena);
     pthread_mutex_destroy(&ledger->lock);
 }
 
@@ -60,13 +61,13 @@ struct fxb_ledger *fxb_ledger_create(struct fxb_job *job, const struct fxb_entry
 {
     struct fxb_ledger *ledger = FXB_NEW(job->arena, struct fxb_ledger, 1);
     pthread_mutex_init(&ledger->lock, NULL);
-    ledger->arena = fxb_arena_create();
+    ledger->roster.arena = fxb_arena_create();
     fxb_arena_defer(job->arena, release, ledger);
     for (const struct fxb_entry *entry = entries; entry < entries + count; entry++) {
         for (int i = 0; i < entry->inputs.count; i++)
-            list_file(ledger, entry->inputs.items[i].path);
-        for (int i = 0; entry->result == FXB_RESULT_FRESH && i < entry->outputs.count; i++)
-            list_file(ledger, entry->outputs.items[i].path);
+            list_file(&ledger->roster, entry->inputs.items[i].path);
+        if (entry->result == FXB_RESULT_FRESH)
+            list_runs(&ledger->roster, entry->outputs);
     }
     return ledger;
 }
@@ -77,19 +78,16 @@ bool fxb_ledger_publish(struct fxb_ledger *ledger, struct fxb_stage *stage, stru
         return fxb_stage_publish(stage, err);
     pthread_mutex_lock(&ledger->lock);
     const char *const *leftovers;
-    for (int i = fxb_stage_leftovers(stage, &leftovers) - 1; i >= 0; i--) {
-        struct fxb_error unused;
-        if (!check_unlisted(ledger, leftovers[i], &unused))
+    for (int i = fxb_stage_leftovers(stage, &leftovers) - 1; i >= 0; i--)
+        if (is_listed(&ledger->roster, leftovers[i]))
             fxb_stage_protect(stage, leftovers[i]);
-    }
-    const struct fxb_staged_file *files;
-    const int count = fxb_stage_files(stage, &files);
+    const struct fxb_runs runs = fxb_stage_runs(stage);
     bool ok = true;
-    for (int i = 0; ok && i < count; i++)
-        ok = check_unlisted(ledger, files[i].path, err);
+    for (int i = 0; ok && i < runs.count; i++)
+        ok = check_unlisted(&ledger->roster, &runs.items[i].series, err);
     ok = ok && fxb_stage_publish(stage, err);
-    for (int i = 0; ok && i < count; i++)
-        list_file(ledger, files[i].path);
+    if (ok)
+        list_runs(&ledger->roster, runs);
     pthread_mutex_unlock(&ledger->lock);
     return ok;
 }

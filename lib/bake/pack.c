@@ -1,6 +1,7 @@
 /* `pack`: existing images, decoded on the pool and sent to the same sinks as rendered frames. */
 #include "bake/delivery.h"
 #include "bake/footage.h"
+#include "bake/report.h"
 
 #include "base/file.h"
 #include "base/path.h"

@@ -55,6 +55,36 @@ static bool read_files(struct fxb_arena *arena, const struct fxb_json *list, str
     return true;
 }
 
+/* A lone file's row is its path and hash. A series has the rest of its fields after those. */
+static bool read_run(const struct fxb_json *row, struct fxb_run *out)
+{
+    const bool is_lone = is_row(row, 1);
+    if (!(is_lone || is_row(row, 5)) || !read_hash(row->items[1], &out->hash))
+        return false;
+    out->series = (struct fxb_series){row->items[0]->string, .count = 1};
+    if (is_lone)
+        return true;
+    uint64_t digits, first, count;
+    if (row->items[2]->type != FXB_JSON_STRING || !read_count(row->items[3], NAME_MAX, &digits) ||
+        !read_count(row->items[4], 1e15, &first) ||
+        !read_count(row->items[5], FXB_MAX_FRAMES, &count))
+        return false;
+    out->series = (struct fxb_series){row->items[0]->string, row->items[2]->string, (int)digits,
+                                      (int)count, (long)first};
+    return true;
+}
+
+static bool read_runs(struct fxb_arena *arena, const struct fxb_json *list, struct fxb_runs *out)
+{
+    if (!fxb_json_is(list, FXB_JSON_ARRAY))
+        return false;
+    *out = (struct fxb_runs){FXB_NEW(arena, struct fxb_run, list->count), list->count};
+    for (int i = 0; i < list->count; i++)
+        if (!read_run(list->items[i], &out->items[i]))
+            return false;
+    return true;
+}
+
 static bool read_record(struct fxb_arena *arena, const struct fxb_json *record,
                         struct fxb_entry *entry)
 {
@@ -64,7 +94,7 @@ static bool read_record(struct fxb_arena *arena, const struct fxb_json *record,
         !read_hash(fxb_json_get(record, "company"), &entry->company) ||
         !read_count(fxb_json_get(record, "frames"), FXB_MAX_FRAMES, &number) ||
         !read_files(arena, fxb_json_get(record, "inputs"), &entry->inputs) ||
-        !read_files(arena, fxb_json_get(record, "outputs"), &entry->outputs))
+        !read_runs(arena, fxb_json_get(record, "outputs"), &entry->outputs))
         return false;
     entry->frames = (int64_t)number;
     for (int i = 0; i < places->count; i++) {
@@ -84,9 +114,11 @@ struct verdict {
     bool holds;
 };
 
-/* Each file is read once, however many records name it. */
+/* Each input is read once, however many records name it. */
 struct audit {
     struct fxb_arena *arena;
+    struct fxb_pool *pool;
+    struct fxb_entry *recorded;
     struct fxb_map by_path;
     struct verdict **verdicts;
     int count;
@@ -104,7 +136,7 @@ static void audit_files(struct audit *audit, const struct fxb_files *files)
     }
 }
 
-static void judge(void *context, int index)
+static void judge_input(void *context, int index)
 {
     struct verdict *verdict = ((struct audit *)context)->verdicts[index];
     verdict->holds = fxb_file_is_as_recorded(verdict->file);
@@ -118,6 +150,16 @@ static bool all_hold(const struct audit *audit, const struct fxb_files *files)
             return false;
     }
     return true;
+}
+
+static void judge_record(void *context, int index)
+{
+    const struct audit *audit = context;
+    struct fxb_entry *entry = &audit->recorded[index];
+    bool holds = entry->result == FXB_RESULT_FRESH && all_hold(audit, &entry->inputs);
+    for (int i = 0; holds && i < entry->outputs.count; i++)
+        holds = fxb_run_is_on_disk(&entry->outputs.items[i], audit->pool);
+    entry->result = holds ? FXB_RESULT_FRESH : FXB_RESULT_PENDING;
 }
 
 /* NULL unless the stamp is from this build, with these options. */
@@ -141,24 +183,24 @@ void fxb_stamp_read(struct fxb_job *job, struct fxb_survey *survey, struct fxb_p
     const struct fxb_json *records = job->request.stamp ? load_records(job) : NULL;
     if (!records)
         return;
-    struct audit audit = {.arena = fxb_arena_create()};
+    struct audit audit = {.arena = fxb_arena_create(), .pool = pool};
     struct fxb_map by_source = {0};
     for (int i = 0; i < records->count; i++)
         fxb_map_put(&by_source, audit.arena, records->items[i]->key, (void *)records->items[i]);
 
-    struct fxb_entry *recorded = FXB_NEW(audit.arena, struct fxb_entry, survey->count);
+    struct fxb_entry *recorded = audit.recorded =
+        FXB_NEW(audit.arena, struct fxb_entry, survey->count);
     for (int i = 0; i < survey->count; i++) {
         recorded[i] = survey->entries[i];
         if (!read_record(job->arena, fxb_map_get(&by_source, recorded[i].source), &recorded[i]))
             continue;
         recorded[i].result = FXB_RESULT_FRESH;
         audit_files(&audit, &recorded[i].inputs);
-        audit_files(&audit, &recorded[i].outputs);
     }
-    fxb_pool_for(pool, audit.count, judge, &audit);
+    fxb_pool_for(pool, audit.count, judge_input, &audit);
+    fxb_pool_for(pool, survey->count, judge_record, &audit);
     for (int i = 0; i < survey->count; i++)
-        if (recorded[i].result == FXB_RESULT_FRESH && all_hold(&audit, &recorded[i].inputs) &&
-            all_hold(&audit, &recorded[i].outputs))
+        if (recorded[i].result == FXB_RESULT_FRESH)
             survey->entries[i] = recorded[i];
     fxb_arena_free(audit.arena);
 }
@@ -196,14 +238,32 @@ bool fxb_stamp_begin(const struct fxb_job *job, const struct fxb_survey *survey,
     return true;
 }
 
-static void print_files(const char *key, const struct fxb_files *files, struct fxb_buffer *text)
+static void print_inputs(const struct fxb_files *files, struct fxb_buffer *text)
 {
-    fxb_buffer_printf(text, ",\n  \"%s\": [", key);
+    fxb_buffer_text(text, ",\n  \"inputs\": [");
     for (int i = 0; i < files->count; i++) {
         fxb_buffer_text(text, i ? ",\n    [" : "[");
         fxb_json_print_string(files->items[i].path, text);
         fxb_buffer_printf(text, ", %" PRIu64 ", \"%016" PRIx64 "\"]", files->items[i].size,
                           files->items[i].hash);
+    }
+    fxb_buffer_text(text, "]");
+}
+
+static void print_outputs(const struct fxb_runs *runs, struct fxb_buffer *text)
+{
+    fxb_buffer_text(text, ",\n  \"outputs\": [");
+    for (int i = 0; i < runs->count; i++) {
+        const struct fxb_series *series = &runs->items[i].series;
+        fxb_buffer_text(text, i ? ",\n    [" : "[");
+        fxb_json_print_string(series->prefix, text);
+        fxb_buffer_printf(text, ", \"%016" PRIx64 "\"", runs->items[i].hash);
+        if (series->suffix) {
+            fxb_buffer_text(text, ", ");
+            fxb_json_print_string(series->suffix, text);
+            fxb_buffer_printf(text, ", %d, %ld, %d", series->digits, series->first, series->count);
+        }
+        fxb_buffer_text(text, "]");
     }
     fxb_buffer_text(text, "]");
 }
@@ -220,8 +280,8 @@ static void print_record(const struct fxb_entry *entry, struct fxb_buffer *text)
         fxb_buffer_printf(text, ", %d]", (int)entry->places[i].sharing);
     }
     fxb_buffer_text(text, "]");
-    print_files("inputs", &entry->inputs, text);
-    print_files("outputs", &entry->outputs, text);
+    print_inputs(&entry->inputs, text);
+    print_outputs(&entry->outputs, text);
     fxb_buffer_text(text, "}");
 }
 
@@ -251,15 +311,13 @@ static bool stage_text(struct fxb_stage *stage, const char *path, struct fxb_buf
 }
 
 /* It is published looking old, so that no moment of a failed bake leaves it looking fresh. */
-static bool stage_stamp(struct fxb_stage *stage, const char *path, struct fxb_buffer *text,
+static bool stage_stamp(struct fxb_job *job, struct fxb_stage *stage, struct fxb_buffer *text,
                         struct fxb_error *err)
 {
-    if (!stage_text(stage, path, text, err))
-        return false;
-    const struct fxb_staged_file *files;
-    const int count = fxb_stage_files(stage, &files);
-    return make_old(files[count - 1].staged_path) ||
-           fxb_fail(err, path, "cannot set the file's time: %s", strerror(errno));
+    const char *path = job->request.stamp;
+    return stage_text(stage, path, text, err) &&
+           (make_old(fxb_stage_file(stage, job->arena, path).staged_path) ||
+            fxb_fail(err, path, "cannot set the file's time: %s", strerror(errno)));
 }
 
 bool fxb_stamp_end(struct fxb_job *job, const struct fxb_survey *survey, struct fxb_stage *stage,
@@ -273,7 +331,7 @@ bool fxb_stamp_end(struct fxb_job *job, const struct fxb_survey *survey, struct 
     const bool ok = (!depfile || !is_success ||
                      (fxb_depfile_print(job, survey, &rules, err) &&
                       stage_text(stage, depfile, &rules, err))) &&
-                    (!stamp || stage_stamp(stage, stamp, &records, err)) &&
+                    (!stamp || stage_stamp(job, stage, &records, err)) &&
                     fxb_ledger_publish(ledger, stage, err);
     fxb_buffer_free(&records);
     fxb_buffer_free(&rules);

@@ -24,7 +24,7 @@ uint64_t fxb_hash_text(const char *text, uint64_t seed)
     return fxb_hash(text, strlen(text), seed);
 }
 
-bool fxb_file_has_hash(const char *path, uint64_t size, uint64_t hash)
+bool fxb_file_hash(const char *path, uint64_t *size, uint64_t *hash)
 {
     const int fd = fxb_file_open(path);
     if (fd < 0)
@@ -34,18 +34,23 @@ bool fxb_file_has_hash(const char *path, uint64_t size, uint64_t hash)
         fxb_fatal("out of memory");
     XXH3_64bits_reset(state);
     struct stat status;
-    bool ok =
-        fstat(fd, &status) == 0 && S_ISREG(status.st_mode) && (uint64_t)status.st_size == size;
+    bool ok = fstat(fd, &status) == 0 && S_ISREG(status.st_mode);
     char chunk[65536];
-    for (uint64_t done = 0; ok && done < size;) {
+    for (*size = 0; ok && *size < (uint64_t)status.st_size;) {
         const ssize_t got = TEMP_FAILURE_RETRY(read(fd, chunk, sizeof chunk));
         ok = got > 0 && XXH3_64bits_update(state, chunk, (size_t)got) == XXH_OK;
-        done += (uint64_t)got;
+        *size += (uint64_t)got;
     }
-    ok = ok && XXH3_64bits_digest(state) == hash;
+    *hash = XXH3_64bits_digest(state);
     XXH3_freeState(state);
     close(fd);
     return ok;
+}
+
+bool fxb_file_has_hash(const char *path, uint64_t size, uint64_t hash)
+{
+    uint64_t own_size, own_hash;
+    return fxb_file_hash(path, &own_size, &own_hash) && own_size == size && own_hash == hash;
 }
 
 static struct fxb_map_entry *slot_of(const struct fxb_map *map, const char *key)

@@ -91,6 +91,14 @@ bool fxb_number_slot_find(const char *path, struct fxb_number_slot *out)
     return out->length > 0;
 }
 
+struct fxb_series fxb_series_copy(struct fxb_arena *arena, const struct fxb_series *series)
+{
+    struct fxb_series copy = *series;
+    copy.prefix = fxb_format(arena, "%s", series->prefix);
+    copy.suffix = series->suffix ? fxb_format(arena, "%s", series->suffix) : NULL;
+    return copy;
+}
+
 const char *fxb_series_path(const struct fxb_series *series, int index, char path[FXB_PATH_SIZE])
 {
     if (series->suffix)

@@ -40,6 +40,7 @@ struct fxb_series {
     int digits, count;
     long first;
 };
+struct fxb_series fxb_series_copy(struct fxb_arena *arena, const struct fxb_series *series);
 /* Returns `path`. */
 const char *fxb_series_path(const struct fxb_series *series, int index, char path[FXB_PATH_SIZE]);
 

@@ -85,11 +85,9 @@ struct fxb_claim *fxb_roster_add(struct fxb_roster *roster, const struct fxb_ser
 {
     struct fxb_arena *arena = roster->arena;
     struct fxb_claim *claim = FXB_NEW(arena, struct fxb_claim, 1);
-    *claim = (struct fxb_claim){*series, fxb_roster_folder_of(roster, series->prefix),
+    *claim = (struct fxb_claim){fxb_series_copy(arena, series),
+                                fxb_roster_folder_of(roster, series->prefix),
                                 .serial = roster->file_count};
-    claim->series.prefix = fxb_arena_copy(arena, series->prefix, strlen(series->prefix));
-    if (series->suffix)
-        claim->series.suffix = fxb_arena_copy(arena, series->suffix, strlen(series->suffix));
     struct fxb_map *names = series->suffix ? &claim->folder->series : &claim->folder->lone;
     const char *name = fxb_path_name(claim->series.prefix);
     claim->next = fxb_map_get(names, name);

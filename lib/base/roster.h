@@ -1,4 +1,4 @@
-/* The paths that a stage has claimed, under any spelling of their folders. Not thread-safe. */
+/* A set of claimed paths, under any spelling of their folders. Not thread-safe. */
 #ifndef FXB_BASE_ROSTER_H
 #define FXB_BASE_ROSTER_H
 
@@ -19,9 +19,10 @@ struct fxb_claim {
     struct fxb_claim *next;
     int serial; /* of its first file, among all the roster's */
 
-    /* The stage's own, with an item for each file. */
-    uint32_t *marks;
-    struct fxb_digest *digests;
+    /* The stage's own. */
+    uint32_t *marks; /* one for each file */
+    int staged_count;
+    uint64_t hash;
 };
 
 /* One claimed file. */

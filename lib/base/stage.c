@@ -5,13 +5,11 @@
 #include "base/roster.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <limits.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -19,10 +17,6 @@ enum { IDENTITY_SIZE = 40, MAX_EXTENSION = 16 };
 
 /* A file's mark. With IS_EQUAL, its higher bits tell which destination it was compared with. */
 enum { IS_STAGED = 1, IS_EQUAL = 2, HAS_BACKUP = 4, IS_PUBLISHED = 8, FLAGS = 15 };
-
-struct fxb_digest {
-    uint64_t size, hash;
-};
 
 struct walk {
     struct fxb_seat seat;
@@ -32,11 +26,10 @@ struct walk {
 struct fxb_stage {
     pthread_mutex_t lock;
     struct fxb_arena *arena;
-    struct fxb_arena *listing; /* owns what fxb_stage_files last gave */
     struct fxb_roster roster;
     struct fxb_map inputs; /* their paths, by identity */
     const char *diverted;
-    bool skips_digests;
+    struct fxb_run *runs; /* what fxb_stage_runs last gave */
     struct fxb_aside **asides;
     const char **retired, **leftovers;
     int staged_count, aside_count, retired_count;
@@ -56,11 +49,6 @@ void fxb_stage_divert(struct fxb_stage *stage, const char *folder)
     stage->diverted = fxb_format(stage->arena, "%s", folder);
 }
 
-void fxb_stage_skip_digests(struct fxb_stage *stage)
-{
-    stage->skips_digests = true;
-}
-
 void fxb_stage_free(struct fxb_stage *stage)
 {
     if (!stage)
@@ -71,7 +59,7 @@ void fxb_stage_free(struct fxb_stage *stage)
     free(stage->asides);
     free(stage->retired);
     free(stage->leftovers);
-    fxb_arena_free(stage->listing);
+    free(stage->runs);
     fxb_arena_free(stage->arena);
     pthread_mutex_destroy(&stage->lock);
     free(stage);
@@ -194,12 +182,9 @@ bool fxb_stage_claim_series(struct fxb_stage *stage, const struct fxb_series *se
     pthread_mutex_lock(&stage->lock);
     for (int i = 0; ok && i < series->count; i++)
         ok = check_claim(stage, fxb_series_path(series, i, path), within, err);
-    if (ok && series->count) {
-        struct fxb_claim *claim = fxb_roster_add(&stage->roster, series);
-        claim->marks = FXB_NEW(stage->arena, uint32_t, series->count);
-        if (!stage->skips_digests)
-            claim->digests = FXB_NEW(stage->arena, struct fxb_digest, series->count);
-    }
+    if (ok && series->count)
+        fxb_roster_add(&stage->roster, series)->marks =
+            FXB_NEW(stage->arena, uint32_t, series->count);
     pthread_mutex_unlock(&stage->lock);
     return ok;
 }
@@ -236,20 +221,22 @@ static bool begin(struct fxb_stage *stage, const char *path, struct fxb_seat *se
     return ok;
 }
 
-/* Comparing here, and not on publishing, shares the work among the writers' threads. */
+/* Comparing here, and not on publishing, shares the work among the writers' threads. Without the
+ * bytes, the hash decides. */
 static void record(struct fxb_stage *stage, struct fxb_seat seat, const char *path,
-                   const void *bytes, size_t size)
+                   const void *bytes, uint64_t size, uint64_t hash)
 {
-    const struct fxb_claim *claim = seat.claim;
+    struct fxb_claim *claim = seat.claim;
     char real[FXB_PATH_SIZE];
     struct stat status;
-    const uint64_t hash = claim->digests ? fxb_hash(bytes, size, 0) : 0;
-    const bool is_equal = stat(real_path(claim->folder, path, real), &status) == 0 &&
-                          (size_t)status.st_size == size && fxb_file_holds(real, 0, bytes, size);
+    const bool is_equal =
+        stat(real_path(claim->folder, path, real), &status) == 0 &&
+        (uint64_t)status.st_size == size &&
+        (bytes ? fxb_file_holds(real, 0, bytes, size) : fxb_file_has_hash(real, size, hash));
     pthread_mutex_lock(&stage->lock);
     claim->marks[seat.index] = is_equal ? equal_mark(&status) : IS_STAGED;
-    if (claim->digests)
-        claim->digests[seat.index] = (struct fxb_digest){size, hash};
+    claim->hash += fxb_run_term(seat.index, hash);
+    claim->staged_count++;
     stage->staged_count++;
     stage->staged_bytes += (int64_t)size;
     pthread_mutex_unlock(&stage->lock);
@@ -264,7 +251,7 @@ bool fxb_stage_write(struct fxb_stage *stage, const char *path, const void *byte
         return false;
     if (!fxb_file_create(staged, bytes, size))
         return cannot_write(path, err);
-    record(stage, seat, path, bytes, size);
+    record(stage, seat, path, bytes, size, fxb_hash(bytes, size, 0));
     return true;
 }
 
@@ -292,16 +279,10 @@ bool fxb_stage_commit(struct fxb_stage *stage, const char *path, struct fxb_erro
     struct fxb_seat seat;
     if (!begin(stage, path, &seat, staged, err))
         return false;
-    const int fd = open(staged, O_RDONLY | O_CLOEXEC);
-    if (fd < 0)
+    uint64_t size, hash;
+    if (!fxb_file_hash(staged, &size, &hash))
         return cannot_write(path, err);
-    const size_t size = (size_t)lseek(fd, 0, SEEK_END), mapped = size ? size : 1;
-    void *bytes = mmap(NULL, mapped, PROT_READ, MAP_PRIVATE, fd, 0);
-    close(fd);
-    if (bytes == MAP_FAILED)
-        return cannot_write(path, err);
-    record(stage, seat, path, bytes, size);
-    munmap(bytes, mapped);
+    record(stage, seat, path, NULL, size, hash);
     return true;
 }
 
@@ -326,26 +307,31 @@ static bool next_staged(const struct fxb_stage *stage, struct walk *walk)
     return false;
 }
 
-int fxb_stage_files(struct fxb_stage *stage, const struct fxb_staged_file **files)
+struct fxb_runs fxb_stage_runs(struct fxb_stage *stage)
 {
-    int count = 0;
     pthread_mutex_lock(&stage->lock);
-    fxb_arena_free(stage->listing);
-    struct fxb_arena *arena = stage->listing = fxb_arena_create();
-    struct fxb_staged_file *list = FXB_NEW(arena, struct fxb_staged_file, stage->staged_count);
-    for (struct walk walk = {0}; next_staged(stage, &walk); count++) {
-        const struct fxb_seat seat = walk.seat;
-        char path[FXB_PATH_SIZE];
-        list[count].path = copy_of(arena, path_of(seat, path));
-        list[count].staged_path = copy_of(arena, aside_path_of(seat, "new", path));
-        if (seat.claim->digests) {
-            list[count].size = seat.claim->digests[seat.index].size;
-            list[count].hash = seat.claim->digests[seat.index].hash;
-        }
+    const struct fxb_roster *roster = &stage->roster;
+    stage->runs = fxb_realloc(stage->runs, (size_t)roster->claim_count, sizeof *stage->runs);
+    struct fxb_runs runs = {.items = stage->runs};
+    for (int i = 0; i < roster->claim_count; i++) {
+        const struct fxb_claim *claim = roster->claims[i];
+        if (claim->staged_count == claim->series.count)
+            runs.items[runs.count++] = (struct fxb_run){claim->series, claim->hash};
     }
     pthread_mutex_unlock(&stage->lock);
-    *files = list;
-    return count;
+    return runs;
+}
+
+struct fxb_staged_file fxb_stage_file(struct fxb_stage *stage, struct fxb_arena *arena,
+                                      const char *path)
+{
+    char staged[FXB_PATH_SIZE];
+    pthread_mutex_lock(&stage->lock);
+    const struct fxb_seat seat = fxb_roster_find(&stage->roster, path);
+    const struct fxb_staged_file file = {path, copy_of(arena, aside_path_of(seat, "new", staged)),
+                                         seat.claim->marks[seat.index] & IS_EQUAL};
+    pthread_mutex_unlock(&stage->lock);
+    return file;
 }
 
 int fxb_stage_count(struct fxb_stage *stage, int64_t *bytes)

@@ -3,9 +3,7 @@
 #define FXB_BASE_STAGE_H
 
 #include "base/error.h"
-#include "base/path.h"
-
-#include <stdint.h>
+#include "base/run.h"
 
 /* All functions but publish and free may be called from many threads at once. */
 struct fxb_stage;
@@ -13,16 +11,13 @@ struct fxb_stage;
 struct fxb_staged_file {
     const char *path;        /* the destination */
     const char *staged_path; /* where its bytes lie until they are published */
-    uint64_t size, hash;     /* fxb_hash of the bytes, with seed 0 */
+    bool is_unchanged;       /* the destination had the same bytes */
 };
 
 struct fxb_stage *fxb_stage_create(void);
 /* For a stage that is only read and never published: keeps its files under `folder`, so that
  * nothing is made beside the destinations. Call it before the first write. */
 void fxb_stage_divert(struct fxb_stage *stage, const char *folder);
-/* Leaves the size and hash of each staged file 0, so that a file costs four bytes of memory. Call
- * it before the first claim. */
-void fxb_stage_skip_digests(struct fxb_stage *stage);
 /* Removes whatever was not published, and the folders that were made for it. */
 void fxb_stage_free(struct fxb_stage *stage);
 
@@ -45,9 +40,12 @@ bool fxb_stage_commit(struct fxb_stage *stage, const char *path, struct fxb_erro
 /* Removes a leftover file on publishing, unless it is an input or a claimed path. */
 void fxb_stage_retire(struct fxb_stage *stage, const char *path);
 
-/* What is staged so far, in the order claimed. Valid until the next call. */
-int fxb_stage_files(struct fxb_stage *stage, const struct fxb_staged_file **files);
-/* Their number and size, without the memory of a list. */
+/* The claims whose files are all staged, in the order claimed. Valid until the next call. */
+struct fxb_runs fxb_stage_runs(struct fxb_stage *stage);
+/* One of their files, by its path, which is borrowed. */
+struct fxb_staged_file fxb_stage_file(struct fxb_stage *stage, struct fxb_arena *arena,
+                                      const char *path);
+/* How many files are staged, and their size. */
 int fxb_stage_count(struct fxb_stage *stage, int64_t *bytes);
 /* The files that publishing would remove. Valid until the stage next changes. */
 int fxb_stage_leftovers(struct fxb_stage *stage, const char *const **paths);

@@ -131,6 +131,8 @@ static void a_stamp_skips_what_has_not_changed(void **state)
     check_shell("cp out/b/b_0001.png out/b/b_0002.png");
     check_results(0, both, "up to date, done, ");
     check_counter("out/b/b_0002.png", 2, 100);
+    check_shell("cd out/b && mv b_0001.png t && mv b_0002.png b_0001.png && mv t b_0002.png");
+    check_results(0, both, "up to date, done, ");
     check_results(0, test_format("%s --set level=5", both), "done, done, ");
     check_shell("sed -i 's/\"build\": \"./\"build\": \"1f/' st");
     check_results(0, test_format("%s --set level=5", both), "done, done, ");

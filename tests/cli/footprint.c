@@ -1,8 +1,5 @@
 /* The program's peak memory does not grow with the amount of work. */
-#include "base/stage.h"
 #include "support/cli.h"
-
-#include <malloc.h>
 
 /* In MiB. A sanitizer keeps freed memory, so under one the commands only run, shortened. */
 static double peak_of(const char *command, int amount)
@@ -17,7 +14,7 @@ static double peak_of(const char *command, int amount)
 static void check_growth(const char *command, int few, int many, double mebibytes)
 {
     peak_of(command, 1); /* so that both find the driver's cache of shaders filled */
-    const double growth = peak_of(command, many) - peak_of(command, few);
+    const double base = peak_of(command, few), growth = peak_of(command, many) - base;
 #ifdef FXB_SANITIZED
     mebibytes = INFINITY;
 #endif
@@ -32,25 +29,19 @@ static void a_hundred_thousand_frames_cost_no_more_than_a_few(void **state)
     check_growth("fxbake bake a.json --size 2 --frames $N -j 2 -o - > /dev/null", 1000, 100000, 2);
 }
 
-/* Measured on the stage, since a disk may take minutes over that many files. */
-static void a_sequence_keeps_no_record_of_each_file(void **state)
+/* Each option has its own list of the files. Fewer frames here, since a disk takes its time. */
+static void no_record_of_a_sequence_grows_with_it(void **state)
 {
     (void)state;
-    const struct mallinfo2 before = mallinfo2();
-    struct fxb_stage *stage = fxb_stage_create();
-    struct fxb_error err;
-    fxb_stage_skip_digests(stage);
-    const struct fxb_series series = {"out/f_", ".png", .digits = 4, .count = 100000};
-    check_ok(fxb_stage_claim_series(stage, &series, NULL, &err), &err);
-    for (int i = 0; i < series.count; i += 200)
-        check_ok(fxb_stage_write(stage, fxb_series_path(&series, i, (char[FXB_PATH_SIZE]){0}), "",
-                                 0, &err),
-                 &err);
-    check_ok(fxb_stage_publish(stage, &err), &err);
-    const struct mallinfo2 after = mallinfo2();
-    fxb_stage_free(stage);
-    check(after.uordblks + after.hblkhd < before.uordblks + before.hblkhd + 440000);
-    check_shell("test -e out/f_0000.png && test -e out/f_99800.png");
+    test_write_counter("a.json", "");
+    test_write_text("b.json", test_json("{'frames': 1}"));
+    test_write_text("bake.sh", "fxbake bake a.json b.json -j 2 --size 2 --frames $1 -o out/ --json "
+                               "--stamp out/st --depfile out/d $2 > report\n");
+    check_growth("sh -c \"sh bake.sh $N && sh bake.sh $N && sh bake.sh $N --check\"", 1000, 10000,
+                 1.5);
+#ifndef FXB_SANITIZED
+    check_shell("test $(grep -c '\"path\"' report) = 20000");
+#endif
 }
 
 static void a_thousand_documents_cost_no_more_than_a_few(void **state)
@@ -62,7 +53,7 @@ static void a_thousand_documents_cost_no_more_than_a_few(void **state)
                         test_json(test_format("{'extends': 'a.json', 'frames': 2, 'size': [%d, 8], "
                                               "'vars': {'level': %d}}",
                                               8 + i % 50, i % 256)));
-    check_growth("fxbake bake $(seq -f %g.json $N) -j 2 -o 'out/{name}.gif'", 100, 1000, 4);
+    check_growth("fxbake bake $(seq -f %g.json $N) -j 2 -o 'out/{name}.png'", 100, 1000, 4);
 }
 
 /* Each encoder of VP9 takes over 200 MiB. */
@@ -87,7 +78,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(a_hundred_thousand_frames_cost_no_more_than_a_few),
-        TEST(a_sequence_keeps_no_record_of_each_file),
+        TEST(no_record_of_a_sequence_grows_with_it),
         TEST(a_thousand_documents_cost_no_more_than_a_few),
         TEST(short_clips_do_not_start_an_encoder_on_every_thread),
         TEST(large_frames_wait_in_bounded_memory),

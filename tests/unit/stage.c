@@ -51,10 +51,11 @@ static void files_appear_only_on_publishing(void **state)
     check_ok(fxb_stage_commit(stage, "two.mp4", &err), &err);
     check(access("a/b/one", F_OK) != 0 && access("two.mp4", F_OK) != 0);
 
-    const struct fxb_staged_file *files;
-    assert_int_equal(fxb_stage_files(stage, &files), 2);
-    assert_string_equal(test_read(files[0].staged_path, NULL), "1");
-    check(files[1].size == 2 && files[1].hash == fxb_hash("22", 2, 0));
+    const struct fxb_runs runs = fxb_stage_runs(stage);
+    assert_int_equal(runs.count, 2);
+    assert_string_equal(test_read(fxb_stage_file(stage, test_arena(), "a/b/one").staged_path, NULL),
+                        "1");
+    check(runs.items[1].hash == fxb_run_term(0, fxb_hash("22", 2, 0)));
     publish(stage);
     check_tree("a a/b a/b/one two.mp4");
     assert_string_equal(test_read("two.mp4", NULL), "22");
