@@ -153,7 +153,7 @@ bool fxb_load_text(struct fxb_load *load, const char *path, const struct fxb_sou
     return true;
 }
 
-static void list_summary(struct fxb_load *load, const char *path, size_t size, uint64_t hash)
+void fxb_load_list(struct fxb_load *load, const char *path, size_t size, uint64_t hash)
 {
     struct fxb_source *source = FXB_NEW(load->arena, struct fxb_source, 1);
     *source = (struct fxb_source){
@@ -167,7 +167,7 @@ bool fxb_load_record(struct fxb_load *load, const char *path, const struct fxb_s
     if (!fxb_map_get(&load->listed, path)) {
         struct fxb_buffer bytes = {0};
         if (read_regular(path, FXB_MAX_ASSET_BYTES, &bytes, err))
-            list_summary(load, path, bytes.size, fxb_hash(bytes.data, bytes.size, 0));
+            fxb_load_list(load, path, bytes.size, fxb_hash(bytes.data, bytes.size, 0));
         fxb_buffer_free(&bytes);
     }
     *out = fxb_map_get(&load->listed, path);
@@ -176,7 +176,7 @@ bool fxb_load_record(struct fxb_load *load, const char *path, const struct fxb_s
 
 void fxb_load_record_absence(struct fxb_load *load, const char *path)
 {
-    list_summary(load, path, 0, 0);
+    fxb_load_list(load, path, 0, 0);
 }
 
 bool fxb_file_exists(const char *path)

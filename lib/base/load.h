@@ -48,6 +48,8 @@ bool fxb_load_text(struct fxb_load *load, const char *path, const struct fxb_sou
 /* Lists a file as an input without holding it, for what is too large to keep: `bytes` is NULL. */
 bool fxb_load_record(struct fxb_load *load, const char *path, const struct fxb_source **out,
                      struct fxb_error *err);
+/* Lists a file that another process has read. */
+void fxb_load_list(struct fxb_load *load, const char *path, size_t size, uint64_t hash);
 /* Lists a file that would change the result by existing, with a size and a hash of 0. */
 void fxb_load_record_absence(struct fxb_load *load, const char *path);
 bool fxb_file_exists(const char *path);

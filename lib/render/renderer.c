@@ -38,6 +38,15 @@ void fxb_cache_keep(struct fxb_renderer *renderer, struct fxb_cached entry)
     renderer->cache_bytes += entry.bytes;
 }
 
+void fxb_cache_offer(struct fxb_renderer *renderer, struct fxb_arena *arena,
+                     struct fxb_cached entry)
+{
+    if (renderer->cache_bytes < 4 * CACHE_BYTES)
+        fxb_cache_keep(renderer, entry);
+    else
+        fxb_arena_defer(arena, entry.release, entry.object);
+}
+
 static void evict(struct fxb_renderer *renderer, uint64_t passing_before, uint64_t lasting_before)
 {
     size_t kept = 0;
@@ -65,11 +74,22 @@ void fxb_renderer_tick(struct fxb_renderer *renderer)
     renderer->tick++;
 }
 
+static void empty(struct fxb_renderer *renderer)
+{
+    evict(renderer, UINT64_MAX, UINT64_MAX);
+    fxb_surfaces_trim(renderer, UINT64_MAX);
+}
+
+void fxb_cache_shed(struct fxb_renderer *renderer)
+{
+    if (renderer->cache_bytes > CACHE_BYTES)
+        empty(renderer);
+}
+
 static void destroy(void *object)
 {
     struct fxb_renderer *renderer = object;
-    evict(renderer, UINT64_MAX, UINT64_MAX);
-    fxb_surfaces_trim(renderer, UINT64_MAX);
+    empty(renderer);
     free(renderer->cache);
     free(renderer->idle);
 }

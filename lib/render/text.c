@@ -80,7 +80,7 @@ static void release(void *object)
     free(object);
 }
 
-static struct lettered *keep(struct fxb_renderer *renderer, uint64_t key,
+static struct lettered *keep(struct fxb_renderer *renderer, struct fxb_arena *arena, uint64_t key,
                              const struct fxb_text *text, const struct fxb_text_picture *picture)
 {
     struct lettered *lettered = fxb_alloc(1, sizeof *lettered);
@@ -90,10 +90,11 @@ static struct lettered *keep(struct fxb_renderer *renderer, uint64_t key,
         {text->box[0], text->box[1], text->box[2], text->box[3]},
         text->size};
     fxb_surface_upload(lettered->surface, picture->texels);
-    fxb_cache_keep(renderer, (struct fxb_cached){.key = key,
-                                                 .object = lettered,
-                                                 .release = release,
-                                                 .bytes = fxb_surface_bytes(lettered->surface)});
+    fxb_cache_offer(renderer, arena,
+                    (struct fxb_cached){.key = key,
+                                        .object = lettered,
+                                        .release = release,
+                                        .bytes = fxb_surface_bytes(lettered->surface)});
     return lettered;
 }
 
@@ -120,7 +121,7 @@ static bool supply(const struct fxb_run *run, const struct fxb_arg *arg, struct 
         fxb_text_set(arena, &text, &style);
         if (!fxb_text_draw(arena, &text, &style, &grid, &picture, err))
             return fxb_json_blame(err, lettering->place);
-        lettered = keep(renderer, key, &text, &picture);
+        lettered = keep(renderer, arena, key, &text, &picture);
     }
     to_texels.x -= lettered->corner[0];
     to_texels.y -= lettered->corner[1];
