@@ -83,6 +83,13 @@ struct fxb_flipbook fxb_flipbook_of_grid(struct fxb_arena *arena, const struct f
     return (struct fxb_flipbook){.cels = cels, .count = columns * rows, .density = 1};
 }
 
+bool fxb_cel_is_page(const struct fxb_cel *cel)
+{
+    const struct fxb_image *page = cel->page;
+    return page && !cel->is_turned && cel->size[0] == page->width && cel->size[1] == page->height &&
+           cel->full[0] == page->width && cel->full[1] == page->height;
+}
+
 uint64_t fxb_cel_hash(const struct fxb_cel *cel)
 {
     const int part[] = {cel->corner[0], cel->corner[1], cel->size[0], cel->size[1],  cel->offset[0],
@@ -112,8 +119,7 @@ bool fxb_cel_cut(struct fxb_arena *arena, const struct fxb_cel *cel, struct fxb_
         return read_file(arena, cel->file, out, err);
     *out = *cel->page;
     out->hash = fxb_cel_hash(cel);
-    if (!cel->is_turned && cel->size[0] == out->width && cel->size[1] == out->height &&
-        cel->full[0] == out->width && cel->full[1] == out->height)
+    if (fxb_cel_is_page(cel))
         return true;
     const size_t stride = 4 * (size_t)cel->full[0], page_stride = 4 * (size_t)cel->page->width;
     const uint8_t *corner =

@@ -32,6 +32,7 @@ struct fxb_flipbook fxb_flipbook_of_grid(struct fxb_arena *arena, const struct f
 bool fxb_flipbook_of_sheet(struct fxb_load *load, const char *path, const struct fxb_json *clip,
                            struct fxb_flipbook *out, struct fxb_error *err);
 
+bool fxb_cel_is_page(const struct fxb_cel *cel);
 /* The hash of the frame's picture, which takes no decoding. */
 uint64_t fxb_cel_hash(const struct fxb_cel *cel);
 /* The frame as a picture of its own, so that no filter can reach its neighbours. */

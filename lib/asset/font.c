@@ -1,10 +1,12 @@
 #include "asset/font.h"
 
-#include "base/limits.h"
+#include "asset/budget.h"
 #include "base/path.h"
 
+#include <arpa/inet.h>
 #include <hb-ft.h>
 #include <math.h>
+#include <string.h>
 
 static void release(void *object)
 {
@@ -58,6 +60,16 @@ static void measure(struct fxb_font *font)
     font->digit_width = widest_digit(font);
 }
 
+/* FreeType unpacks a WOFF file whole, to the size that its header gives. */
+static size_t unpacked_size(const struct fxb_source *file)
+{
+    enum { SIZE_OFFSET = 16 };
+    uint32_t size = 0;
+    if (file->size >= SIZE_OFFSET + sizeof size && strncmp(file->bytes, "wOF", 3) == 0)
+        memcpy(&size, file->bytes + SIZE_OFFSET, sizeof size);
+    return ntohl(size);
+}
+
 bool fxb_font_load(struct fxb_load *load, const char *path, const struct fxb_font **out,
                    struct fxb_error *err)
 {
@@ -66,7 +78,8 @@ bool fxb_font_load(struct fxb_load *load, const char *path, const struct fxb_fon
     *out = fxb_map_get(&load->made, key);
     if (*out)
         return true;
-    if (!fxb_load_file(load, path, FXB_MAX_ASSET_BYTES, &file, err))
+    if (!fxb_asset_read(load, path, &file, err) ||
+        !fxb_asset_reserve(load, path, unpacked_size(file), err))
         return false;
     struct fxb_font *font = FXB_NEW(load->arena, struct fxb_font, 1);
     font->name = fxb_path_is_builtin(path) ? "the built-in font" : file->path;

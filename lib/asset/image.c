@@ -1,9 +1,10 @@
-/* Each decoder first checks that the file is long enough for the size that it claims, so that a
+/* Each reader first checks that the file is long enough for the size that it claims, so that a
  * small file cannot ask for a gigabyte. */
 #include "asset/image.h"
 
 #include "asset/png_plain.h"
 #include "base/limits.h"
+#include "base/simd.h"
 
 #include <libexif/exif-data.h>
 #include <spng.h>
@@ -18,6 +19,15 @@ enum {
     TGA_HEADER_BYTES = 18,
 };
 
+/* One file on its way to an image. */
+struct reading {
+    const char *name;
+    const uint8_t *bytes;
+    size_t size;
+    bool wants_pixels;
+    struct fxb_image image;
+};
+
 bool fxb_image_check_size(const char *name, uint32_t width, uint32_t height, struct fxb_error *err)
 {
     if (!width || !height)
@@ -28,19 +38,25 @@ bool fxb_image_check_size(const char *name, uint32_t width, uint32_t height, str
     return true;
 }
 
-static bool cut_short(const char *name, uint32_t width, uint32_t height, struct fxb_error *err)
+/* `is_whole` says whether the file can hold that many pixels. */
+static bool accept_size(struct reading *file, uint32_t width, uint32_t height, bool is_whole,
+                        struct fxb_error *err)
 {
-    return fxb_reject(err, name, "the file is cut short: it cannot hold the %ux%u pixels it claims",
-                      width, height);
+    if (!fxb_image_check_size(file->name, width, height, err))
+        return false;
+    file->image = (struct fxb_image){.width = (int)width, .height = (int)height};
+    return is_whole ||
+           fxb_reject(err, file->name,
+                      "the file is cut short: it cannot hold the %ux%u pixels it claims", width,
+                      height);
 }
 
-static bool damaged_png(const char *name, int status, struct fxb_error *err)
+static bool damaged_png(const struct reading *file, int status, struct fxb_error *err)
 {
-    return fxb_reject(err, name, "the PNG file is damaged: %s", spng_strerror(status));
+    return fxb_reject(err, file->name, "the PNG file is damaged: %s", spng_strerror(status));
 }
 
-static bool read_png(spng_ctx *png, const char *name, const uint8_t *bytes, size_t size,
-                     struct fxb_image *out, struct fxb_error *err)
+static bool read_with_spng(spng_ctx *png, struct reading *file, struct fxb_error *err)
 {
     static const uint8_t channels[] = {[SPNG_COLOR_TYPE_GRAYSCALE] = 1,
                                        [SPNG_COLOR_TYPE_TRUECOLOR] = 3,
@@ -50,17 +66,19 @@ static bool read_png(spng_ctx *png, const char *name, const uint8_t *bytes, size
     struct spng_ihdr header;
     int status = spng_get_ihdr(png, &header);
     if (status)
-        return damaged_png(name, status, err);
-    if (!fxb_image_check_size(name, header.width, header.height, err))
-        return false;
+        return damaged_png(file, status, err);
     const size_t area = (size_t)header.width * header.height;
-    if (area / 8 * channels[header.color_type] * header.bit_depth / DEFLATE_BEST_RATIO > size)
-        return cut_short(name, header.width, header.height, err);
+    const size_t raw_bytes = area / 8 * channels[header.color_type] * header.bit_depth;
+    if (!accept_size(file, header.width, header.height,
+                     raw_bytes / DEFLATE_BEST_RATIO <= file->size, err))
+        return false;
+    if (!file->wants_pixels)
+        return true;
 
     const bool is_plain = header.color_type == SPNG_COLOR_TYPE_TRUECOLOR_ALPHA &&
                           header.bit_depth == 8 && !header.interlace_method;
     uint8_t *pixels =
-        is_plain ? fxb_png_read_plain(bytes, size, header.width, header.height) : NULL;
+        is_plain ? fxb_png_read_plain(file->bytes, file->size, header.width, header.height) : NULL;
     if (!pixels) {
         pixels = fxb_alloc(area, 4);
         status = spng_decode_image(png, pixels, 4 * area, SPNG_FMT_RGBA8, SPNG_DECODE_TRNS);
@@ -69,37 +87,32 @@ static bool read_png(spng_ctx *png, const char *name, const uint8_t *bytes, size
     }
     if (status) {
         free(pixels);
-        return damaged_png(name, status, err);
+        return damaged_png(file, status, err);
     }
-    *out = (struct fxb_image){(int)header.width, (int)header.height, pixels, 0};
+    file->image.pixels = pixels;
     return true;
 }
 
-static bool decode_png(const char *name, const uint8_t *bytes, size_t size, struct fxb_image *out,
-                       struct fxb_error *err)
+static bool read_png(struct reading *file, struct fxb_error *err)
 {
     spng_ctx *png = spng_ctx_new(0);
     if (!png)
         fxb_fatal("out of memory");
     spng_set_chunk_limits(png, PNG_METADATA_BYTES, PNG_METADATA_BYTES);
-    spng_set_png_buffer(png, bytes, size);
-    const bool ok = read_png(png, name, bytes, size, out, err);
+    spng_set_png_buffer(png, file->bytes, file->size);
+    const bool ok = read_with_spng(png, file, err);
     spng_ctx_free(png);
     return ok;
 }
 
-static bool damaged(const char *name, const char *format, struct fxb_error *err)
+static bool damaged(const struct reading *file, const char *format, struct fxb_error *err)
 {
-    return fxb_reject(err, name, "the %s file is damaged, or of a kind that cannot be read: %s",
-                      format, stbi_failure_reason());
-}
-
-static bool decode_with_stb(const char *name, const char *format, const uint8_t *bytes, size_t size,
-                            struct fxb_image *out, struct fxb_error *err)
-{
-    int channels;
-    out->pixels = stbi_load_from_memory(bytes, (int)size, &out->width, &out->height, &channels, 4);
-    return out->pixels || damaged(name, format, err);
+    const char *reason = stbi_failure_reason();
+    if (strcmp(reason, "outofmem") == 0)
+        return fxb_fail(err, file->name, "out of memory");
+    return fxb_reject(err, file->name,
+                      "the %s file is damaged, or of a kind that cannot be read: %s", format,
+                      reason);
 }
 
 /* From 1, which is upright, to 8. */
@@ -116,6 +129,7 @@ static int exif_orientation(const uint8_t *bytes, size_t size)
     return orientation >= 1 && orientation <= 8 ? orientation : 1;
 }
 
+/* An image with no pixels changes only its size. */
 static void turn_upright(struct fxb_image *image, int orientation)
 {
     /* How the stored picture's axes run in the upright one. */
@@ -124,10 +138,12 @@ static void turn_upright(struct fxb_image *image, int orientation)
     } turns[] = {[2] = {false, true, false}, [3] = {false, true, true}, [4] = {false, false, true},
                  [5] = {true, false, false}, [6] = {true, false, true}, [7] = {true, true, true},
                  [8] = {true, true, false}};
-    if (orientation == 1)
-        return;
     const size_t width = (size_t)image->width, height = (size_t)image->height;
     const bool is_transposed = turns[orientation].is_transposed;
+    image->width = (int)(is_transposed ? height : width);
+    image->height = (int)(is_transposed ? width : height);
+    if (orientation == 1 || !image->pixels)
+        return;
     uint8_t *upright = fxb_alloc(width * height, 4);
     for (size_t y = 0; y < height; y++) {
         for (size_t x = 0; x < width; x++) {
@@ -139,24 +155,29 @@ static void turn_upright(struct fxb_image *image, int orientation)
     }
     free((void *)image->pixels);
     image->pixels = upright;
-    image->width = (int)(is_transposed ? height : width);
-    image->height = (int)(is_transposed ? width : height);
 }
 
-static bool decode_jpeg(const char *name, const uint8_t *bytes, size_t size, struct fxb_image *out,
-                        struct fxb_error *err)
+static bool read_with_stb(struct reading *file, const char *format, int orientation,
+                          struct fxb_error *err)
+{
+    struct fxb_image *image = &file->image;
+    int channels;
+    if (file->wants_pixels &&
+        !(image->pixels = stbi_load_from_memory(file->bytes, (int)file->size, &image->width,
+                                                &image->height, &channels, 4)))
+        return damaged(file, format, err);
+    turn_upright(image, orientation);
+    return true;
+}
+
+static bool read_jpeg(struct reading *file, struct fxb_error *err)
 {
     int width, height, channels;
-    if (!stbi_info_from_memory(bytes, (int)size, &width, &height, &channels))
-        return damaged(name, "JPEG", err);
-    if (!fxb_image_check_size(name, (uint32_t)width, (uint32_t)height, err))
-        return false;
-    if ((size_t)width * (size_t)height / JPEG_MOST_PIXELS_A_BYTE > size)
-        return cut_short(name, (uint32_t)width, (uint32_t)height, err);
-    if (!decode_with_stb(name, "JPEG", bytes, size, out, err))
-        return false;
-    turn_upright(out, exif_orientation(bytes, size));
-    return true;
+    if (!stbi_info_from_memory(file->bytes, (int)file->size, &width, &height, &channels))
+        return damaged(file, "JPEG", err);
+    const bool is_whole = (size_t)width * (size_t)height / JPEG_MOST_PIXELS_A_BYTE <= file->size;
+    return accept_size(file, (uint32_t)width, (uint32_t)height, is_whole, err) &&
+           read_with_stb(file, "JPEG", exif_orientation(file->bytes, file->size), err);
 }
 
 /* TGA has no signature, only fields with few valid values. */
@@ -189,48 +210,70 @@ static bool holds_all_tga_pixels(const uint8_t *bytes, size_t size, size_t area)
     return pixels >= area && at <= size;
 }
 
-static bool decode_tga(const char *name, const uint8_t *bytes, size_t size, struct fxb_image *out,
-                       struct fxb_error *err)
+static bool read_tga(struct reading *file, struct fxb_error *err)
 {
-    const uint32_t width = little_16(bytes + 12), height = little_16(bytes + 14);
-    if (!fxb_image_check_size(name, width, height, err))
-        return false;
-    if (!holds_all_tga_pixels(bytes, size, (size_t)width * height))
-        return cut_short(name, width, height, err);
-    if (!decode_with_stb(name, "TGA", bytes, size, out, err))
-        return false;
+    const uint32_t width = little_16(file->bytes + 12), height = little_16(file->bytes + 14);
+    const bool is_whole = holds_all_tga_pixels(file->bytes, file->size, (size_t)width * height);
     /* stb_image honours the bit for rows that run upward, but not this one for right to left. */
-    turn_upright(out, bytes[17] & 16 ? 2 : 1);
-    return true;
+    return accept_size(file, width, height, is_whole, err) &&
+           read_with_stb(file, "TGA", file->bytes[17] & 16 ? 2 : 1, err);
 }
 
-static bool starts_with(const void *bytes, size_t size, const char *signature)
+static bool starts_with(const struct reading *file, const char *signature)
 {
-    return size >= strlen(signature) && memcmp(bytes, signature, strlen(signature)) == 0;
+    return file->size >= strlen(signature) &&
+           memcmp(file->bytes, signature, strlen(signature)) == 0;
+}
+
+static bool read_any(struct reading *file, struct fxb_error *err)
+{
+    if (file->size > FXB_MAX_ASSET_BYTES)
+        return fxb_reject(err, file->name, "the image is larger than the limit of %d MiB",
+                          FXB_MAX_ASSET_BYTES >> 20);
+    if (starts_with(file, "\x89PNG"))
+        return read_png(file, err);
+    if (starts_with(file, "\xFF\xD8\xFF"))
+        return read_jpeg(file, err);
+    if (is_tga(file->bytes, file->size))
+        return read_tga(file, err);
+    if (starts_with(file, "version https://git-lfs"))
+        return fxb_reject(err, file->name, "this is a Git LFS pointer, not the image") ||
+               fxb_hint(err, "run `git lfs pull`");
+    return fxb_reject(err, file->name, "this is not a PNG, JPEG or TGA image");
+}
+
+bool fxb_image_measure(const char *name, const void *bytes, size_t size, struct fxb_image *out,
+                       struct fxb_error *err)
+{
+    struct reading file = {name, bytes, size, .wants_pixels = false};
+    if (!read_any(&file, err))
+        return false;
+    *out = file.image;
+    return true;
 }
 
 bool fxb_image_decode(const char *name, const void *bytes, size_t size, struct fxb_image *out,
                       struct fxb_error *err)
 {
-    struct fxb_image image;
-    bool ok;
-    if (size > FXB_MAX_ASSET_BYTES)
-        ok = fxb_reject(err, name, "the image is larger than the limit of %d MiB",
-                        FXB_MAX_ASSET_BYTES >> 20);
-    else if (starts_with(bytes, size, "\x89PNG"))
-        ok = decode_png(name, bytes, size, &image, err);
-    else if (starts_with(bytes, size, "\xFF\xD8\xFF"))
-        ok = decode_jpeg(name, bytes, size, &image, err);
-    else if (is_tga(bytes, size))
-        ok = decode_tga(name, bytes, size, &image, err);
-    else if (starts_with(bytes, size, "version https://git-lfs"))
-        ok = fxb_reject(err, name, "this is a Git LFS pointer, not the image") ||
-             fxb_hint(err, "run `git lfs pull`");
-    else
-        ok = fxb_reject(err, name, "this is not a PNG, JPEG or TGA image");
-    if (!ok)
+    struct reading file = {name, bytes, size, .wants_pixels = true};
+    if (!read_any(&file, err))
         return false;
-    image.hash = fxb_hash(bytes, size, 0);
-    *out = image;
+    *out = file.image;
+    out->hash = fxb_hash(bytes, size, 0);
     return true;
+}
+
+FXB_VECTORISED static unsigned find_alphas(const uint8_t *pixels, size_t count)
+{
+    uint8_t found = 0;
+    for (size_t i = 0; i < count; i++) {
+        const uint8_t alpha = pixels[4 * i + 3];
+        found |= alpha == 0 ? FXB_HAS_CLEAR : alpha < 255 ? FXB_HAS_PARTIAL : 0;
+    }
+    return found;
+}
+
+unsigned fxb_image_alphas(const struct fxb_image *image)
+{
+    return find_alphas(image->pixels, (size_t)image->width * (size_t)image->height);
 }

@@ -15,10 +15,18 @@ struct fxb_image {
  * Any thread may call this. */
 bool fxb_image_decode(const char *name, const void *bytes, size_t size, struct fxb_image *out,
                       struct fxb_error *err);
+/* The size that decoding would give, from the header: no pixels, and no hash. */
+bool fxb_image_measure(const char *name, const void *bytes, size_t size, struct fxb_image *out,
+                       struct fxb_error *err);
 /* Refuses a size that a file claims, if it is empty or over the limit. */
 bool fxb_image_check_size(const char *name, uint32_t width, uint32_t height, struct fxb_error *err);
-/* The image lives as long as load->arena. Documents that use the same file share its pixels. */
+/* image_store.c: the image lives as long as load->arena, and has no pixels until a store gives
+ * them. */
 bool fxb_image_load(struct fxb_load *load, const char *path, const struct fxb_image **out,
                     struct fxb_error *err);
+
+/* Whether any pixel is clear, and whether any is partly so. */
+enum { FXB_HAS_CLEAR = 1, FXB_HAS_PARTIAL = 2 };
+unsigned fxb_image_alphas(const struct fxb_image *image);
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef FXB_ASSET_MODEL_H
 #define FXB_ASSET_MODEL_H
 
-#include "asset/image.h"
+#include "asset/image_store.h"
 
 /* An arena does not promise the alignment that cglm's AVX code would need. */
 #define CGLM_ALL_UNALIGNED
@@ -17,10 +17,17 @@ struct fxb_vertex {
 
 enum fxb_map_kind { FXB_MAP_COLOR, FXB_MAP_EMISSION, FXB_MAP_NORMAL, FXB_MAP_COUNT };
 enum fxb_map_wrap { FXB_MAP_CLAMP, FXB_MAP_REPEAT, FXB_MAP_MIRROR };
-enum fxb_alpha_mode { FXB_ALPHA_OPAQUE, FXB_ALPHA_MASK, FXB_ALPHA_BLEND };
+enum fxb_alpha_mode { FXB_ALPHA_OPAQUE, FXB_ALPHA_MASK, FXB_ALPHA_BLEND, FXB_ALPHA_AS_TEXTURE };
+
+struct fxb_texture {
+    const char *name; /* a path, unless it is embedded */
+    const char *embedded;
+    size_t embedded_size;
+    const struct fxb_image_file *file;
+};
 
 struct fxb_texture_map {
-    const struct fxb_image *image; /* NULL: the material has none */
+    const struct fxb_texture *texture; /* NULL: the material has none */
     enum fxb_map_wrap wrap[2];
     bool is_nearest;
 };
@@ -29,13 +36,16 @@ struct fxb_material {
     vec4 color; /* sRGB with straight alpha */
     vec3 emission;
     struct fxb_texture_map maps[FXB_MAP_COUNT];
-    enum fxb_alpha_mode alpha_mode;
+    enum fxb_alpha_mode alpha_mode; /* read it through fxb_material_alpha */
     float alpha_cutoff;
     bool is_unlit, is_one_sided;
     bool is_default; /* the file has none: it is white, and vertices with no colour are grey */
     unsigned uv_set; /* which of the file's coordinates became the vertices' `uv` */
     mat3 uv_transform;
 };
+
+/* Never FXB_ALPHA_AS_TEXTURE, so the textures must have their pixels. */
+enum fxb_alpha_mode fxb_material_alpha(const struct fxb_material *material);
 
 enum { FXB_BONES_PER_VERTEX = 4 };
 
@@ -56,7 +66,7 @@ struct fxb_morph_step {
 };
 
 struct fxb_mesh {
-    const struct fxb_material *material;
+    struct fxb_material *material; /* NULL: no node draws the mesh, which is left empty */
     struct fxb_vertex *vertices;
     uint32_t *indices;
     int vertex_count, index_count;
@@ -115,7 +125,8 @@ struct fxb_model {
     struct fxb_mesh *meshes;
     struct fxb_node *nodes;
     struct fxb_animation *animations;
-    int mesh_count, node_count, animation_count;
+    struct fxb_texture *textures;
+    int mesh_count, node_count, animation_count, texture_count;
     int weight_count; /* morph weights in a pose */
     /* Throughout all animations; and at rest, which may be far wider, with arms held out. */
     struct fxb_bounds bounds, rest_bounds;
@@ -126,7 +137,7 @@ struct fxb_model_options {
     bool skips_textures; /* none is read, so none can be missing */
 };
 
-/* The model lives as long as load->arena. Call on one thread. */
+/* The model lives as long as load->arena. */
 bool fxb_model_load(struct fxb_load *load, const char *path, struct fxb_model_options options,
                     const struct fxb_model **out, struct fxb_error *err);
 /* An unknown name is an error that lists those that exist. */

@@ -26,23 +26,45 @@ static const cJSON *member(const cJSON *object, const char *key)
     return cJSON_GetObjectItemCaseSensitive(object, key);
 }
 
-/* assimp 5.2 drops a sampler's interpolation, so it comes from the file itself. */
-static void find_stepped(struct reader *reader, const cJSON *gltf, int index)
+/* An array of cJSON's is a list, in which each look-up by index would walk from the start. */
+struct items {
+    const cJSON **all;
+    int count;
+};
+
+static struct items items_of(struct fxb_arena *arena, const cJSON *object, const char *key)
 {
-    const cJSON *animation = cJSON_GetArrayItem(member(gltf, "animations"), index), *channel;
+    struct items items = {0};
+    const cJSON *item;
+    cJSON_ArrayForEach(item, member(object, key))
+    {
+        *FXB_APPEND(arena, items.all, items.count) = item;
+    }
+    return items;
+}
+
+static const cJSON *item_at(struct items items, int index)
+{
+    return index >= 0 && index < items.count ? items.all[index] : NULL;
+}
+
+/* assimp 5.2 drops a sampler's interpolation, so it comes from the file itself. */
+static void find_stepped(struct reader *reader, const cJSON *animation, struct items nodes)
+{
+    const struct items samplers = items_of(reader->arena, animation, "samplers");
+    const cJSON *channel;
     cJSON_ArrayForEach(channel, member(animation, "channels"))
     {
         const cJSON *target = member(channel, "target"), *node = member(target, "node");
         const cJSON *sampler = member(channel, "sampler");
         if (!node || !sampler)
             continue;
-        sampler = cJSON_GetArrayItem(member(animation, "samplers"), sampler->valueint);
+        sampler = item_at(samplers, sampler->valueint);
         const char *mode = cJSON_GetStringValue(member(sampler, "interpolation"));
         const char *path = cJSON_GetStringValue(member(target, "path"));
         if (!mode || !path || strcmp(mode, "STEP") != 0)
             continue;
-        const char *name = cJSON_GetStringValue(
-            member(cJSON_GetArrayItem(member(gltf, "nodes"), node->valueint), "name"));
+        const char *name = cJSON_GetStringValue(member(item_at(nodes, node->valueint), "name"));
         char *key = name && *name ? fxb_format(reader->arena, "%s %s", path, name)
                                   : fxb_format(reader->arena, "%s nodes[%d]", path, node->valueint);
         fxb_map_put(&reader->stepped, reader->arena, key, key);
@@ -129,9 +151,10 @@ static void read_morph(const struct reader *reader, const struct aiMeshMorphAnim
     const char *name = from->mName.data;
     const int owner =
         fxb_model_joint(reader->import, fxb_arena_copy(reader->arena, name, strcspn(name, "*")));
-    for (int i = owner + 1; owner >= 0 && i < model->node_count; i++) {
+    /* A node's meshes come straight after it. */
+    for (int i = owner + 1; owner >= 0 && i < model->node_count && model->nodes[i].mesh; i++) {
         const struct fxb_mesh *mesh = model->nodes[i].mesh;
-        if (model->nodes[i].parent == owner && mesh && mesh->morph_count)
+        if (mesh->morph_count)
             *FXB_APPEND(reader->arena, animation->morphs, animation->morph_count) =
                 (struct fxb_morph_channel){i, weight_track(reader, from, mesh->morph_count)};
     }
@@ -144,13 +167,15 @@ void fxb_model_import_animations(const struct fxb_model_import *import)
     model->animation_count = (int)import->scene->mNumAnimations;
     model->animations = FXB_NEW(arena, struct fxb_animation, model->animation_count);
     cJSON *gltf = import->is_gltf2 && model->animation_count ? parse_gltf(import->source) : NULL;
+    const struct items animations = items_of(arena, gltf, "animations");
+    const struct items nodes = items_of(arena, gltf, "nodes");
     for (int i = 0; i < model->animation_count; i++) {
         const struct aiAnimation *from = import->scene->mAnimations[i];
         struct reader reader = {import, arena,
                                 .ticks_per_second = from->mTicksPerSecond > 0
                                                         ? from->mTicksPerSecond
                                                         : USUAL_TICKS_PER_SECOND};
-        find_stepped(&reader, gltf, i);
+        find_stepped(&reader, item_at(animations, i), nodes);
         struct fxb_animation *animation = &model->animations[i];
         animation->name = from->mName.length ? fxb_format(arena, "%s", from->mName.data)
                                              : fxb_format(arena, "animation%d", i);

@@ -1,7 +1,6 @@
-/* Serves assimp its files through fxb_load_file, so that side files count as inputs. */
+/* Serves assimp its files through the import's `read`, so that side files count as inputs. */
 #include "asset/model_import.h"
 #include "base/any_case.h"
-#include "base/limits.h"
 #include "base/path.h"
 
 #include <assimp/cfileio.h>
@@ -53,8 +52,7 @@ const char *fxb_model_find_file(struct fxb_arena *arena, const char *folder, con
 
 struct files {
     struct aiFileIO io; /* first, so that assimp's pointer to it leads here */
-    struct fxb_load *load;
-    const struct fxb_source *model;
+    struct fxb_model_import *import;
     const char *missing; /* the first file that assimp asked for in vain */
     bool has_failed;
     struct fxb_error *err;
@@ -103,13 +101,17 @@ static enum aiReturn stream_seek(struct aiFile *file, size_t offset, enum aiOrig
 
 static const struct fxb_source *side_file(struct files *files, const char *name)
 {
-    struct fxb_arena *arena = files->load->arena;
-    const char *path = fxb_model_find_file(arena, files->model->folder, name);
+    struct fxb_model_import *import = files->import;
+    struct fxb_arena *arena = import->load->arena;
+    const char *folder = import->source->folder, *path = fxb_model_find_file(arena, folder, name);
     const struct fxb_source *source = NULL;
-    if (!path && !files->missing)
-        files->missing = fxb_format(arena, "%s", name);
-    if (path && !fxb_load_file(files->load, path, FXB_MAX_ASSET_BYTES, &source, files->err))
+    if (!path) {
+        files->missing = files->missing ? files->missing : fxb_format(arena, "%s", name);
+        fxb_load_record_absence(import->load,
+                                fxb_path_join(arena, folder, fxb_forward_slashes(arena, name)));
+    } else if (!import->read(import, path, &source, files->err)) {
         files->has_failed = true;
+    }
     return source;
 }
 
@@ -117,12 +119,12 @@ static struct aiFile *open_stream(struct aiFileIO *io, const char *name, const c
 {
     (void)mode;
     struct files *files = (struct files *)io;
-    const struct fxb_source *source = strcmp(name, fxb_path_name(files->model->path)) == 0
-                                          ? files->model
-                                          : side_file(files, name);
+    const struct fxb_source *model = files->import->source;
+    const struct fxb_source *source =
+        strcmp(name, fxb_path_name(model->path)) == 0 ? model : side_file(files, name);
     if (!source)
         return NULL;
-    struct stream *stream = FXB_NEW(files->load->arena, struct stream, 1);
+    struct stream *stream = FXB_NEW(files->import->load->arena, struct stream, 1);
     stream->source = source;
     stream->file = (struct aiFile){.ReadProc = stream_read,
                                    .TellProc = stream_tell,
@@ -138,34 +140,33 @@ static void close_stream(struct aiFileIO *io, struct aiFile *file)
     (void)file;
 }
 
-bool fxb_model_read_scene(struct fxb_load *load, const struct fxb_source *source,
-                          const struct aiScene **out, struct fxb_error *err)
+bool fxb_model_read_scene(struct fxb_model_import *import, struct fxb_error *err)
 {
-    struct files files = {{open_stream, close_stream, NULL}, load, source, .err = err};
+    const struct fxb_source *source = import->source;
+    struct files files = {{open_stream, close_stream, NULL}, import, .err = err};
     struct aiPropertyStore *properties = aiCreatePropertyStore();
     aiSetImportPropertyInteger(properties, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, 1);
     /* Some releases stand an FBX file upright and some do not; we do it for all. */
     aiSetImportPropertyInteger(properties, "AI_CONFIG_IMPORT_FBX_IGNORE_UP_DIRECTION", 1);
     /* Given only the file's name, assimp asks for side files just as the model wrote them. */
-    const struct aiScene *scene = aiImportFileExWithProperties(
+    import->scene = aiImportFileExWithProperties(
         fxb_path_name(source->path), aiProcess_ValidateDataStructure | aiProcess_Triangulate,
         &files.io, properties);
     aiReleasePropertyStore(properties);
-    if (files.has_failed) {
-        aiReleaseImport(scene);
+    if (files.has_failed)
         return false;
-    }
-    if (!scene && files.missing)
+    if (!import->scene && files.missing)
         return fxb_reject(err, source->path, "the model needs \"%s\", which is missing",
                           files.missing);
-    if (!scene) {
+    if (!import->scene) {
         const char *reason = aiGetErrorString();
+        if (strstr(reason, "bad_alloc"))
+            fxb_fatal("out of memory");
         return fxb_reject(err, source->path, "cannot read the model: %.*s",
                           (int)strcspn(reason, "\r\n"), reason);
     }
     if (files.missing)
-        fxb_load_notice(load, "%s: going on without \"%s\", which is missing", source->path,
+        fxb_load_notice(import->load, "%s: going on without \"%s\", which is missing", source->path,
                         files.missing);
-    *out = scene;
     return true;
 }

@@ -1,4 +1,5 @@
-/* The steps from assimp's scene to a struct fxb_model. Only asset/model*.c include this. */
+/* The steps from a file, through assimp's scene, to a struct fxb_model. They run in the process
+ * that model_reader.c starts, and leave the scene for its end to free. */
 #ifndef FXB_ASSET_MODEL_IMPORT_H
 #define FXB_ASSET_MODEL_IMPORT_H
 
@@ -9,17 +10,23 @@
 
 struct fxb_model_import {
     struct fxb_load *load;
+    /* Reads the model, and each side file. */
+    bool (*read)(struct fxb_model_import *import, const char *path, const struct fxb_source **out,
+                 struct fxb_error *err);
     const struct fxb_source *source;
     struct fxb_model_options options;
     const struct aiScene *scene;
     bool is_gltf2; /* its colours are linear, and its materials say how alpha is used */
     struct fxb_model *model;
-    struct fxb_map joints; /* the nodes that are no mesh, by name */
+    struct fxb_map joints;   /* the nodes that are no mesh, by name */
+    struct fxb_map textures; /* by their names in the file */
 };
 
-/* The caller releases the scene with aiReleaseImport. */
-bool fxb_model_read_scene(struct fxb_load *load, const struct fxb_source *source,
-                          const struct aiScene **out, struct fxb_error *err);
+/* Needs `load`, `read` and `options`, and sets `model`. No texture is read. */
+bool fxb_model_import(struct fxb_model_import *import, const char *path, struct fxb_error *err);
+
+/* Sets `scene` from `source`. */
+bool fxb_model_read_scene(struct fxb_model_import *import, struct fxb_error *err);
 /* The path of a file that a model names, or NULL. Models keep the paths of the machine that made
  * them, so slashes, letter case and leading folders may all be off. */
 const char *fxb_model_find_file(struct fxb_arena *arena, const char *folder, const char *written);
@@ -30,7 +37,7 @@ void fxb_model_matrix(const struct aiMatrix4x4 *from, mat4 to);
 /* One channel of a colour in the file, as sRGB. */
 float fxb_model_channel(const struct fxb_model_import *import, float value);
 
-bool fxb_model_import_material(const struct fxb_model_import *import, const struct aiMaterial *from,
+bool fxb_model_import_material(struct fxb_model_import *import, const struct aiMaterial *from,
                                struct fxb_material *material, struct fxb_error *err);
 /* mesh->material must be set. */
 void fxb_model_import_mesh(const struct fxb_model_import *import, const struct aiMesh *from,

@@ -59,36 +59,28 @@ static const struct aiTexture *embedded_texture(const struct aiScene *scene, con
     return NULL;
 }
 
-static bool decode_embedded(const struct fxb_model_import *import, const struct aiTexture *texture,
-                            const char *name, const struct fxb_image **out, struct fxb_error *err)
+static bool find_texture(struct fxb_model_import *import, const char *name,
+                         const struct fxb_texture **out, struct fxb_error *err)
 {
-    struct fxb_load *load = import->load;
-    const char *key = fxb_format(load->arena, "%s, texture %s", import->source->path, name);
-    if ((*out = fxb_map_get(&load->made, key)))
+    if ((*out = fxb_map_get(&import->textures, name)))
         return true;
-    if (texture->mHeight)
-        return fxb_reject(err, key, "an embedded texture must be a PNG, JPEG or TGA file");
-    struct fxb_image *image = FXB_NEW(load->arena, struct fxb_image, 1);
-    if (!fxb_image_decode(key, texture->pcData, texture->mWidth, image, err))
-        return false;
-    fxb_arena_defer(load->arena, free, (void *)image->pixels);
-    fxb_map_put(&load->made, load->arena, key, image);
-    *out = image;
-    return true;
-}
-
-static bool load_texture(const struct fxb_model_import *import, const char *name,
-                         const struct fxb_image **out, struct fxb_error *err)
-{
+    struct fxb_arena *arena = import->load->arena;
+    const struct fxb_source *source = import->source;
+    struct fxb_texture *texture = &import->model->textures[import->model->texture_count++];
+    fxb_map_put(&import->textures, arena, fxb_format(arena, "%s", name), texture);
+    *out = texture;
     const struct aiTexture *embedded = embedded_texture(import->scene, name);
-    if (embedded)
-        return decode_embedded(import, embedded, name, out, err);
-    const char *path = fxb_model_find_file(import->load->arena, import->source->folder, name);
-    if (path)
-        return fxb_image_load(import->load, path, out, err);
-    fxb_error_set(err, FXB_BAD_INPUT, import->source->path, 0, "the texture \"%s\" is missing",
-                  name);
-    return fxb_hint(err, "put it beside the model, or set \"textures\" to false");
+    if (!embedded) {
+        texture->name = fxb_model_find_file(arena, source->folder, name);
+        return texture->name ||
+               fxb_reject(err, source->path, "the texture \"%s\" is missing", name) ||
+               fxb_hint(err, "put it beside the model, or set \"textures\" to false");
+    }
+    texture->name = fxb_format(arena, "%s, texture %s", source->path, name);
+    texture->embedded = (const char *)embedded->pcData;
+    texture->embedded_size = embedded->mWidth;
+    return !embedded->mHeight ||
+           fxb_reject(err, texture->name, "an embedded texture must be a PNG, JPEG or TGA file");
 }
 
 static enum fxb_map_wrap wrap_of(int mode)
@@ -121,7 +113,7 @@ static void read_uv_transform(const struct fxb_model_import *import, const struc
         glm_mat3_mul(flip, transform, transform);
 }
 
-static bool read_maps(const struct fxb_model_import *import, const struct aiMaterial *from,
+static bool read_maps(struct fxb_model_import *import, const struct aiMaterial *from,
                       struct fxb_material *material, struct fxb_error *err)
 {
     static const struct {
@@ -138,11 +130,11 @@ static bool read_maps(const struct fxb_model_import *import, const struct aiMate
         const enum aiTextureType type = sources[i].type;
         struct fxb_texture_map *map = &material->maps[sources[i].kind];
         struct aiString name;
-        if (map->image ||
+        if (map->texture ||
             aiGetMaterialString(from, AI_MATKEY_TEXTURE(type, 0), &name) != aiReturn_SUCCESS ||
             !name.length)
             continue;
-        if (!load_texture(import, name.data, &map->image, err))
+        if (!find_texture(import, name.data, &map->texture, err))
             return false;
         map->wrap[0] = wrap_of(integer(from, AI_MATKEY_MAPPINGMODE_U(type, 0), 0));
         map->wrap[1] = wrap_of(integer(from, AI_MATKEY_MAPPINGMODE_V(type, 0), 0));
@@ -155,14 +147,6 @@ static bool read_maps(const struct fxb_model_import *import, const struct aiMate
         }
     }
     return true;
-}
-
-static bool has_alpha(const struct fxb_image *image)
-{
-    for (size_t i = 0; image && i < (size_t)image->width * (size_t)image->height; i++)
-        if (image->pixels[4 * i + 3] < 255)
-            return true;
-    return false;
 }
 
 static void read_gltf_rules(const struct aiMaterial *from, struct fxb_material *material)
@@ -181,18 +165,17 @@ static void read_gltf_rules(const struct aiMaterial *from, struct fxb_material *
 static void guess_rules(struct fxb_material *material)
 {
     /* A texture replaces the colour, which is left at some grey that was never seen. */
-    if (material->maps[FXB_MAP_COLOR].image)
+    if (material->maps[FXB_MAP_COLOR].texture)
         glm_vec3_one(material->color);
-    if (material->maps[FXB_MAP_EMISSION].image)
+    if (material->maps[FXB_MAP_EMISSION].texture)
         glm_vec3_one(material->emission);
     /* Nobody exports an invisible mesh: this exporter wrote transparency for opacity. */
     if (material->color[3] == 0)
         material->color[3] = 1;
-    if (material->color[3] < 1 || has_alpha(material->maps[FXB_MAP_COLOR].image))
-        material->alpha_mode = FXB_ALPHA_BLEND;
+    material->alpha_mode = material->color[3] < 1 ? FXB_ALPHA_BLEND : FXB_ALPHA_AS_TEXTURE;
 }
 
-bool fxb_model_import_material(const struct fxb_model_import *import, const struct aiMaterial *from,
+bool fxb_model_import_material(struct fxb_model_import *import, const struct aiMaterial *from,
                                struct fxb_material *material, struct fxb_error *err)
 {
     *material = (struct fxb_material){.color = {0.8F, 0.8F, 0.8F}};
@@ -203,7 +186,7 @@ bool fxb_model_import_material(const struct fxb_model_import *import, const stru
     if (!import->options.skips_textures && !read_maps(import, from, material, err))
         return false;
     if (aiGetMaterialTextureCount(from, aiTextureType_EMISSIVE) &&
-        !material->maps[FXB_MAP_EMISSION].image)
+        !material->maps[FXB_MAP_EMISSION].texture)
         glm_vec3_zero(material->emission);
     if (import->is_gltf2)
         read_gltf_rules(from, material);

@@ -88,8 +88,12 @@ static void bake_group(struct bakery *bakery, struct fxb_entry *leader)
     if (!prepare(bakery, delivery, &schedule, &err))
         fxb_shipment_fail(shipment, &err);
     for (int i = 0; i < schedule.count && !shipment->has_failed; i++) {
-        delivery->culprit = schedule.shoots[i].entry;
-        fxb_studio_shoot(bakery->studio, &schedule.shoots[i].take, shipment);
+        const struct fxb_entry *entry = delivery->culprit = schedule.shoots[i].entry;
+        const bool is_ready = i && schedule.shoots[i - 1].entry == entry;
+        if (is_ready || fxb_studio_take_up(bakery->studio, &entry->plan->load, &err))
+            fxb_studio_shoot(bakery->studio, &schedule.shoots[i].take, shipment);
+        else
+            fxb_shipment_fail(shipment, &err);
     }
     fxb_conveyor_seal(bakery->conveyor, shipment);
 }
@@ -126,7 +130,8 @@ static void bake_pending(struct bakery *bakery)
         if (!bakery->ledger && (survey->count > 1 || request->stamp || request->depfile))
             bakery->ledger = fxb_ledger_create(bakery->job, survey->entries, survey->count);
         bake_group(bakery, entry);
-        close_deliveries(bakery, fxb_pool_threads(bakery->pool));
+        close_deliveries(bakery,
+                         fxb_plan_is_heavy(entry->plan) ? 0 : fxb_pool_threads(bakery->pool));
     }
     close_deliveries(bakery, 0);
 }

@@ -174,6 +174,12 @@ bool fxb_plan_make(const struct fxb_job *job, const struct fxb_orders *given, co
     return true;
 }
 
+bool fxb_plan_is_heavy(const struct fxb_plan *plan)
+{
+    enum { HEAVY_BYTES = 32 << 20 };
+    return plan && fxb_arena_size(plan->load.arena) + plan->load.charged > HEAVY_BYTES;
+}
+
 void fxb_plan_free(struct fxb_plan *plan)
 {
     if (plan)

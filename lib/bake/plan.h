@@ -28,6 +28,8 @@ struct fxb_plan {
 /* `given` holds the job's -o. *out is set after a failure too, for the inputs that were read. */
 bool fxb_plan_make(const struct fxb_job *job, const struct fxb_orders *given, const char *source,
                    struct fxb_plan **out, struct fxb_error *err);
+/* Whether it takes so much memory that no other should be loaded beside it without need. */
+bool fxb_plan_is_heavy(const struct fxb_plan *plan);
 void fxb_plan_free(struct fxb_plan *plan);
 
 #endif

@@ -1,5 +1,6 @@
 #include "bake/studio.h"
 
+#include "asset/image_store.h"
 #include "render/player.h"
 
 #include <stdlib.h>
@@ -22,6 +23,7 @@ struct fxb_studio {
     struct fxb_conveyor *conveyor;
     struct fxb_device *device;
     struct fxb_renderer *renderer;
+    struct fxb_image_store images;
     struct plate *idle;
 };
 
@@ -49,7 +51,7 @@ bool fxb_studio_open(struct fxb_job *job, struct fxb_conveyor *conveyor, struct 
     if (!fxb_device_open(job->request.device, &device, err))
         return false;
     *out = fxb_alloc(1, sizeof **out);
-    **out = (struct fxb_studio){job, conveyor, device, fxb_renderer_create(device), NULL};
+    **out = (struct fxb_studio){job, conveyor, device, .renderer = fxb_renderer_create(device)};
     job->device_seconds = fxb_now() - started;
     struct fxb_status step = {0};
     memcpy(step.device, fxb_device_describe(device)->name, sizeof step.device);
@@ -72,7 +74,17 @@ void fxb_studio_close(struct fxb_studio *studio)
     while (studio->idle)
         free_idle_plate(studio);
     fxb_device_close(studio->device);
+    fxb_image_store_free(&studio->images);
     free(studio);
+}
+
+bool fxb_studio_take_up(struct fxb_studio *studio, const struct fxb_load *load,
+                        struct fxb_error *err)
+{
+    const bool ok = fxb_image_store_fill(&studio->images, load, err);
+    if (studio->images.has_overflowed)
+        fxb_cache_shed(studio->renderer);
+    return ok;
 }
 
 /* The ring grows only while the sinks are behind, and the conveyor bounds that. */

@@ -22,6 +22,9 @@ bool fxb_studio_open(struct fxb_job *job, struct fxb_conveyor *conveyor, struct 
                      struct fxb_error *err);
 /* Every shipment must be over. */
 void fxb_studio_close(struct fxb_studio *studio);
+/* Decodes a document's images, in place of the last one's. Call it before that document's takes. */
+bool fxb_studio_take_up(struct fxb_studio *studio, const struct fxb_load *load,
+                        struct fxb_error *err);
 /* Draws the frames once for each density among the routes, which it reorders. It stops early if
  * the shipment fails. With no frames or no routes it only compiles the clip's shaders. */
 void fxb_studio_shoot(struct fxb_studio *studio, struct fxb_take *take,

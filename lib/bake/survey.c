@@ -210,9 +210,11 @@ bool fxb_survey_run(struct fxb_job *job, struct fxb_survey *survey, struct fxb_e
             flags_used = UINT64_MAX;
         } else {
             flags_used |= look_at(job, survey, entry);
+            const bool is_burden =
+                kept++ >= KEPT_PLANS || (survey->count > 1 && fxb_plan_is_heavy(entry->plan));
             /* Standard input cannot be read again. */
             if (entry->result == FXB_RESULT_FAILED ||
-                (kept++ >= KEPT_PLANS && strcmp(entry->source, "-") != 0)) {
+                (is_burden && strcmp(entry->source, "-") != 0)) {
                 fxb_plan_free(entry->plan);
                 entry->plan = NULL;
             }

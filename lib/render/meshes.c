@@ -9,8 +9,8 @@
 
 /* Every OpenGL ES 3 device has this many, and llvmpipe has no other number. */
 enum { SAMPLES = 4 };
-/* A pixel's samples take 48 bytes, so a larger picture is drawn a band at a time. */
-enum { BAND_PIXELS = 2048 * 2048 };
+/* A pixel's samples take this much, so a large picture is drawn a band at a time. */
+enum { PIXEL_BYTES = 48, BAND_PIXELS = 2048 * 2048 };
 /* From this alpha up, a see-through material hides what is behind it. */
 static const double SOLID = 0.99;
 
@@ -39,9 +39,10 @@ static GLuint attach(GLenum attachment, GLenum format, int samples,
     return buffer;
 }
 
-/* A cleared framebuffer with a depth buffer, that can be resolved into the surface. */
-static GLuint begin_depth_target(const struct fxb_surface *surface, int samples)
+/* A framebuffer with a depth buffer, that can be resolved into the surface. */
+static GLuint depth_target_for(const struct fxb_run *run, const struct fxb_surface *surface)
 {
+    const int samples = run->moment->look.is_pixel_art ? 0 : SAMPLES;
     const int form[] = {surface->width, surface->height, (int)surface->precision, samples};
     const uint64_t key = fxb_hash(form, sizeof form, GL_DEPTH_ATTACHMENT);
     struct depth_target *target = fxb_cache_find(surface->renderer, key);
@@ -51,12 +52,11 @@ static GLuint begin_depth_target(const struct fxb_surface *surface, int samples)
         glBindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);
         target->color = attach(GL_COLOR_ATTACHMENT0, fxb_surface_format(surface), samples, surface);
         target->depth = attach(GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT24, samples, surface);
-        fxb_cache_keep(surface->renderer,
-                       (struct fxb_cached){.key = key, .object = target, .release = release});
+        const size_t bytes = PIXEL_BYTES * (size_t)surface->width * (size_t)surface->height;
+        fxb_cache_offer(
+            surface->renderer, run->arena,
+            (struct fxb_cached){.key = key, .object = target, .release = release, .bytes = bytes});
     }
-    glBindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);
-    glDisable(GL_SCISSOR_TEST);
-    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
     return target->framebuffer;
 }
 
@@ -74,13 +74,14 @@ static void copy_rows(GLuint framebuffer, struct fxb_surface *surface, int top, 
 static void declare_material(struct fxb_shader *shader, const struct fxb_material *material,
                              struct fxb_arena *arena)
 {
-    shader->declarations[2] = fxb_format(
-        arena,
-        "#define FX_COLOR_MAP %d\n#define FX_EMISSION_MAP %d\n#define FX_NORMAL_MAP %d\n"
-        "#define FX_ALPHA_MODE %d\n#define FX_UNLIT bool(%d)\n",
-        material->maps[FXB_MAP_COLOR].image != NULL, material->maps[FXB_MAP_EMISSION].image != NULL,
-        material->maps[FXB_MAP_NORMAL].image != NULL, (int)material->alpha_mode,
-        material->is_unlit);
+    shader->declarations[2] =
+        fxb_format(arena,
+                   "#define FX_COLOR_MAP %d\n#define FX_EMISSION_MAP %d\n#define FX_NORMAL_MAP %d\n"
+                   "#define FX_ALPHA_MODE %d\n#define FX_UNLIT bool(%d)\n",
+                   material->maps[FXB_MAP_COLOR].texture != NULL,
+                   material->maps[FXB_MAP_EMISSION].texture != NULL,
+                   material->maps[FXB_MAP_NORMAL].texture != NULL,
+                   (int)fxb_material_alpha(material), material->is_unlit);
     shader->hash = fxb_hash_text(shader->declarations[2], shader->hash);
 }
 
@@ -112,11 +113,12 @@ static bool supply_material(const struct fxb_run *run, const struct fxb_material
     supply_floats(inputs, "fx_material_emission", material->emission, 3);
     for (int i = 0; i < FXB_MAP_COUNT; i++) {
         const struct fxb_texture_map *map = &material->maps[i];
-        if (!map->image)
+        if (!map->texture)
             continue;
-        const bool has_alpha = i == FXB_MAP_COLOR && material->alpha_mode != FXB_ALPHA_OPAQUE;
+        const bool has_alpha =
+            i == FXB_MAP_COLOR && fxb_material_alpha(material) != FXB_ALPHA_OPAQUE;
         struct fxb_surface *surface;
-        if (!fxb_image_texture(run, map->image,
+        if (!fxb_image_texture(run, &map->texture->file->image,
                                has_alpha ? FXB_ENCODING_PREMULTIPLIED : FXB_ENCODING_STRAIGHT,
                                false, &surface, err))
             return false;
@@ -150,7 +152,7 @@ struct round {
 
 static bool takes_part(const struct round *round, const struct fxb_material *material)
 {
-    if (material->alpha_mode != FXB_ALPHA_BLEND)
+    if (fxb_material_alpha(material) != FXB_ALPHA_BLEND)
         return round->is_solid;
     return !round->is_solid || material->color[3] >= SOLID;
 }
@@ -168,7 +170,8 @@ static bool draw_mesh(const struct round *round, const struct fxb_mesh_pass *pas
     if (!supply_material(round->run, material, &brush.inputs, err))
         return false;
     supply_matrices(actor->pose->globals[node], &brush.inputs);
-    const double least = material->alpha_mode == FXB_ALPHA_MASK ? material->alpha_cutoff : SOLID;
+    const double least =
+        fxb_material_alpha(material) == FXB_ALPHA_MASK ? material->alpha_cutoff : SOLID;
     fxb_input_numbers(&brush.inputs, "fx_alpha_range",
                       round->is_solid ? (double[]){least, 2} : (double[]){1e-3, SOLID}, 2);
 
@@ -212,11 +215,14 @@ static bool draw_pass(const struct round *round, const struct fxb_mesh_pass *pas
 /* Fills `band` with the rows of `whole` from `top` down. */
 static bool draw_band(const struct fxb_run *run, const struct fxb_mesh_pass *passes, int count,
                       struct fxb_surface *earlier, const struct fxb_surface *whole, int top,
-                      struct fxb_surface *band, struct fxb_error *err)
+                      struct fxb_surface *band, GLuint framebuffer, struct fxb_error *err)
 {
     const struct fxb_look look = run->moment->look;
-    const struct fxb_destination to = {begin_depth_target(band, look.is_pixel_art ? 0 : SAMPLES),
-                                       band->width, band->height, FXB_ENCODING_WORKING};
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    glDisable(GL_SCISSOR_TEST);
+    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+    const struct fxb_destination to = {framebuffer, band->width, band->height,
+                                       FXB_ENCODING_WORKING};
     const struct fxb_affine to_whole = fxb_affine_fit(run->extent.box, whole->width, whole->height);
     struct round round = {.run = run, .stroke = fxb_stroke_filling(to, look, run->extent.box)};
     round.stroke.to_pixels = fxb_affine_join(fxb_affine_of(1, 1, 0, -top), to_whole);
@@ -230,7 +236,7 @@ static bool draw_band(const struct fxb_run *run, const struct fxb_mesh_pass *pas
         if (!draw_pass(&round, &passes[i % count], err))
             return false;
     }
-    copy_rows(to.framebuffer, band, 0, band->height);
+    copy_rows(framebuffer, band, 0, band->height);
     return true;
 }
 
@@ -240,12 +246,14 @@ bool fxb_meshes_draw(const struct fxb_run *run, const struct fxb_mesh_pass *pass
 {
     const int rows = BAND_PIXELS / surface->width;
     if (rows >= surface->height)
-        return draw_band(run, passes, count, earlier, surface, 0, surface, err);
+        return draw_band(run, passes, count, earlier, surface, 0, surface,
+                         depth_target_for(run, surface), err);
     /* Samples cannot be resolved to another place than their own, so they go by way of this. */
     struct fxb_surface *band = fxb_surface_lend(
         run->arena, fxb_surface_take(surface->renderer, surface->width, rows, surface->precision));
+    const GLuint framebuffer = depth_target_for(run, band);
     for (int top = 0; top < surface->height; top += rows) {
-        if (!draw_band(run, passes, count, earlier, surface, top, band, err))
+        if (!draw_band(run, passes, count, earlier, surface, top, band, framebuffer, err))
             return false;
         copy_rows(fxb_surface_framebuffer(band), surface, top, rows);
     }

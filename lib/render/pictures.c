@@ -37,24 +37,12 @@ static bool convert(const struct fxb_run *run, struct fxb_surface **surface, enu
     return ok;
 }
 
-/* Whether the image has pixels that are clear, or partly so. */
-enum { CLEAR = 1, PARTIAL = 2 };
-static unsigned alphas_in(const struct fxb_image *image)
-{
-    unsigned found = 0;
-    const size_t count = (size_t)image->width * (size_t)image->height;
-    for (size_t i = 0; i < count; i++) {
-        const uint8_t alpha = image->pixels[4 * i + 3];
-        found |= alpha == 0 ? CLEAR : alpha < 255 ? PARTIAL : 0;
-    }
-    return found;
-}
-
 /* How a file's pixels become a texture. */
 struct conversion {
     enum fxb_encoding from, to;
     bool flip;
-    int frames; /* of the animation that it belongs to, if any */
+    int frames;  /* of the animation that it belongs to, if any */
+    bool is_cut; /* it is made for the frame, so no limit has counted it */
 };
 
 /* A longer animation would only push all else out of the cache before it came round again. */
@@ -88,21 +76,26 @@ static bool make_texture(const struct fxb_run *run, const struct fxb_image *imag
     /* Bytes sample fastest, and serve wherever premultiplying loses nothing. */
     const bool keeps_alpha =
         (conversion.from == FXB_ENCODING_STRAIGHT) == (conversion.to == FXB_ENCODING_STRAIGHT);
-    const unsigned alphas = keeps_alpha ? 0 : alphas_in(image);
+    const unsigned alphas = keeps_alpha ? 0 : fxb_image_alphas(image);
     if (!convert(run, &surface, conversion.from,
                  alphas || is_linear ? conversion.to : conversion.from, conversion.flip,
-                 alphas & PARTIAL || is_linear ? FXB_PRECISION_HALF : FXB_PRECISION_BYTE, err)) {
+                 alphas & FXB_HAS_PARTIAL || is_linear ? FXB_PRECISION_HALF : FXB_PRECISION_BYTE,
+                 err)) {
         fxb_surface_release(surface);
         return false;
     }
     const size_t bytes = fxb_surface_bytes(surface);
     const bool is_lasting =
         conversion.frames <= 1 || (size_t)conversion.frames * bytes <= LASTING_ANIMATION_BYTES;
-    fxb_cache_keep(renderer, (struct fxb_cached){.key = texture_key(run, image->hash, conversion),
-                                                 .object = surface,
-                                                 .release = fxb_surface_release,
-                                                 .bytes = bytes,
-                                                 .is_lasting = is_lasting});
+    const struct fxb_cached entry = {.key = texture_key(run, image->hash, conversion),
+                                     .object = surface,
+                                     .release = fxb_surface_release,
+                                     .bytes = bytes,
+                                     .is_lasting = is_lasting};
+    if (conversion.is_cut)
+        fxb_cache_offer(renderer, run->arena, entry);
+    else
+        fxb_cache_keep(renderer, entry);
     *out = surface;
     return true;
 }
@@ -111,7 +104,7 @@ bool fxb_image_texture(const struct fxb_run *run, const struct fxb_image *image,
                        enum fxb_encoding encoding, bool flip, struct fxb_surface **out,
                        struct fxb_error *err)
 {
-    const struct conversion conversion = {FXB_ENCODING_STRAIGHT, encoding, flip, 1};
+    const struct conversion conversion = {FXB_ENCODING_STRAIGHT, encoding, flip, 1, false};
     *out = fxb_cache_find(run->moment->player->renderer, texture_key(run, image->hash, conversion));
     return *out || make_texture(run, image, conversion, out, err);
 }
@@ -130,9 +123,9 @@ static bool cel_picture(const struct fxb_run *run, const struct fxb_arg *arg,
         return true;
     }
     const struct fxb_cel *cel = &book->cels[(int)shown];
-    const struct conversion conversion = {book->is_premultiplied ? FXB_ENCODING_PREMULTIPLIED
-                                                                 : FXB_ENCODING_STRAIGHT,
-                                          arg->param->encoding, arg->param->flip, book->count};
+    const struct conversion conversion = {
+        book->is_premultiplied ? FXB_ENCODING_PREMULTIPLIED : FXB_ENCODING_STRAIGHT,
+        arg->param->encoding, arg->param->flip, book->count, !fxb_cel_is_page(cel)};
     struct fxb_image image;
     *out = fxb_cache_find(renderer, texture_key(run, fxb_cel_hash(cel), conversion));
     if (!*out && !(fxb_cel_cut(run->arena, cel, &image, err) &&

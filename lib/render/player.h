@@ -21,6 +21,8 @@ struct fxb_pictures {
 
 /* It is freed with the device. */
 struct fxb_renderer *fxb_renderer_create(struct fxb_device *device);
+/* Empties a cache that has outgrown its room. Call it while no player is open. */
+void fxb_cache_shed(struct fxb_renderer *renderer);
 
 /* Checks sizes against the device and compiles the clip's shaders. The clip is borrowed. */
 bool fxb_player_open(struct fxb_renderer *renderer, const struct fxb_clip *clip,

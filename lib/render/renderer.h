@@ -49,8 +49,6 @@ void fxb_cache_keep(struct fxb_renderer *renderer, struct fxb_cached entry);
 /* For what each of a frame's layers may make: once the cache is full, the arena takes it. */
 void fxb_cache_offer(struct fxb_renderer *renderer, struct fxb_arena *arena,
                      struct fxb_cached entry);
-/* Empties a cache that has outgrown its room. Call it while no player is open. */
-void fxb_cache_shed(struct fxb_renderer *renderer);
 
 /* With undefined pixels, and one holder: the caller. */
 struct fxb_surface *fxb_surface_take(struct fxb_renderer *renderer, int width, int height,

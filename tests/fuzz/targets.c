@@ -1,6 +1,7 @@
 #include "targets.h"
 
 #include "asset/flipbook.h"
+#include "asset/image_store.h"
 #include "base/file.h"
 #include "doc/document.h"
 
@@ -26,13 +27,15 @@ static bool read_sheet(struct fxb_load *load, const char *path, struct fxb_error
     if (!fxb_flipbook_of_sheet(load, path, clip, &book, err) &&
         !fxb_flipbook_of_sheet(load, path, NULL, &book, err))
         return false;
-    for (int i = 0; i < book.count; i++) {
+    struct fxb_image_store store = {0};
+    bool ok = fxb_image_store_fill(&store, load, err);
+    for (int i = 0; ok && i < book.count; i++) {
         const struct fxb_cel *cel = &book.cels[i];
         struct fxb_image image;
-        if (cel->full[0] * cel->full[1] <= MOST_CUT && !fxb_cel_cut(load->arena, cel, &image, err))
-            return false;
+        ok = cel->full[0] * cel->full[1] > MOST_CUT || fxb_cel_cut(load->arena, cel, &image, err);
     }
-    return true;
+    fxb_image_store_free(&store);
+    return ok;
 }
 
 /* An effect is read as a document of one layer, so that its defaults are worked out too. */

@@ -1,5 +1,6 @@
 #include "support/render.h"
 
+#include "asset/image_store.h"
 #include "render/player.h"
 
 static struct fxb_device *device;
@@ -17,6 +18,11 @@ static void close_player(void *object)
 static void free_arena(void *object)
 {
     fxb_arena_free(object);
+}
+
+static void free_images(void *object)
+{
+    fxb_image_store_free(object);
 }
 
 static void free_readback(void *object)
@@ -50,7 +56,10 @@ static bool open_clip(const char *source, int index, double density, struct test
         test_write_text("doc.json", test_json(source));
         source = "doc.json";
     }
-    if (!fxb_document_load(&load, source, NULL, &clip->document, err))
+    struct fxb_image_store *images = FXB_NEW(load.arena, struct fxb_image_store, 1);
+    fxb_arena_defer(load.arena, free_images, images);
+    if (!fxb_document_load(&load, source, NULL, &clip->document, err) ||
+        !fxb_image_store_fill(images, &load, err))
         return false;
     check(index < clip->document->clip_count);
     if (!fxb_player_open(renderer, &clip->document->clips[index],

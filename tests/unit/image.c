@@ -1,5 +1,5 @@
 /* Files come from libpng and ImageMagick, which also say what is in them. */
-#include "asset/image.h"
+#include "asset/image_store.h"
 #include "asset/png_plain.h"
 #include "output/png.h"
 #include "support/test.h"
@@ -18,6 +18,9 @@ static struct test_picture decode(const char *path)
     struct fxb_image image;
     check_ok(fxb_image_decode(path, bytes, size, &image, &err), &err);
     fxb_arena_defer(test_arena(), free, (void *)image.pixels);
+    struct fxb_image header;
+    check_ok(fxb_image_measure(path, bytes, size, &header, &err), &err);
+    check(header.width == image.width && header.height == image.height && !header.pixels);
     return (struct test_picture){image.width, image.height, image.pixels};
 }
 
@@ -244,20 +247,21 @@ static void refusals_name_their_cause(void **state)
 static void documents_share_an_image_until_it_changes(void **state)
 {
     (void)state;
-    struct fxb_load loads[3];
-    const struct fxb_image *images[3];
-    for (size_t i = 0; i < 3; i++) {
-        test_write_png("a.png",
-                       (struct test_picture){1, 1, (uint8_t[]){i < 2 ? 10 : 90, 0, 0, 255}});
-        loads[i] = (struct fxb_load){.arena = fxb_arena_create()};
-        check_ok(fxb_image_load(&loads[i], "a.png", &images[i], &err), &err);
-        assert_int_equal(loads[i].input_count, 1);
+    struct fxb_image_store store = {0};
+    const uint8_t reds[] = {10, 10, 90, 10}, *pixels[FXB_COUNT(reds)];
+    for (size_t i = 0; i < FXB_COUNT(reds); i++) {
+        test_write_png("a.png", (struct test_picture){1, 1, (uint8_t[]){reds[i], 0, 0, 255}});
+        struct fxb_load load = {.arena = fxb_arena_create()};
+        const struct fxb_image *image;
+        check_ok(fxb_image_load(&load, "a.png", &image, &err), &err);
+        check(load.input_count == 1 && !image->pixels);
+        check_ok(fxb_image_store_fill(&store, &load, &err), &err);
+        pixels[i] = image->pixels;
+        assert_int_equal(pixels[i][0], reds[i]);
+        fxb_arena_free(load.arena);
     }
-    check(images[0]->pixels == images[1]->pixels && images[1]->hash != images[2]->hash);
-    fxb_arena_free(loads[0].arena);
-    check(images[1]->pixels[0] == 10 && images[2]->pixels[0] == 90);
-    fxb_arena_free(loads[1].arena);
-    fxb_arena_free(loads[2].arena);
+    check(pixels[0] == pixels[1] && pixels[0] == pixels[3] && store.count == 2);
+    fxb_image_store_free(&store);
 }
 
 int main(void)

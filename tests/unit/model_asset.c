@@ -7,13 +7,6 @@
 static const char TEXTURED[] = "mtllib a.mtl\nusemtl a\nv 0 0 0\nv 1 0 0\nv 0 1 0\n"
                                "vt 0 0\nvt 1 0\nvt 0 1\nf 1/1 2/2 3/3\n";
 
-/* assimp's .x reader leaks what it had read when it gives up. */
-// NOLINTNEXTLINE(bugprone-reserved-identifier)
-__attribute__((visibility("default"))) const char *__lsan_default_suppressions(void)
-{
-    return "leak:libassimp.so";
-}
-
 static struct fxb_load *new_load(void)
 {
     struct fxb_load *load = FXB_NEW(test_arena(), struct fxb_load, 1);
@@ -174,7 +167,9 @@ static void side_files_are_inputs_however_the_model_spells_them(void **state)
         test_write_png("art/skin 1.png", (struct test_picture){1, 1, (uint8_t[]){1, 2, 3, 255}});
         struct fxb_load *load = new_load();
         const struct fxb_model *model = load_with(load, "art/a.obj", (struct fxb_model_options){0});
-        assert_int_equal(model->meshes->material->maps[FXB_MAP_COLOR].image->pixels[2], 3);
+        assert_string_equal(
+            model->meshes->material->maps[FXB_MAP_COLOR].texture->file->source->path,
+            "art/skin 1.png");
         assert_int_equal(load->input_count, 3);
         assert_string_equal(load->inputs[1]->path, "art/a.mtl");
         assert_string_equal(load->inputs[2]->path, "art/skin 1.png");

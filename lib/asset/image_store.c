@@ -1,0 +1,126 @@
+#include "asset/image_store.h"
+
+#include "asset/budget.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+/* What is kept of images that the load does not use. */
+enum { MAX_IDLE_BYTES = 128 << 20, MAX_IDLE_IMAGES = 256 };
+enum { KEY_SIZE = 32 };
+
+#define LIST_KEY "images"
+
+struct list {
+    struct fxb_image_file **files;
+    size_t count;
+};
+
+static const char *key_of(uint64_t hash, char key[KEY_SIZE])
+{
+    snprintf(key, KEY_SIZE, "image %" PRIx64, hash);
+    return key;
+}
+
+static size_t pixel_bytes(const struct fxb_image *image)
+{
+    return 4 * (size_t)image->width * (size_t)image->height;
+}
+
+bool fxb_image_add(struct fxb_load *load, const struct fxb_source *source,
+                   const struct fxb_image_file **out, struct fxb_error *err)
+{
+    struct fxb_arena *arena = load->arena;
+    char key[KEY_SIZE];
+    if ((*out = fxb_map_get(&load->made, key_of(source->hash, key))))
+        return true;
+    struct fxb_image_file *file = FXB_NEW(arena, struct fxb_image_file, 1);
+    if (!fxb_image_measure(source->path, source->bytes, source->size, &file->image, err) ||
+        !fxb_asset_reserve(load, source->path, pixel_bytes(&file->image), err))
+        return false;
+    file->source = source;
+    file->image.hash = source->hash;
+    fxb_map_put(&load->made, arena, fxb_format(arena, "%s", key), file);
+    struct list *list = fxb_map_get(&load->made, LIST_KEY);
+    if (!list) {
+        list = FXB_NEW(arena, struct list, 1);
+        fxb_map_put(&load->made, arena, LIST_KEY, list);
+    }
+    *out = *FXB_APPEND(arena, list->files, list->count) = file;
+    return true;
+}
+
+bool fxb_image_load(struct fxb_load *load, const char *path, const struct fxb_image **out,
+                    struct fxb_error *err)
+{
+    const struct fxb_source *source;
+    const struct fxb_image_file *file;
+    if (!fxb_asset_read(load, path, &source, err) || !fxb_image_add(load, source, &file, err))
+        return false;
+    *out = &file->image;
+    return true;
+}
+
+/* Moves the pixels that the load wants into its images. Of the others, the newest stay. */
+static void hand_over(struct fxb_image_store *store, const struct fxb_load *load)
+{
+    struct fxb_image_store kept = {0};
+    size_t bytes = 0, count = 0;
+    for (size_t i = store->count; i-- > 0;) {
+        struct fxb_image_file *held = &store->files[i];
+        char key[KEY_SIZE];
+        struct fxb_image_file *wanted = fxb_map_get(&load->made, key_of(held->image.hash, key));
+        if (wanted) {
+            wanted->image = held->image;
+            wanted->alphas = held->alphas;
+        } else if (bytes + pixel_bytes(&held->image) <= MAX_IDLE_BYTES &&
+                   count++ < MAX_IDLE_IMAGES) {
+            bytes += pixel_bytes(&held->image);
+            continue;
+        } else {
+            free((void *)held->image.pixels);
+            kept.has_overflowed = true;
+        }
+        held->image.pixels = NULL;
+    }
+    for (size_t i = 0; i < store->count; i++)
+        if (store->files[i].image.pixels)
+            *FXB_PUSH(kept.files, kept.count) = store->files[i];
+    free(store->files);
+    *store = kept;
+}
+
+static bool decode(struct fxb_image_file *file, struct fxb_error *err)
+{
+    const struct fxb_source *source = file->source;
+    if (!fxb_image_decode(source->path, source->bytes, source->size, &file->image, err))
+        return false;
+    file->alphas = fxb_image_alphas(&file->image);
+    return true;
+}
+
+bool fxb_image_store_fill(struct fxb_image_store *store, const struct fxb_load *load,
+                          struct fxb_error *err)
+{
+    const struct list *list = fxb_map_get(&load->made, LIST_KEY);
+    for (size_t i = 0; list && i < list->count; i++)
+        list->files[i]->image.pixels = NULL;
+    hand_over(store, load);
+    bool ok = true;
+    for (size_t i = 0; list && i < list->count; i++) {
+        struct fxb_image_file *file = list->files[i];
+        ok = ok && (file->image.pixels || decode(file, err));
+        if (file->image.pixels)
+            *FXB_PUSH(store->files, store->count) =
+                (struct fxb_image_file){NULL, file->image, file->alphas};
+    }
+    return ok;
+}
+
+void fxb_image_store_free(struct fxb_image_store *store)
+{
+    for (size_t i = 0; i < store->count; i++)
+        free((void *)store->files[i].image.pixels);
+    free(store->files);
+}
