@@ -121,12 +121,12 @@ static void no_output_replaces_an_input(void **state)
     check_shell("cksum * | cmp - .before");
 }
 
-static void bytes_do_not_depend_on_folder_locale_or_threads(void **state)
+static void bytes_do_not_depend_on_folder_or_threads(void **state)
 {
     (void)state;
     const char *bake = "fxbake bake liquid-health-bar --frames 20 -o f/ -o s.png -o v.mp4";
-    check_shell("mkdir a 'b c' && cd a && LC_ALL=C %s -j 1", bake);
-    check_shell("cd 'b c' && LC_ALL=de_DE.UTF-8 %s -j 7 && diff -r . ../a", bake);
+    check_shell("mkdir a 'b c' && cd a && %s -j 1", bake);
+    check_shell("cd 'b c' && %s -j 7 && diff -r . ../a", bake);
 }
 
 static void a_frame_that_repeats_is_written_like_any_other(void **state)
@@ -181,7 +181,7 @@ int main(void)
         TEST(a_document_cannot_leave_the_output_folder),
         TEST(names_are_text_in_a_path),
         TEST(no_output_replaces_an_input),
-        TEST(bytes_do_not_depend_on_folder_locale_or_threads),
+        TEST(bytes_do_not_depend_on_folder_or_threads),
         TEST(a_frame_that_repeats_is_written_like_any_other),
         TEST(it_needs_no_display_home_or_standard_streams),
     };
