@@ -1,44 +1,20 @@
 /* Runs the manual's examples and follows its links. Each page has a folder of its own, where its
- * fenced blocks are taken in order.
- * docs/testing.md says how. A block that cannot run needs a row in `excuses`. */
+ * fenced blocks are taken in order, as docs/testing.md describes. */
 #include "support/test.h"
 
 #include "base/path.h"
 
 #include <ctype.h>
 #include <glob.h>
+#include <sys/inotify.h>
 #include <unistd.h>
-
-#define INSTALLED "tests/install/run does the same"
-#define PLAYED "tests/engines/run plays a sheet in this way"
-
-/* Each is for the one block that holds `mark`. */
-static struct excuse {
-    const char *mark, *reason;
-    int uses;
-} excuses[] = {
-    {.mark = "tests/run\n", .reason = "it installs packages, builds, and runs this test"},
-    {.mark = "cmake -B build && cmake --build build --parallel\n", .reason = INSTALLED},
-    {.mark = "cmake --install", .reason = INSTALLED},
-    {.mark = "--target package", .reason = INSTALLED ", up to the step that needs root"},
-    {.mark = "find_package(fxbake", .reason = INSTALLED},
-    {.mark = "FetchContent_Declare", .reason = INSTALLED},
-    {.mark = "pkg-config --cflags", .reason = INSTALLED},
-    {.mark = "Assets.load", .reason = PLAYED},
-    {.mark = "load.multiatlas", .reason = PLAYED},
-    {.mark = "<link rel", .reason = PLAYED},
-    {.mark = "DrawTextureRec", .reason = "it needs raylib; tests/engines/run compiles the header"},
-    {.mark = "atlas.createSprites", .reason = "it needs libGDX"},
-    {.mark = "new MovieClip", .reason = "it needs Starling"},
-    {.mark = "sprite_scale", .reason = "it is a game's code; unit/distortions.c tests its formula"},
-    {.mark = "sbatch", .reason = "it needs a Slurm cluster"},
-    {.mark = "on: [push", .reason = "it needs GitHub's runners"},
-    {.mark = "on: workflow_dispatch", .reason = "it needs GitHub's runners"},
-};
 
 struct block {
     int line;
-    const char *language, *text, *file; /* `file` may be NULL */
+    const char *language, *text;
+    const char *file;         /* where the page says to save it, or NULL */
+    const char *suite, *name; /* of a block that another suite runs, or NULL */
+    int watch;                /* tells of each time that `file` is opened */
 };
 
 struct page {
@@ -49,12 +25,28 @@ struct page {
     int line_count;
 };
 
+static bool is_in(const struct block *block, const char *language)
+{
+    return strcmp(block->language, language) == 0;
+}
+
 static const char *file_named_by(const char *line)
 {
     if (!fxb_path_ends_with(line, "`:"))
         return NULL;
     char *name = fxb_arena_copy(test_arena(), line, strlen(line) - 2);
     return strrchr(name, '`') + 1;
+}
+
+static struct block open_block(int line, const char *fence, const char *before)
+{
+    char *words = test_format("%s", fence + 3);
+    struct block block = {.line = line, .text = "", .language = strsep(&words, " ")};
+    block.suite = strsep(&words, " ");
+    block.name = words;
+    if (!block.suite && !is_in(&block, "sh") && !is_in(&block, "console"))
+        block.file = file_named_by(before);
+    return block;
 }
 
 static struct page read_page(const char *path)
@@ -67,8 +59,7 @@ static struct page read_page(const char *path)
         const bool is_fence = strncmp(line, "```", 3) == 0;
         if (is_fence && !block) {
             block = FXB_APPEND(test_arena(), page.blocks, page.block_count);
-            *block = (struct block){number, line + 3, "", NULL};
-            block->file = strcmp(block->language, "sh") == 0 ? NULL : file_named_by(before);
+            *block = open_block(number, line, before);
             before = "";
         } else if (is_fence) {
             block = NULL;
@@ -83,51 +74,70 @@ static struct page read_page(const char *path)
     return page;
 }
 
-static struct excuse *excuse_of(const struct block *block)
+static void save(struct block *block)
 {
-    for (size_t i = 0; i < FXB_COUNT(excuses); i++)
-        if (strstr(block->text, excuses[i].mark))
-            return &excuses[i];
-    return NULL;
+    check_shell("mkdir -p '%s'", fxb_path_folder(test_arena(), block->file));
+    test_write_text(block->file, block->text);
+    block->watch = inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
+    check(inotify_add_watch(block->watch, block->file, IN_OPEN) >= 0);
 }
 
-static bool is_used_later(const struct page *page, int index)
+static bool was_opened(const struct block *block)
 {
-    const char *file = page->blocks[index].file;
-    if (file && fxb_path_ends_with(file, "/effect.json"))
-        file = fxb_path_folder(test_arena(), file);
-    for (int i = index + 1; file && i < page->block_count; i++)
-        if (strstr(page->blocks[i].text, file))
-            return true;
-    return false;
+    struct inotify_event event;
+    const bool opened = read(block->watch, &event, sizeof event) > 0 && event.mask & IN_OPEN;
+    close(block->watch);
+    return opened;
 }
 
-static void run_block(const struct page *page, int index)
+static void check_draws(const char *path, const struct block *block)
 {
-    const struct block *block = &page->blocks[index];
-    const char *file = block->file ? block->file : "example", *command = NULL;
-    check_shell("mkdir -p '%s'", fxb_path_folder(test_arena(), file));
-    test_write_text(file, block->text);
-    if (strcmp(block->language, "sh") == 0)
-        command = "bash -e -o pipefail";
-    else if (strcmp(block->language, "json") == 0 && !is_used_later(page, index))
-        command = "fxbake validate";
-    else if (!block->file && strcmp(block->language, "text") != 0)
-        test_fail_at(page->path, block->line, "nothing runs this block");
-    if (command)
-        check_shell_at(page->path, block->line, test_shell("%s './%s'", command, file));
+    test_write_text("example.json", block->text);
+    const struct test_run run = check_shell_at(
+        path, block->line,
+        test_shell("fxbake validate example.json && fxbake bake example.json --at 0.4 -o -"));
+    if (run.out_size < 8 || memcmp(run.out, run.out + 4, run.out_size - 4) == 0)
+        test_fail_at(path, block->line, "this document draws one colour");
+}
+
+static void check_transcript(const char *path, const struct block *block)
+{
+    char *output = test_format("%s", block->text);
+    const char *command = strsep(&output, "\n") + strlen("$ ");
+    const char *got = test_shell("{ %s; } 2>&1", command).out;
+    if (strcmp(got, output) != 0)
+        test_fail_at(path, block->line, "the command prints: %s", got);
+}
+
+static void run_block(const char *path, struct block *block)
+{
+    if (block->suite) {
+        if (test_shell("grep -rqE --exclude-dir node_modules 'example[ (\"]+%s([^a-z-]|$)' '%s/%s'",
+                       block->name, FXB_SOURCE_DIR, block->suite)
+                .status)
+            test_fail_at(path, block->line, "%s does not run this block", block->suite);
+    } else if (block->file) {
+        save(block);
+    } else if (is_in(block, "sh")) {
+        test_write_text("example.sh", block->text);
+        check_shell_at(path, block->line, test_shell("bash -e -o pipefail example.sh"));
+    } else if (is_in(block, "console")) {
+        check_transcript(path, block);
+    } else if (is_in(block, "json")) {
+        check_draws(path, block);
+    } else if (!is_in(block, "text")) {
+        test_fail_at(path, block->line, "nothing runs this block");
+    }
 }
 
 static void examples_run(void **state)
 {
     const struct page *page = *state;
-    for (int i = 0; i < page->block_count; i++) {
-        const struct excuse *excuse = excuse_of(&page->blocks[i]);
-        if (excuse)
-            print_message("line %d is not run: %s\n", page->blocks[i].line, excuse->reason);
-        else
-            run_block(page, i);
-    }
+    for (int i = 0; i < page->block_count; i++)
+        run_block(page->path, &page->blocks[i]);
+    for (int i = 0; i < page->block_count; i++)
+        if (page->blocks[i].file && !was_opened(&page->blocks[i]))
+            test_fail_at(page->path, page->blocks[i].line, "no command reads this file");
 }
 
 /* As GitHub makes them from headings. */
@@ -199,21 +209,6 @@ static void the_readme_links_every_page(void **state)
             test_fail("README.md has no link to %s", name_of(&pages[i]));
 }
 
-static void each_excuse_is_for_one_block(void **state)
-{
-    (void)state;
-    for (int i = 0; i < page_count; i++) {
-        for (int j = 0; j < pages[i].block_count; j++) {
-            struct excuse *excuse = excuse_of(&pages[i].blocks[j]);
-            if (excuse)
-                excuse->uses++;
-        }
-    }
-    for (size_t i = 0; i < FXB_COUNT(excuses); i++)
-        if (excuses[i].uses != 1)
-            test_fail("%d blocks hold \"%s\"", excuses[i].uses, excuses[i].mark);
-}
-
 /* An argument such as docs/text.md or links_resolve runs only that test. */
 int main(int argc, char **argv)
 {
@@ -227,8 +222,7 @@ int main(int argc, char **argv)
             read_page(test_format("%s", found.gl_pathv[i]));
     globfree(&found);
 
-    const struct CMUnitTest tests[] = {TEST(links_resolve), TEST(the_readme_links_every_page),
-                                       TEST(each_excuse_is_for_one_block)};
+    const struct CMUnitTest tests[] = {TEST(links_resolve), TEST(the_readme_links_every_page)};
     int failed = cmocka_run_group_tests(tests, NULL, NULL);
     for (int i = 0; i < page_count; i++) {
         const struct CMUnitTest examples[] = {

@@ -1,5 +1,5 @@
-// Each player in players/ loads our files as docs/engines.md says to, and runs the engine's own
-// animation clock. What Chromium then shows must be the PNG sequence.
+// Each player in players/ loads our files, by the very code of docs/engines.md where it has some,
+// and runs the engine's own animation clock. What Chromium then shows must be the PNG sequence.
 import assert from "node:assert/strict";
 import { once } from "node:events";
 import { readFile } from "node:fs/promises";
@@ -7,7 +7,17 @@ import { createServer } from "node:http";
 import { extname, join } from "node:path";
 import { test } from "node:test";
 import { PNG } from "pngjs";
-import { assertShows, awkwardName, bake, clip, folder, here, launch, read } from "./support.js";
+import {
+  assertShows,
+  awkwardName,
+  bake,
+  clip,
+  example,
+  folder,
+  here,
+  launch,
+  read,
+} from "./support.js";
 
 const background = [40, 90, 60];
 const types = { ".js": "text/javascript", ".mjs": "text/javascript", ".css": "text/css" };
@@ -53,10 +63,10 @@ async function play(player, options, expected, { density = 1, ...comparison } = 
 }
 
 const packed = { layout: "packed", meta: ["json", "phaser", "aseprite", "starling"] };
+bake([{ path: "fire.png", ...packed, max_size: 100 }], { name: "fire" });
+bake([{ path: "web/fire.png", meta: ["css"], max_size: 192, columns: 2 }], { name: "fire" });
 bake([
-  { path: "paged.png", ...packed, max_size: 100 },
   { path: "light.webp", ...packed, alpha: "premultiplied", density: 2, pivot: [0.25, 0.75] },
-  { path: "grid.png", meta: ["css"], max_size: 192, columns: 2 },
   { path: "clip.mp4" },
   { path: "clip.webm" },
 ]);
@@ -69,25 +79,27 @@ bake(
 );
 
 await test("engines in Chromium", { timeout: 300_000 }, async (t) => {
-  const paged = { sheet: "paged", name: "comet" };
+  const fire = { sheet: "fire", name: "fire" };
+  const pixi = { recipe: example("pixi") };
   const single = { sheet: "once", name: awkwardName, pivot: [0.25, 0.75] };
   const light = { sheet: "light", name: "comet", pivot: [0.25, 0.75], premultiplied: true };
+  const awkwardPage = `<link rel="stylesheet" href="50%25 %231.css"><div class='${awkwardName}'>`;
   const lossy = { worst: 40, mean: 1.5 };
 
-  assert.equal(JSON.parse(read("paged.phaser.json")).textures.length, 2);
-  await t.test("PixiJS plays two packed pages", () => play("pixi", paged, looping));
-  await t.test("PixiJS plays a one-shot", () => play("pixi", single, oneShot));
+  assert.equal(JSON.parse(read("fire.phaser.json")).textures.length, 2);
+  await t.test("PixiJS plays two packed pages", () => play("pixi", { ...pixi, ...fire }, looping));
+  await t.test("PixiJS plays a one-shot", () => play("pixi", { ...pixi, ...single }, oneShot));
   await t.test("PixiJS plays premultiplied WebP at density 2", () =>
-    play("pixi", light, looping, { density: 2 }));
+    play("pixi", { ...pixi, ...light }, looping, { density: 2 }));
   await t.test("Phaser plays two packed pages", () =>
-    play("phaser", { ...paged, format: "phaser" }, looping));
+    play("phaser", { recipe: example("phaser") }, looping));
   for (const format of ["phaser", "json", "aseprite", "starling"])
     await t.test(`Phaser plays a one-shot from ${format}`, () =>
       play("phaser", { ...single, format }, oneShot));
   await t.test("CSS loops over two pages", () =>
-    play("css", { sheet: "grid", name: "comet" }, looping));
+    play("css", { folder: "/web/", recipe: example("web-page") }, looping));
   await t.test("CSS stops on a cropped one-shot's last frame", () =>
-    play("css", { sheet: "50% #1", name: awkwardName }, oneShot, { density: 2 }));
+    play("css", { folder: "/", recipe: awkwardPage }, oneShot, { density: 2 }));
   await t.test("MP4 plays, over black", () =>
     play("video", { file: "clip.mp4" }, numbers, { ...lossy, background: [0, 0, 0] }));
   await t.test("WebM plays with its alpha", () =>

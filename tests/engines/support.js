@@ -32,6 +32,8 @@ export function bake(outputs, keys = {}) {
   execFileSync(process.env.FXBAKE, ["bake", "comet.json", "--quiet"], { cwd: folder });
 }
 
+export const example = (name) => execFileSync(join(here, "../example"), [name]).toString();
+
 export const launch = (density = 1) =>
   chromium.launch({
     executablePath: process.env.CHROMIUM,

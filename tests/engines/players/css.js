@@ -1,11 +1,8 @@
-function add(tag, properties) {
-  return document.body.appendChild(Object.assign(document.createElement(tag), properties));
-}
-
-export async function load({ width, height, sheet, name }) {
-  const link = add("link", { rel: "stylesheet", href: `${encodeURIComponent(sheet)}.css` });
-  await new Promise((resolve) => link.addEventListener("load", resolve));
-  const element = add("div", { className: name });
+export async function load({ width, height, folder, recipe }) {
+  history.replaceState(null, "", folder);
+  document.body.innerHTML = recipe;
+  const [link, element] = document.body.children;
+  await new Promise((resolve, reject) => Object.assign(link, { onload: resolve, onerror: reject }));
   element.style.verticalAlign = "top";
   if (element.offsetWidth !== width || element.offsetHeight !== height)
     throw new Error(`the element is ${element.offsetWidth}x${element.offsetHeight}`);

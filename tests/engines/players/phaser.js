@@ -1,4 +1,4 @@
-import { Game, WEBGL } from "/node_modules/phaser/dist/phaser.esm.js";
+import * as Phaser from "/node_modules/phaser/dist/phaser.esm.js";
 
 // For the formats that hold frames but no animations.
 function animateFrames(scene, { sheet, name, frames, fps }) {
@@ -33,27 +33,38 @@ const formats = {
   },
 };
 
-export async function load(options) {
+function sceneFor(options) {
   const { width, height, sheet, name, pivot } = options;
   const format = formats[options.format];
-  const scene = await new Promise((resolve) => {
-    const steps = {
-      preload() {
-        format.preload(this.load, sheet);
-      },
-      create() {
-        resolve(this);
-      },
-    };
-    new Game({ type: WEBGL, width, height, transparent: true, banner: false, scene: steps });
-  });
-  const { game } = scene;
-  game.loop.stop();
-  game.canvas.style.display = "block";
-  format.animate?.(scene, options);
+  return class extends Phaser.Scene {
+    preload() {
+      format.preload(this.load, sheet);
+    }
+    create() {
+      format.animate?.(this, options);
+      const sprite = this.add.sprite(0, 0, sheet).setOrigin(0).play(name);
+      if (format.hasPivot) sprite.setPosition(pivot[0] * width, pivot[1] * height);
+    }
+  };
+}
 
-  const sprite = scene.add.sprite(0, 0, sheet).setOrigin(0).play(name);
-  if (pivot && format.hasPivot) sprite.setPosition(pivot[0] * width, pivot[1] * height);
+export async function load(options) {
+  const { width, height, recipe } = options;
+  const Scene = recipe ? new Function("Phaser", `return ${recipe}`)(Phaser) : sceneFor(options);
+  const game = await new Promise((resolve) => {
+    class Held extends Scene {
+      create() {
+        super.create();
+        const [sprite] = this.children.list;
+        if (recipe) this.cameras.main.centerOn(sprite.x, sprite.y);
+        this.game.loop.stop();
+        resolve(this.game);
+      }
+    }
+    const settings = { type: Phaser.WEBGL, width, height, transparent: true, banner: false };
+    new Phaser.Game({ ...settings, scene: Held });
+  });
+  game.canvas.style.display = "block";
 
   let now = 0;
   return (seconds) => {

@@ -1,7 +1,19 @@
-import { AnimatedSprite, Application, Assets, Texture } from "/node_modules/pixi.js/dist/pixi.mjs";
+import * as PIXI from "/node_modules/pixi.js/dist/pixi.mjs";
 
-export async function load({ width, height, density, sheet, name, pivot = [0, 0], premultiplied }) {
-  const app = new Application();
+// The recipe is for a sheet and a clip that are both named "fire", and stays as it is for those.
+function follow(app, { recipe, sheet, name, premultiplied }) {
+  const src = `${sheet}.sheet.json`;
+  const data = { textureOptions: { alphaMode: "premultiplied-alpha" } };
+  const code = recipe
+    .replace('"fire.sheet.json"', JSON.stringify(premultiplied ? { src, data } : src))
+    .replace('clips["fire"]', `clips[${JSON.stringify(name)}]`);
+  const body = `return (async () => { ${code}; return { sheet, sprite }; })()`;
+  return new Function("app", "{ AnimatedSprite, Assets, Texture }", body)(app, PIXI);
+}
+
+export async function load(options) {
+  const { width, height, density, name, pivot = [0, 0] } = options;
+  const app = new PIXI.Application();
   await app.init({
     width,
     height,
@@ -14,19 +26,12 @@ export async function load({ width, height, density, sheet, name, pivot = [0, 0]
   document.body.append(app.canvas);
   app.canvas.style.display = "block";
 
-  const textureOptions = premultiplied ? { alphaMode: "premultiplied-alpha" } : undefined;
-  const loaded = await Assets.load({ src: `/${sheet}.sheet.json`, data: { textureOptions } });
-  const clip = loaded.data.meta.clips[name];
-  // Only a clip that lies on one page is among a page's animations.
-  const textures = loaded.linkedSheets.length
-    ? clip.frames.map((key) => Texture.from(key))
-    : loaded.animations[name];
-  const sprite = new AnimatedSprite(textures, false);
-  sprite.animationSpeed = clip.fps / 60;
-  sprite.loop = clip.loop;
+  const { sheet, sprite } = await follow(app, options);
+  const listed = sheet.animations[name] ?? [];
+  if (!sheet.linkedSheets.length && !sprite.textures.every((frame, i) => frame === listed[i]))
+    throw new Error("a clip that lies on one page is not among its animations");
+  sprite.autoUpdate = false;
   sprite.position.set(pivot[0] * width, pivot[1] * height);
-  sprite.play();
-  app.stage.addChild(sprite);
 
   let now = 0;
   return (seconds) => {
