@@ -17,6 +17,8 @@ enum {
     /* Very rarely one of a pixel's four samples falls on another triangle, away from any edge. */
     PIXELS_PER_STRAY = 65536,
     LARGEST_STRAY = 64,
+    /* A page holds many frames, so each square of this side is allowed what a frame is. */
+    PAGE_PART = 256,
     DIFF_GAIN = 8,
 };
 
@@ -84,9 +86,12 @@ static int contrast(const struct fxb_comparison *comparison, const struct fxb_pi
 }
 
 static void measure_row(const struct fxb_comparison *comparison, const struct fxb_picture pair[2],
-                        int y, struct difference *difference)
+                        int left, int right, int y, struct difference *difference)
 {
-    for (int x = 0; x < pair->width; x++) {
+    if (memcmp(fxb_picture_at(&pair[0], left, y), fxb_picture_at(&pair[1], left, y),
+               4 * (size_t)(right - left)) == 0)
+        return;
+    for (int x = left; x < right; x++) {
         const uint8_t *old = fxb_picture_at(&pair[0], x, y), *new = fxb_picture_at(&pair[1], x, y);
         if (memcmp(old, new, 4) == 0)
             continue;
@@ -137,17 +142,27 @@ static bool is_too_different(struct fxb_comparison *comparison, const struct fxb
                              struct difference *difference)
 {
     const bool is_exact = comparison->request->tolerance == 0;
+    const int side = comparison->is_page ? PAGE_PART : FXB_MAX_SIDE;
+    const int width = MIN(side, pair->width), height = MIN(side, pair->height);
+    const long pixels = is_exact || comparison->is_lossy ? 0 : (long)width * height;
+    bool differs = false;
     *difference = (struct difference){0};
-    for (int y = 0; y < pair->height; y++)
-        if (memcmp(fxb_picture_at(&pair[0], 0, y), fxb_picture_at(&pair[1], 0, y),
-                   4 * (size_t)pair->width) != 0)
-            measure_row(comparison, pair, y, difference);
-    if (comparison->is_lossy && !is_exact && difference->over)
+    for (int top = 0; top < pair->height; top += height) {
+        for (int left = 0; left < pair->width; left += width) {
+            difference->over = difference->sum = difference->strays = 0;
+            for (int y = top; y < MIN(top + height, pair->height); y++)
+                measure_row(comparison, pair, left, MIN(left + width, pair->width), y, difference);
+            differs |= difference->over > pixels / PIXELS_PER_FLIP ||
+                       difference->sum > MOST_FLIPPED ||
+                       difference->strays > 1 + pixels / PIXELS_PER_STRAY;
+        }
+    }
+    if (comparison->is_lossy && !is_exact && differs) {
         *difference = measure_blocks(comparison, pair);
+        differs = difference->over > 0;
+    }
     comparison->has_drift |= difference->is_visible;
-    const long pixels = is_exact || comparison->is_lossy ? 0 : (long)pair->width * pair->height;
-    return difference->over > pixels / PIXELS_PER_FLIP || difference->sum > MOST_FLIPPED ||
-           difference->strays > 1 + pixels / PIXELS_PER_STRAY;
+    return differs;
 }
 
 /* Opaque: the difference of each channel, with that of alpha in all three, made brighter. */

@@ -12,6 +12,7 @@ struct fxb_comparison {
     struct fxb_stage *diffs; /* NULL without --diff */
     struct fxb_load load;    /* its arena holds what is read */
     bool is_straight, is_lossy;
+    bool is_page; /* the pictures are a sheet's whole pages */
 
     struct fxb_buffer findings; /* a path and a message for each, both ending in a NUL */
     bool has_drift;             /* something visible differs, though within the tolerance */

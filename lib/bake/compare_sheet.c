@@ -253,6 +253,7 @@ void fxb_compare_sheet(struct fxb_comparison *comparison, const struct fxb_outpu
     }
     /* A whole page says more only where its frames are the very same. */
     const bool is_explained = comparison->findings.size > noted || comparison->has_drift;
+    comparison->is_page = true;
     for (int i = 0; i < count; i++) {
         const bool is_image = fxb_path_ends_with(files[i].path, fxb_path_extension(output->path));
         if (differs[i] && !is_image)

@@ -1,8 +1,7 @@
 #include "output/animation.h"
 
-#include "output/canvas.h"
-
 #include <errno.h>
+#include <math.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -85,20 +84,9 @@ void fxb_animation_note_rate(struct fxb_sink *sink)
                         sink->output.path, BROWSERS_FASTEST_FPS);
 }
 
-bool fxb_animation_encode_png(const struct fxb_sink *sink, const struct fxb_frame *frame,
-                              enum fxb_compression compression, struct fxb_buffer *png,
-                              struct fxb_error *err)
-{
-    struct fxb_buffer copy = {0};
-    const struct fxb_picture picture = fxb_canvas(sink->reels, frame, 0, &copy);
-    const bool ok = fxb_png_encode(&picture, compression, NULL, png, err);
-    fxb_buffer_free(&copy);
-    return ok;
-}
-
 int64_t fxb_frame_start(struct fxb_rate fps, int index, int ticks_per_second)
 {
-    return ((int64_t)index * ticks_per_second * fps.den + fps.num / 2) / fps.num;
+    return llround((double)index * ticks_per_second * fps.den / fps.num);
 }
 
 int fxb_frame_delay(struct fxb_rate fps, int index, int ticks_per_second)

@@ -29,12 +29,7 @@ bool fxb_stream_check(const struct fxb_stream *stream, const struct fxb_sink *si
 bool fxb_animation_open(struct fxb_sink *sink, struct fxb_error *err);
 /* For formats that keep any rate: a notice if browsers will not. */
 void fxb_animation_note_rate(struct fxb_sink *sink);
-/* The frame on the reel's canvas. */
-bool fxb_animation_encode_png(const struct fxb_sink *sink, const struct fxb_frame *frame,
-                              enum fxb_compression compression, struct fxb_buffer *png,
-                              struct fxb_error *err);
-/* When a frame starts, in whole ticks. Delays are differences of these, so that no error adds up.
- */
+/* When a frame starts, in whole ticks. Delays are differences of these, so no error adds up. */
 int64_t fxb_frame_start(struct fxb_rate fps, int index, int ticks_per_second);
 int fxb_frame_delay(struct fxb_rate fps, int index, int ticks_per_second);
 

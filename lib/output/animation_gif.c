@@ -74,8 +74,13 @@ static bool open_gif(struct fxb_sink *sink, struct fxb_error *err)
 static bool prepare_frame(struct fxb_sink *sink, const struct fxb_frame *frame,
                           struct fxb_buffer *scratch, struct fxb_error *err)
 {
-    return !is_kept(sink->state, sink->reels, frame->number) ||
-           fxb_animation_encode_png(sink, frame, FXB_COMPRESSION_FAST, scratch, err);
+    if (!is_kept(sink->state, sink->reels, frame->number))
+        return true;
+    struct fxb_buffer copy = {0};
+    const struct fxb_picture picture = fxb_canvas(sink->reels, frame, 0, &copy);
+    const bool ok = fxb_png_encode(&picture, FXB_COMPRESSION_FAST, NULL, scratch, err);
+    fxb_buffer_free(&copy);
+    return ok;
 }
 
 static int put_bytes(GifFileType *file, const GifByteType *bytes, int size)

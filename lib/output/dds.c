@@ -12,10 +12,12 @@
 
 /* The file's first 32 words, the magic among them. */
 enum { MAGIC, SIZE, FLAGS, HEIGHT, WIDTH, PITCH, LEVELS = 7, FORMAT = 19, CAPS = 27, WORDS = 32 };
-enum { FORMAT_WORDS = 8, HEADER_BYTES = 4 * WORDS };
+/* The words of DDS_PIXELFORMAT, from FORMAT on. The masks are red, green, blue and alpha. */
+enum { KIND = 1, CODE, BITS, MASKS, FORMAT_WORDS = 8 };
+enum { HEADER_BYTES = 4 * WORDS };
 enum { HAS_BASICS = 0x1007, HAS_PITCH = 0x8, HAS_LEVELS = 0x20000, HAS_LINEAR_SIZE = 0x80000 };
 enum { IS_TEXTURE = 0x1000, IS_MIPMAPPED = 0x400008 };
-enum { BY_FOUR_CC = 0x4, BY_RGBA_MASKS = 0x41, BY_LUMINANCE_MASK = 0x20000 };
+enum { WITH_ALPHA_MASK = 0x1, BY_FOUR_CC = 0x4, BY_RGB_MASKS = 0x40, BY_LUMINANCE_MASK = 0x20000 };
 
 enum { BAND_HEIGHT = 64 };
 
@@ -28,7 +30,8 @@ static const struct format {
     [FXB_DDS_BC2] = {FXB_BLOCK_SIDE, 16, {32, BY_FOUR_CC, FOUR_CC('D', 'X', 'T', '3')}},
     [FXB_DDS_BC3] = {FXB_BLOCK_SIDE, 16, {32, BY_FOUR_CC, FOUR_CC('D', 'X', 'T', '5')}},
     [FXB_DDS_GREY] = {1, 1, {32, BY_LUMINANCE_MASK, 0, 8, 0xFF}},
-    [FXB_DDS_RGBA] = {1, 4, {32, BY_RGBA_MASKS, 0, 32, 0xFF0000, 0xFF00, 0xFF, 0xFF000000}},
+    [FXB_DDS_RGBA] =
+        {1, 4, {32, BY_RGB_MASKS | WITH_ALPHA_MASK, 0, 32, 0xFF0000, 0xFF00, 0xFF, 0xFF000000}},
 };
 
 struct level {
@@ -68,11 +71,6 @@ static uint8_t grey_of(const uint8_t *pixel, enum fxb_alpha form)
     return (uint8_t)((luma * alpha + 128 * 255) / (256 * 255));
 }
 
-static void swap_red_and_blue(uint8_t *to, const uint8_t *from)
-{
-    memcpy(to, (uint8_t[]){from[2], from[1], from[0], from[3]}, 4);
-}
-
 static void encode_row(void *context, int row)
 {
     const struct level *level = context;
@@ -85,7 +83,8 @@ static void encode_row(void *context, int row)
         if (kind == FXB_DDS_GREY) {
             *to = grey_of(pixel_at(&level->picture, x, y), level->output->alpha);
         } else if (kind == FXB_DDS_RGBA) {
-            swap_red_and_blue(to, pixel_at(&level->picture, x, y));
+            const uint8_t *from = pixel_at(&level->picture, x, y);
+            memcpy(to, (uint8_t[]){from[2], from[1], from[0], from[3]}, 4);
         } else {
             for (int i = 0; i < FXB_BLOCK_PIXELS; i++)
                 memcpy(block.pixels[i],
@@ -186,23 +185,54 @@ void fxb_dds_encode(const struct fxb_picture *picture, const struct fxb_output *
     free(smaller);
 }
 
-static uint8_t *decode_level(const uint8_t *from, enum fxb_dds_format kind, int width, int height)
+/* How a file's pixels are stored: as one kind of block, or with a byte for each channel. */
+struct source {
+    struct format format;
+    enum fxb_dds_format block;
+    int places[4]; /* in a pixel; -1 where the channel is 255 */
+};
+
+/* Other tools leave what they like in the words that the kind does not use. */
+static bool find_source(const uint32_t words[FORMAT_WORDS], struct source *source)
 {
-    const int side = formats[kind].unit_side;
+    if (words[KIND] & BY_FOUR_CC) {
+        for (enum fxb_dds_format block = FXB_DDS_BC1; block <= FXB_DDS_BC3; block++) {
+            *source = (struct source){formats[block], .block = block};
+            if (words[CODE] == formats[block].words[CODE])
+                return true;
+        }
+        return false;
+    }
+    if (!(words[KIND] & (BY_RGB_MASKS | BY_LUMINANCE_MASK)) || words[BITS] % 8 || words[BITS] > 32)
+        return false;
+    *source = (struct source){{1, (int)words[BITS] / 8, {0}}, .places = {-1, -1, -1, -1}};
+    for (int c = 0; c < (words[KIND] & WITH_ALPHA_MASK ? 4 : 3); c++) {
+        const uint32_t mask = words[MASKS + (words[KIND] & BY_LUMINANCE_MASK && c < 3 ? 0 : c)];
+        for (int place = 0; place < source->format.unit_bytes; place++)
+            if (mask == 0xFFU << 8 * place)
+                source->places[c] = place;
+        if (source->places[c] < 0)
+            return false;
+    }
+    return true;
+}
+
+static uint8_t *decode_level(const uint8_t *from, const struct source *source, int width,
+                             int height)
+{
+    const int side = source->format.unit_side;
     uint8_t *pixels = fxb_alloc((size_t)width * (size_t)height, 4);
     for (int y = 0; y < height; y += side) {
-        for (int x = 0; x < width; x += side, from += formats[kind].unit_bytes) {
+        for (int x = 0; x < width; x += side, from += source->format.unit_bytes) {
             struct fxb_block unit;
-            if (kind == FXB_DDS_GREY)
-                memcpy(unit.pixels[0], (uint8_t[]){*from, *from, *from, 255}, 4);
-            else if (kind == FXB_DDS_RGBA)
-                swap_red_and_blue(unit.pixels[0], from);
+            if (side > 1)
+                fxb_block_decode(from, source->block, &unit);
             else
-                fxb_block_decode(from, kind, &unit);
-            const size_t visible = (size_t)(width - x < side ? width - x : side);
+                for (int c = 0; c < 4; c++)
+                    unit.pixels[0][c] = source->places[c] < 0 ? 255 : from[source->places[c]];
             for (int row = 0; row < side && y + row < height; row++)
                 memcpy(pixels + 4 * ((size_t)(y + row) * (size_t)width + (size_t)x),
-                       unit.pixels + (ptrdiff_t)row * side, 4 * visible);
+                       unit.pixels + (ptrdiff_t)row * side, 4 * (size_t)MIN(width - x, side));
         }
     }
     return pixels;
@@ -212,20 +242,19 @@ bool fxb_dds_decode(const char *name, const uint8_t *bytes, size_t size, struct 
                     struct fxb_error *err)
 {
     uint32_t words[WORDS] = {0};
-    memcpy(words, bytes, size < HEADER_BYTES ? size : HEADER_BYTES);
+    memcpy(words, bytes, MIN(size, HEADER_BYTES));
     for (int i = 0; i < WORDS; i++)
         words[i] = le32toh(words[i]);
-    for (enum fxb_dds_format kind = 0; kind < FXB_COUNT(formats); kind++) {
-        if (memcmp(words + FORMAT, formats[kind].words, sizeof formats[kind].words) != 0)
-            continue;
-        if (!fxb_image_check_size(name, words[WIDTH], words[HEIGHT], err))
-            return false;
-        const int width = (int)words[WIDTH], height = (int)words[HEIGHT];
-        if (size < HEADER_BYTES + level_bytes(&formats[kind], width, height))
-            return fxb_reject(err, name, "the DDS file is cut short");
-        *out = (struct fxb_image){width, height,
-                                  decode_level(bytes + HEADER_BYTES, kind, width, height), 0};
-        return true;
-    }
-    return fxb_reject(err, name, "the DDS file is not in a pixel format that fxbake writes");
+    struct source source;
+    if (!find_source(words + FORMAT, &source))
+        return fxb_reject(err, name, "the DDS file is not DXT1, DXT3, DXT5 or 8 bits a channel") ||
+               fxb_hint(err, "save it as one of those without the DX10 header, or as a PNG");
+    if (!fxb_image_check_size(name, words[WIDTH], words[HEIGHT], err))
+        return false;
+    const int width = (int)words[WIDTH], height = (int)words[HEIGHT];
+    if (size < HEADER_BYTES + level_bytes(&source.format, width, height))
+        return fxb_reject(err, name, "the DDS file is cut short");
+    *out = (struct fxb_image){width, height,
+                              decode_level(bytes + HEADER_BYTES, &source, width, height), 0};
+    return true;
 }

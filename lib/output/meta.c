@@ -80,51 +80,68 @@ bool fxb_meta_write(const struct fxb_sheet *sheet, struct fxb_stage *stage, stru
     return ok;
 }
 
+/* Old metadata, read from its start to its end, since it lists the pages in order. */
+struct listing {
+    const struct fxb_meta_format *format;
+    const char *at, *end;
+};
+
+/* What is missing or unreadable lists nothing. */
+static struct listing read_listing(const struct fxb_sheet *sheet,
+                                   const struct fxb_meta_format *format, int page,
+                                   struct fxb_load *load)
+{
+    struct fxb_error ignored;
+    const struct fxb_source *old;
+    if (!fxb_load_file(load, path_of(sheet, format, page), FXB_MAX_ASSET_BYTES, &old, &ignored))
+        return (struct listing){.format = format};
+    return (struct listing){format, old->bytes, old->bytes + old->size};
+}
+
 /* The old file is only searched for names that we would give this sheet's pages, and never supplies
  * a path, so whatever it holds, no other file can be removed. */
-static bool retire_if_listed(const struct fxb_sheet *sheet, const struct fxb_meta_format *format,
-                             const struct fxb_source *old, const char *name,
+static bool retire_if_listed(const struct fxb_sheet *sheet, struct listing *old, const char *name,
                              struct fxb_stage *stage)
 {
     struct fxb_buffer quoted = {0};
-    format->quote(name, &quoted);
-    const bool is_listed = memmem(old->bytes, old->size, quoted.data, quoted.size) != NULL;
+    old->format->quote(name, &quoted);
+    const char *found =
+        old->at ? memmem(old->at, (size_t)(old->end - old->at), quoted.data, quoted.size) : NULL;
     fxb_buffer_free(&quoted);
-    if (is_listed)
+    if (found) {
+        old->at = found;
         fxb_stage_retire(stage, fxb_sheet_path(sheet, name));
-    return is_listed;
+    }
+    return found != NULL;
 }
 
 static void retire_pages(const struct fxb_sheet *sheet, const struct fxb_meta_format *format,
-                         struct fxb_load *load, struct fxb_stage *stage)
+                         struct fxb_stage *stage)
 {
-    struct fxb_error ignored; /* what is missing or unreadable lists nothing */
-    const struct fxb_source *first;
-    if (!fxb_load_file(load, path_of(sheet, format, 0), FXB_MAX_ASSET_BYTES, &first, &ignored))
-        return;
+    /* A load of its own, because these files are no inputs of the bake. */
+    struct fxb_load load = {.arena = fxb_arena_create()};
+    struct listing first = read_listing(sheet, format, 0, &load), other;
+    bool has_normals = true;
     for (int page = 0;; page++) {
-        const struct fxb_source *old = first;
+        struct listing *old = &first;
         if (page > 0 && format->is_per_page) {
-            const char *name = fxb_sheet_file(sheet, page, format->ending);
-            if (!retire_if_listed(sheet, format, first, name, stage))
-                return;
-            if (!fxb_load_file(load, fxb_sheet_path(sheet, name), FXB_MAX_ASSET_BYTES, &old,
-                               &ignored))
-                continue;
+            if (!retire_if_listed(sheet, old, fxb_sheet_file(sheet, page, format->ending), stage))
+                break;
+            other = read_listing(sheet, format, page, &load);
+            old = &other;
         }
-        retire_if_listed(sheet, format, old, fxb_sheet_normal_image(sheet, page), stage);
-        if (!retire_if_listed(sheet, format, old, fxb_sheet_image(sheet, page), stage) &&
-            !format->is_per_page)
-            return;
+        const bool is_listed = retire_if_listed(sheet, old, fxb_sheet_image(sheet, page), stage);
+        if (!is_listed && !format->is_per_page)
+            break;
+        if (is_listed && has_normals)
+            has_normals = retire_if_listed(sheet, old, fxb_sheet_normal_image(sheet, page), stage);
     }
+    fxb_arena_free(load.arena);
 }
 
 void fxb_meta_retire(const struct fxb_sheet *sheet, struct fxb_stage *stage)
 {
-    /* A load of its own, because these files are no inputs of the bake. */
-    struct fxb_load load = {.arena = fxb_arena_create()};
     for (size_t i = 0; i < FXB_COUNT(formats); i++)
         if (wanted(sheet, i, 0))
-            retire_pages(sheet, formats[i], &load, stage);
-    fxb_arena_free(load.arena);
+            retire_pages(sheet, formats[i], stage);
 }

@@ -45,15 +45,6 @@ void fxb_meta_frame_extras(const struct fxb_output *output, const struct fxb_she
                       border[0], border[1], border[2], border[3]);
 }
 
-/* Where documents of several densities share the sheet, only the output's own holds for all. */
-static double scale_of(const struct fxb_sheet *sheet)
-{
-    for (int i = 1; i < sheet->reel_count; i++)
-        if (sheet->reels[i].density != sheet->reels[0].density)
-            return sheet->output->density;
-    return sheet->reels[0].density;
-}
-
 void fxb_meta_image(const struct fxb_sheet *sheet, int page, struct fxb_buffer *text)
 {
     fxb_meta_string("\"image\": ", fxb_sheet_image(sheet, page), text);
@@ -69,7 +60,7 @@ void fxb_meta_image(const struct fxb_sheet *sheet, int page, struct fxb_buffer *
 void fxb_meta_page(const struct fxb_sheet *sheet, int page, struct fxb_buffer *text)
 {
     fxb_meta_image(sheet, page, text);
-    fxb_buffer_printf(text, ", \"scale\": %.10g", scale_of(sheet));
+    fxb_buffer_printf(text, ", \"scale\": %.10g", sheet->scale);
 }
 
 void fxb_meta_related(const struct fxb_sheet *sheet, int page, const char *ending,

@@ -19,8 +19,9 @@ static int add_webp_bytes(const uint8_t *bytes, size_t size, const WebPPicture *
 static bool encode_webp(const struct fxb_picture *picture, const struct fxb_output *output,
                         struct fxb_buffer *file, struct fxb_error *err)
 {
+    /* At 0, a sparse page is twice the size of a PNG. */
     static const int efforts[] = {
-        [FXB_COMPRESSION_FAST] = 0, [FXB_COMPRESSION_BALANCED] = 2, [FXB_COMPRESSION_SMALL] = 7};
+        [FXB_COMPRESSION_FAST] = 1, [FXB_COMPRESSION_BALANCED] = 2, [FXB_COMPRESSION_SMALL] = 7};
     if (picture->width > WEBP_MAX_DIMENSION || picture->height > WEBP_MAX_DIMENSION)
         return fxb_reject(err, output->path, "%dx%d is over WebP's limit of %d pixels a side",
                           picture->width, picture->height, WEBP_MAX_DIMENSION);

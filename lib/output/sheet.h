@@ -35,6 +35,7 @@ struct fxb_sheet {
     const struct fxb_output *output;
     const struct fxb_reel *reels;
     int reel_count;
+    double scale;                   /* the reels' density; where theirs differ, the output's own */
     struct fxb_sheet_frame *frames; /* in order of reel and number */
     int frame_count, tile_count;
     struct fxb_sheet_page *pages;

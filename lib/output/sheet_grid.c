@@ -48,8 +48,6 @@ void fxb_layout_grid(struct fxb_sheet *sheet)
     const int columns = output->columns ? output->columns : choose_columns(sheet, width, height);
     const int capacity = columns * (fxb_page_side(output) / height);
 
-    sheet->pages = NULL;
-    sheet->page_count = 0;
     for (int first = 0, count; first < sheet->frame_count; first += count) {
         count = frames_on_page(sheet, first, capacity);
         for (int i = 0; i < count; i++) {

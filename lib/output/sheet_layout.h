@@ -18,6 +18,7 @@ bool fxb_cell_check(const struct fxb_output *output, const char *name, int width
 
 /* Both take frames that passed that check, and set the pages and each frame's place. */
 void fxb_layout_grid(struct fxb_sheet *sheet);
-void fxb_layout_packed(struct fxb_sheet *sheet, struct fxb_pool *pool);
+/* Adds the pages that the first `arrived` frames fill. Only all the frames complete the last. */
+void fxb_layout_packed(struct fxb_sheet *sheet, int arrived, struct fxb_pool *pool);
 
 #endif

@@ -7,9 +7,13 @@
 
 #include <stdlib.h>
 
+/* How many frames ahead the search for a page's end starts to look. */
+enum { FIRST_REACH = 4096 };
+
 struct packer {
     struct fxb_sheet *sheet;
     int side;
+    int arrived; /* frames */
     /* The distinct tiles of the frames last gathered: their cells, and their first frames. */
     struct fxb_box *cells;
     int *originals, cell_count;
@@ -47,26 +51,34 @@ static bool fits(struct packer *packer, int first, int end)
 }
 
 /* Where a page may end: after each reel, and anywhere in one that is too large for a page. */
-static int list_ends(struct packer *packer, int *ends)
+static int list_ends(struct packer *packer, int first, int *ends)
 {
-    const struct fxb_sheet *sheet = packer->sheet;
     int count = 0;
-    for (int first = 0, end; first < sheet->frame_count; first = end) {
-        end = first + fxb_sheet_run(sheet, first, sheet->frame_count);
+    for (int end; first < packer->arrived; first = end) {
+        end = first + fxb_sheet_run(packer->sheet, first, packer->arrived);
         for (int i = fits(packer, first, end) ? end : first + 1; i <= end; i++)
             ends[count++] = i;
     }
     return count;
 }
 
-/* The index of the last end that the page can reach. It can always reach ends[0]. */
-static int furthest_end(struct packer *packer, int first, const int *ends, int count)
+/* A page can end no later than this. Repeats take no area, so area alone might let every page look
+ * through the rest of the sheet. */
+static int find_bound(struct packer *packer, int first)
 {
-    const int by_area = gather(packer, first, packer->sheet->frame_count);
+    int reach = FIRST_REACH;
+    while (first + reach < packer->arrived && fits(packer, first, first + reach))
+        reach *= 2;
+    return gather(packer, first, MIN(first + reach, packer->arrived));
+}
+
+/* The index of the last end that the page can reach. It can always reach ends[0]. */
+static int furthest_end(struct packer *packer, int first, int bound, const int *ends, int count)
+{
     int good = 0, bad = 1;
-    while (bad < count && ends[bad] <= by_area)
+    while (bad < count && ends[bad] <= bound)
         bad++;
-    /* The first try is for all that the area allows, which is usually the whole sheet. */
+    /* The first try is for all that the bound allows, which is usually the whole sheet. */
     for (int next = bad - 1; next > good; next = (good + bad) / 2) {
         if (fits(packer, first, ends[next]))
             good = next;
@@ -96,19 +108,30 @@ static void add_page(struct packer *packer, int first, int end, struct fxb_pool 
         .first = first, .count = end - first, .width = size.width, .height = size.height};
 }
 
-void fxb_layout_packed(struct fxb_sheet *sheet, struct fxb_pool *pool)
+void fxb_layout_packed(struct fxb_sheet *sheet, int arrived, struct fxb_pool *pool)
 {
+    const struct fxb_sheet_page *last = sheet->pages ? &sheet->pages[sheet->page_count - 1] : NULL;
+    int first = last ? last->first + last->count : 0;
+    const size_t waiting = (size_t)(arrived - first);
     struct packer packer = {
         .sheet = sheet,
         .side = fxb_page_side(sheet->output),
-        .cells = FXB_NEW(sheet->arena, struct fxb_box, sheet->tile_count),
-        .originals = FXB_NEW(sheet->arena, int, sheet->tile_count),
-        .cell_of_tile = FXB_NEW(sheet->arena, int, sheet->tile_count),
+        .arrived = arrived,
+        .cells = fxb_alloc(waiting, sizeof(struct fxb_box)),
+        .originals = fxb_alloc(waiting, sizeof(int)),
+        .cell_of_tile = fxb_alloc((size_t)sheet->tile_count, sizeof(int)),
     };
-    int *ends = FXB_NEW(sheet->arena, int, sheet->frame_count);
-    const int end_count = list_ends(&packer, ends);
-    for (int first = 0, next = 0; next < end_count; first = ends[next++]) {
-        next += furthest_end(&packer, first, ends + next, end_count - next);
+    int *ends = fxb_alloc(waiting, sizeof *ends);
+    const int end_count = list_ends(&packer, first, ends);
+    for (int next = 0; next < end_count; first = ends[next++]) {
+        const int bound = find_bound(&packer, first);
+        if (arrived < sheet->frame_count && MAX(bound, ends[next]) == arrived)
+            break;
+        next += furthest_end(&packer, first, bound, ends + next, end_count - next);
         add_page(&packer, first, ends[next], pool);
     }
+    free(ends);
+    free(packer.cells);
+    free(packer.originals);
+    free(packer.cell_of_tile);
 }

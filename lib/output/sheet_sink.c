@@ -1,4 +1,4 @@
-/* Keeps a tile of each distinct frame, then lays them out and writes one page at a time. */
+/* Keeps a tile of each distinct frame until its page is full, and writes one page at a time. */
 #include "output/meta.h"
 #include "output/picture.h"
 #include "output/sheet_box.h"
@@ -10,11 +10,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Tiles are let go of after this many bytes of them are painted. */
-enum { BAND_BYTES = 4 << 20 };
+enum {
+    BAND_BYTES = 4 << 20,    /* of tiles are painted, and then let go of */
+    BATCH_BYTES = 128 << 20, /* of tiles arrive, and then the full pages are written */
+};
 
 struct tile {
-    struct fxb_cut *cut;
+    struct fxb_cut *cut; /* NULL once it has no users */
     int index;
     int users; /* frames that are yet to be painted */
 };
@@ -31,7 +33,8 @@ struct sheet_state {
     int kept_count;
     struct fxb_map tiles;   /* by their hash and width */
     struct fxb_box content; /* what any frame so far uses */
-    int claimed_pages;
+    size_t batch_bytes;
+    int claimed_pages, written_pages;
 };
 
 struct painting {
@@ -74,8 +77,11 @@ static bool take_name(struct fxb_sheet *sheet, struct fxb_map *names, const char
 static bool list_frames(struct fxb_sheet *sheet, struct fxb_error *err)
 {
     struct fxb_map names = {0}, keys = {0};
+    sheet->scale = sheet->reels->density;
     for (int i = 0; i < sheet->reel_count; i++) {
         sheet->frame_count += sheet->reels[i].count;
+        if (sheet->reels[i].density != sheet->reels->density)
+            sheet->scale = sheet->output->density;
         if (!take_name(sheet, &names, sheet->reels[i].name, err))
             return false;
     }
@@ -164,11 +170,12 @@ static struct tile *keep_tile(struct sheet_state *state, struct fxb_buffer *scra
     struct fxb_cut *cut = (void *)scratch->data;
     const char *key = fxb_format(sheet->arena, "%" PRIx64 " %d", cut->hash, cut->place.box.width);
     struct tile *tile = fxb_map_get(&state->tiles, key);
-    if (tile && tile->cut->size == cut->size &&
+    if (tile && tile->cut && tile->cut->size == cut->size &&
         memcmp(tile->cut->pixels, cut->pixels, cut->size) == 0)
         return tile;
     tile = FXB_NEW(sheet->arena, struct tile, 1);
     *tile = (struct tile){.cut = fxb_realloc(cut, scratch->size, 1), .index = sheet->tile_count++};
+    state->batch_bytes += scratch->size;
     *scratch = (struct fxb_buffer){0};
     fxb_map_put(&state->tiles, sheet->arena, key, tile);
     return tile;
@@ -201,13 +208,6 @@ static bool keep_frame(struct fxb_sink *sink, const struct fxb_frame *frame, str
            fxb_cell_check(output, entry->key, stored.width, stored.height, err);
 }
 
-static bool sheet_write(struct fxb_sink *sink, const struct fxb_frame *frame,
-                        struct fxb_buffer *scratch, struct fxb_error *err)
-{
-    const struct fxb_tile_place place = ((const struct fxb_cut *)scratch->data)->place;
-    return keep_frame(sink, frame, keep_tile(sink->state, scratch), place, err);
-}
-
 static bool sheet_repeat(struct fxb_sink *sink, const struct fxb_frame *frame,
                          struct fxb_buffer *scratch, struct fxb_error *err)
 {
@@ -232,8 +232,10 @@ static void paint_frame(void *context, int index)
 static void release_tiles(struct kept_frame *kept, int count)
 {
     for (int i = 0; i < count; i++) {
-        if (kept[i].tile && --kept[i].tile->users == 0)
+        if (kept[i].tile && --kept[i].tile->users == 0) {
             free(kept[i].tile->cut);
+            kept[i].tile->cut = NULL;
+        }
         kept[i].tile = NULL;
     }
 }
@@ -268,7 +270,11 @@ static bool write_image(struct fxb_sink *sink, int index, bool is_normals, struc
     const struct fxb_sheet *sheet = &state->sheet;
     const struct fxb_sheet_page *page = &sheet->pages[index];
     const size_t count = (size_t)page->width * (size_t)page->height;
-    struct painting painting = {sheet, NULL, is_normals, fxb_alloc(count, 4)};
+    struct painting painting = {sheet, NULL, is_normals, calloc(count, 4)};
+    if (!painting.pixels)
+        return fxb_fail(err, sink->output.path, "there is not the memory for a page of %dx%d",
+                        page->width, page->height) ||
+               fxb_hint(err, "lower max_size");
     struct fxb_output format = sink->output;
     if (is_normals) {
         fxb_normals_flat(painting.pixels, count);
@@ -290,28 +296,50 @@ static bool write_image(struct fxb_sink *sink, int index, bool is_normals, struc
     return ok;
 }
 
-static bool sheet_finish(struct fxb_sink *sink, struct fxb_error *err)
+/* The newest frame's page waits for the finish or a later batch, since the next may repeat it. */
+static bool write_pages(struct fxb_sink *sink, bool is_finish, struct fxb_error *err)
 {
     struct sheet_state *state = sink->state;
     struct fxb_sheet *sheet = &state->sheet;
-    if (crops(&sink->output))
-        for (int i = 0; i < sheet->frame_count; i++)
-            sheet->frames[i].trim =
-                at_least_a_pixel(fxb_box_overlap(sheet->frames[i].trim, state->content));
-    if (sink->output.layout == FXB_LAYOUT_GRID)
-        fxb_layout_grid(sheet);
-    else
-        fxb_layout_packed(sheet, sink->pool);
-
+    if (sink->output.layout == FXB_LAYOUT_PACKED)
+        fxb_layout_packed(sheet, state->kept_count, sink->pool);
     if (!claim_pages(sink, sheet->page_count, err))
         return false;
-    for (int page = 0; page < sheet->page_count; page++) {
+    for (; state->written_pages < sheet->page_count; state->written_pages++) {
+        const int page = state->written_pages;
+        if (!is_finish && sheet->pages[page].first + sheet->pages[page].count >= state->kept_count)
+            break;
         /* The normals go first, since painting the colours lets go of the tiles. */
         if (sink->output.normal_map != FXB_NORMALS_OFF && !write_image(sink, page, true, err))
             return false;
         if (!write_image(sink, page, false, err))
             return false;
     }
+    state->batch_bytes = 0;
+    return true;
+}
+
+static bool sheet_write(struct fxb_sink *sink, const struct fxb_frame *frame,
+                        struct fxb_buffer *scratch, struct fxb_error *err)
+{
+    struct sheet_state *state = sink->state;
+    const struct fxb_tile_place place = ((const struct fxb_cut *)scratch->data)->place;
+    return keep_frame(sink, frame, keep_tile(state, scratch), place, err) &&
+           (state->batch_bytes < BATCH_BYTES || write_pages(sink, false, err));
+}
+
+static bool sheet_finish(struct fxb_sink *sink, struct fxb_error *err)
+{
+    struct sheet_state *state = sink->state;
+    struct fxb_sheet *sheet = &state->sheet;
+    if (crops(&sink->output)) {
+        for (int i = 0; i < sheet->frame_count; i++)
+            sheet->frames[i].trim =
+                at_least_a_pixel(fxb_box_overlap(sheet->frames[i].trim, state->content));
+        fxb_layout_grid(sheet);
+    }
+    if (!write_pages(sink, true, err))
+        return false;
     fxb_meta_retire(sheet, sink->stage);
     return fxb_meta_write(sheet, sink->stage, err);
 }

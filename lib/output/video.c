@@ -40,8 +40,8 @@ static bool open_video(struct fxb_sink *sink, struct fxb_error *err)
 {
     struct video *video = sink->state = fxb_alloc(1, sizeof *video);
     const char *path = sink->output.path;
-    if (!fxb_video_format_choose(sink->load->arena, &sink->output, sink->reels->fps, &video->format,
-                                 err) ||
+    if (!fxb_video_format_choose(sink->load->arena, &sink->output, sink->reels->fps,
+                                 fxb_pool_threads(sink->pool), &video->format, err) ||
         !choose_size(sink, video, err) || !fxb_video_module_load(path, &video->module, err))
         return false;
     const struct fxb_video_codec *codec = video->format.codec;

@@ -6,13 +6,14 @@
 
 #include <math.h>
 #include <strings.h>
+#include <sys/param.h>
 
 static const char *const x26x_presets[] = {"ultrafast", "superfast", "veryfast", "faster",
                                            "fast",      "medium",    "slow",     "slower",
                                            "veryslow",  "placebo",   NULL};
 static const char *const vpx_presets[] = {"realtime", "good", "best", NULL};
 
-/* Thread counts are constants because an encoder's bytes depend on them. */
+/* Thread counts are constants where an encoder's bytes depend on them. */
 static const struct fxb_video_codec h264 = {
     .name = "h264",
     .encoder = "libx264",
@@ -46,12 +47,14 @@ static const struct fxb_video_codec hevc = {
     .default_preset = "veryfast",
     .presets = x26x_presets,
 };
+/* Its bytes are the same on any number of threads but one, and each takes 13 MiB. In one pass at
+ * constant quality, the frames that it would hold to look ahead change nothing. */
 static const struct fxb_video_codec vp9 = {
     .name = "vp9",
     .encoder = "libvpx-vp9",
     .held_mebibytes = 220,
-    .held_bytes_per_pixel = 330,
-    .options = "threads=16,row-mt=1,cpu-used=4,b=0",
+    .held_bytes_per_pixel = 200,
+    .options = "row-mt=1,cpu-used=4,b=0,lag-in-frames=0",
     .layout = FXB_YUVA_420,
     .min_side = 1,
     .max_side = FXB_MAX_SIDE,
@@ -81,8 +84,7 @@ static const struct fxb_video_codec vp8 = {
 };
 /* prores_aw is faster, but refuses odd widths and loses the transfer tag. The finest quantiser
  * (a global_quality of 118) is what the search nearly always finds, and skipping that takes a third
- * of the time.
- */
+ * of the time. */
 static const struct fxb_video_codec prores = {
     .name = "prores",
     .encoder = "prores_ks",
@@ -169,7 +171,7 @@ static bool add_preset(const struct fxb_output *output, const struct fxb_video_c
 }
 
 bool fxb_video_format_choose(struct fxb_arena *arena, const struct fxb_output *output,
-                             struct fxb_rate fps, struct fxb_video_format *out,
+                             struct fxb_rate fps, int threads, struct fxb_video_format *out,
                              struct fxb_error *err)
 {
     const struct container *container = containers;
@@ -185,6 +187,8 @@ bool fxb_video_format_choose(struct fxb_arena *arena, const struct fxb_output *o
                       "%s,colorspace=%s,color_primaries=bt709,color_trc=iec61966-2-1,"
                       "color_range=tv,chroma_sample_location=center",
                       out->codec->options, out->codec->matrix == FXB_BT709 ? "bt709" : "bt470bg");
+    if (out->codec == &vp9)
+        fxb_buffer_printf(&options, ",threads=%d", MIN(MAX(threads, 2), 16));
     const bool ok =
         add_crf(output, out->codec, &options, err) && add_preset(output, out->codec, &options, err);
     out->encoder_options = fxb_buffer_finish(&options, arena);

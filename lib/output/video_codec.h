@@ -25,7 +25,7 @@ struct fxb_video_format {
 
 /* Checks an output's `codec`, `crf` and `codec_preset` against its path. */
 bool fxb_video_format_choose(struct fxb_arena *arena, const struct fxb_output *output,
-                             struct fxb_rate fps, struct fxb_video_format *out,
+                             struct fxb_rate fps, int threads, struct fxb_video_format *out,
                              struct fxb_error *err);
 
 #endif

@@ -8,6 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/param.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <webp/demux.h>
@@ -17,7 +18,7 @@ enum { HEAD_SIZE = 1024 };
 
 struct fxb_video_reader {
     const char *name;
-    WebPData file; /* mapped */
+    WebPData file; /* mapped: all of a WebP file, and the head of any other */
     WebPAnimDecoder *webp;
     const struct fxb_video_module *module;
     struct fxb_decoder *decoder;
@@ -25,8 +26,8 @@ struct fxb_video_reader {
 
 static const char *find_in_head(WebPData file, const char *text, size_t bytes_after)
 {
-    const size_t size = file.size < HEAD_SIZE ? file.size : HEAD_SIZE;
-    return size > bytes_after ? memmem(file.bytes, size - bytes_after, text, strlen(text)) : NULL;
+    const size_t size = file.size - MIN(bytes_after, file.size);
+    return memmem(file.bytes, size, text, strlen(text));
 }
 
 static bool gif_loops(WebPData file)
@@ -48,19 +49,19 @@ static const struct format {
     {".gif", "gif", gif_loops}, {".apng", "apng", apng_loops},
 };
 
-static bool map_file(struct fxb_video_reader *reader, const char *path, struct fxb_error *err)
+static bool map_file(struct fxb_video_reader *reader, const char *path, off_t most,
+                     struct fxb_error *err)
 {
     const int descriptor = fxb_file_open(path);
     if (descriptor < 0)
         return fxb_fail(err, reader->name, "cannot read: %s", strerror(errno));
     struct stat status;
-    void *bytes = fstat(descriptor, &status) == 0
-                      ? mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_PRIVATE, descriptor, 0)
-                      : MAP_FAILED;
+    const size_t size = fstat(descriptor, &status) == 0 ? (size_t)MIN(status.st_size, most) : 0;
+    void *bytes = mmap(NULL, size, PROT_READ, MAP_PRIVATE, descriptor, 0);
     close(descriptor);
     if (bytes == MAP_FAILED)
         return fxb_fail(err, reader->name, "cannot read: it is empty, or not a file");
-    reader->file = (WebPData){bytes, (size_t)status.st_size};
+    reader->file = (WebPData){bytes, size};
     return true;
 }
 
@@ -107,9 +108,10 @@ bool fxb_video_reader_open(const char *path, const char *name, struct fxb_video_
 {
     struct fxb_video_reader *reader = fxb_alloc(1, sizeof *reader);
     reader->name = name;
-    const bool ok = map_file(reader, path, err) &&
-                    (fxb_path_ends_with(name, ".webp") ? open_webp(reader, info, err)
-                                                       : open_with_module(reader, path, info, err));
+    const bool ok =
+        fxb_path_ends_with(name, ".webp")
+            ? map_file(reader, path, UINT32_MAX, err) && open_webp(reader, info, err)
+            : map_file(reader, path, HEAD_SIZE, err) && open_with_module(reader, path, info, err);
     if (ok)
         *out = reader;
     else

@@ -4,6 +4,8 @@
 #include <libavutil/opt.h>
 #include <libavutil/pixdesc.h>
 
+enum { LARGEST_RATE_TERM = 1000000000 }; /* that libvpx takes */
+
 struct fxb_encoder {
     AVFormatContext *file;
     AVCodecContext *codec;
@@ -37,7 +39,8 @@ static int open_codec(struct fxb_encoder *encoder, const struct fxb_encoding *en
     codec->height = encoding->height;
     codec->sample_aspect_ratio = (AVRational){1, 1};
     codec->pix_fmt = av_get_pix_fmt(encoding->pixel_format);
-    codec->framerate = (AVRational){encoding->fps_num, encoding->fps_den};
+    av_reduce(&codec->framerate.num, &codec->framerate.den, encoding->fps_num, encoding->fps_den,
+              LARGEST_RATE_TERM);
     codec->time_base = av_inv_q(codec->framerate);
     codec->flags |= AV_CODEC_FLAG_BITEXACT;
     if (encoder->file->oformat->flags & AVFMT_GLOBALHEADER)
