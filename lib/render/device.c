@@ -4,6 +4,7 @@
 #include <epoxy/egl.h>
 #include <epoxy/gl.h>
 #include <fcntl.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -21,7 +22,12 @@ struct fxb_device {
     EGLDisplay display;
     EGLContext context;
     struct fxb_arena *arena;
+    struct fxb_device *next;
 };
+
+/* Standard error and EGL's displays belong to the process, so devices open and close in turn. */
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct fxb_device *open_devices;
 
 /* A place where a context may be had. A device's index is its place in this list. */
 struct candidates {
@@ -112,18 +118,43 @@ static bool make_context(struct fxb_device *device)
            eglMakeCurrent(device->display, EGL_NO_SURFACE, EGL_NO_SURFACE, device->context);
 }
 
+static void close_device(struct fxb_device *device)
+{
+    if (!device)
+        return;
+    fxb_arena_free(device->arena);
+    if (device->context) {
+        eglMakeCurrent(device->display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+        eglDestroyContext(device->display, device->context);
+    }
+    struct fxb_device **link = &open_devices;
+    while (*link != device)
+        link = &(*link)->next;
+    *link = device->next;
+    /* EGL gives all who ask the same display, and does not count them. */
+    bool is_shared = false;
+    for (const struct fxb_device *other = open_devices; other; other = other->next)
+        is_shared |= other->display == device->display;
+    if (device->display && !is_shared)
+        eglTerminate(device->display);
+    eglReleaseThread();
+    free(device);
+}
+
 /* NULL if the candidate gives no context that can draw into float targets and filter them. One that
  * cannot filter them reads black, with no error. */
 static struct fxb_device *open_candidate(const struct candidates *found, int index)
 {
     struct fxb_device *device = fxb_alloc(1, sizeof *device);
+    device->next = open_devices;
+    open_devices = device;
     device->arena = fxb_arena_create();
     device->display =
         eglGetPlatformDisplayEXT(found->at[index].platform, found->at[index].native, NULL);
     if (!device->display || !make_context(device) ||
         !epoxy_has_gl_extension("GL_OES_texture_float_linear") ||
         (epoxy_gl_version() < 32 && !epoxy_has_gl_extension("GL_EXT_color_buffer_float"))) {
-        fxb_device_close(device);
+        close_device(device);
         return NULL;
     }
     struct fxb_device_info *info = &device->info;
@@ -144,7 +175,7 @@ static struct fxb_device *open_first(const struct candidates *found, bool softwa
         struct fxb_device *device = open_candidate(found, i);
         if (device && (software || !device->info.is_software))
             return device;
-        fxb_device_close(device);
+        close_device(device);
     }
     return NULL;
 }
@@ -165,6 +196,7 @@ bool fxb_device_open(const char *choice, struct fxb_device **out, struct fxb_err
         return fxb_hint(err, "use auto, software, or a number from \"fxbake list devices\"");
     }
 
+    pthread_mutex_lock(&lock);
     const int muted = mute_driver();
     struct candidates found;
     find_candidates(&found);
@@ -175,6 +207,7 @@ bool fxb_device_open(const char *choice, struct fxb_device **out, struct fxb_err
     else if (!numbered && !device)
         device = open_first(&found, true);
     unmute_driver(muted);
+    pthread_mutex_unlock(&lock);
 
     if (device) {
         *out = device;
@@ -188,17 +221,9 @@ bool fxb_device_open(const char *choice, struct fxb_device **out, struct fxb_err
 
 void fxb_device_close(struct fxb_device *device)
 {
-    if (!device)
-        return;
-    fxb_arena_free(device->arena);
-    if (device->context) {
-        eglMakeCurrent(device->display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
-        eglDestroyContext(device->display, device->context);
-    }
-    if (device->display)
-        eglTerminate(device->display);
-    eglReleaseThread();
-    free(device);
+    pthread_mutex_lock(&lock);
+    close_device(device);
+    pthread_mutex_unlock(&lock);
 }
 
 const struct fxb_device_info *fxb_device_describe(const struct fxb_device *device)
@@ -233,6 +258,7 @@ bool fxb_device_list(struct fxb_arena *arena, struct fxb_device_info **out, int 
 {
     struct fxb_device_info *infos = NULL;
     int usable = 0;
+    pthread_mutex_lock(&lock);
     const int muted = mute_driver();
     struct candidates found;
     find_candidates(&found);
@@ -240,9 +266,10 @@ bool fxb_device_list(struct fxb_arena *arena, struct fxb_device_info **out, int 
         struct fxb_device *device = open_candidate(&found, i);
         if (device)
             *FXB_APPEND(arena, infos, usable) = device->info;
-        fxb_device_close(device);
+        close_device(device);
     }
     unmute_driver(muted);
+    pthread_mutex_unlock(&lock);
     if (usable == 0)
         return fail_without_driver("driver", err);
     *out = infos;

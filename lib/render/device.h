@@ -21,7 +21,7 @@ const struct fxb_device_info *fxb_device_describe(const struct fxb_device *devic
 struct fxb_arena *fxb_device_arena(struct fxb_device *device);
 /* Fails on a pending GL error or a lost context. */
 bool fxb_device_check(const struct fxb_device *device, struct fxb_error *err);
-/* Every device that gives a context. No device may be open. The arena owns the array. */
+/* Every device that gives a context. This thread may have none open. The arena owns the array. */
 bool fxb_device_list(struct fxb_arena *arena, struct fxb_device_info **out, int *count,
                      struct fxb_error *err);
 

@@ -1,7 +1,11 @@
 #include "render/readback.h"
 #include "support/test.h"
 
+#include <epoxy/egl.h>
 #include <epoxy/gl.h>
+#include <pthread.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 static struct fxb_device *open_device(const char *choice)
 {
@@ -96,6 +100,37 @@ static void errors_and_limits_are_reported(void **state)
     fxb_device_close(device);
 }
 
+static void *open_and_close(void *failures)
+{
+    for (int i = 0; i < 4; i++) {
+        struct fxb_device *device = NULL;
+        struct fxb_error err;
+        *(int *)failures += !fxb_device_open("software", &device, &err);
+        fxb_device_close(device);
+    }
+    return NULL;
+}
+
+static void devices_on_other_threads_do_no_harm(void **state)
+{
+    (void)state;
+    struct stat before, after;
+    assert_int_equal(fstat(STDERR_FILENO, &before), 0);
+    struct fxb_device *device = open_device("software");
+    pthread_t threads[3];
+    int failures[FXB_COUNT(threads)] = {0};
+    for (size_t i = 0; i < FXB_COUNT(threads); i++)
+        assert_int_equal(pthread_create(&threads[i], NULL, open_and_close, &failures[i]), 0);
+    for (size_t i = 0; i < FXB_COUNT(threads); i++) {
+        pthread_join(threads[i], NULL);
+        assert_int_equal(failures[i], 0);
+    }
+    check(eglQueryString(eglGetCurrentDisplay(), EGL_VERSION)); /* it is still initialised */
+    fxb_device_close(device);
+    assert_int_equal(fstat(STDERR_FILENO, &after), 0);
+    check(before.st_dev == after.st_dev && before.st_ino == after.st_ino);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -103,6 +138,7 @@ int main(void)
         TEST(listed_devices_open_by_their_index),
         TEST(a_bad_choice_is_bad_input),
         TEST(errors_and_limits_are_reported),
+        TEST(devices_on_other_threads_do_no_harm),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
