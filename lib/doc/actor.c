@@ -30,7 +30,7 @@ static bool read_animation(const struct fxb_reading *reading, const struct fxb_a
         return true;
     actor->offset = fxb_arg_named(args, "animation_offset")->value;
     actor->repeats = fxb_arg_named(args, "animation_repeats")->value;
-    double per_period;
+    struct fxb_value *per_period;
     if (!fxb_value_integral(reading->scope, fxb_arg_named(args, "animation_speed")->value,
                             actor->animation->duration, reading->layer->json, &actor->played,
                             &per_period, err))

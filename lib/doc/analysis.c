@@ -133,12 +133,6 @@ static bool visit_link(struct analysis *analysis, struct fxb_layer *reader, stru
     return true;
 }
 
-static bool reads_time(const struct fxb_effect *effect)
-{
-    return fxb_effect_mentions(effect, "fx_time") || fxb_effect_mentions(effect, "fx_progress") ||
-           fxb_effect_mentions(effect, "fx_frame");
-}
-
 static bool has_feedback(const struct fxb_effect *effect)
 {
     for (int i = 0; i < effect->target_count; i++)
@@ -166,7 +160,7 @@ static bool visit_content(struct analysis *analysis, struct fxb_layer *layer, st
     }
     if (layer->effect) {
         analysis->build->scene->has_feedback |= has_feedback(layer->effect);
-        is_still = is_still && !has_feedback(layer->effect) && !reads_time(layer->effect);
+        is_still = is_still && !has_feedback(layer->effect) && !layer->reads.time;
     }
     layer->has_still_content = is_still;
     return true;

@@ -226,6 +226,8 @@ bool fxb_args_parse(const struct fxb_reading *reading, const struct fxb_signatur
     struct fxb_arena *arena = reading->scope->arena;
     if (!check_names(reading, signature, given, err))
         return false;
+    /* Names are found by going through them. */
+    reading->build->load->charged += given ? (size_t)(given->count * given->count) : 0;
     const struct fxb_scope *scope = inner_scope(reading->scope);
     struct fxb_reading within = *reading;
     within.scope = within.manifest = scope;

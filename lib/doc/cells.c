@@ -28,14 +28,6 @@ static size_t character_size(const char *text)
     return size;
 }
 
-static bool is_among(const char *character, const char *symbols)
-{
-    for (; *symbols; symbols += character_size(symbols))
-        if (strncmp(character, symbols, character_size(character)) == 0)
-            return true;
-    return false;
-}
-
 static bool measure(const struct fxb_json *rows, struct fxb_image *image, struct fxb_error *err)
 {
     if (!fxb_json_expect(rows, FXB_JSON_ARRAY, err))
@@ -73,17 +65,21 @@ bool fxb_cells_parse(const struct fxb_scope *scope, const struct fxb_json *json,
          !fxb_fields_parse_in(scope, fields, json, &written, err)) ||
         !fxb_scope_resolve(scope, &written.rows, err) || !measure(written.rows, image, err))
         return false;
-    if (written.where && strlen(written.where) > 1024)
+    const char *symbols = written.where ? written.where : " .0";
+    const size_t length = strlen(symbols);
+    if (length > 1024)
         return fxb_json_reject(err, fxb_json_get(json, "where"),
                                "this is past the limit of 1024 bytes");
+    scope->load->charged += (size_t)(image->width * image->height) * (4 + length / 4);
+    if (!fxb_load_has_room(scope->load, err))
+        return false;
     const size_t stride = 4 * (size_t)image->width, size = stride * (size_t)image->height;
     uint8_t *pixels = FXB_NEW(scope->arena, uint8_t, size);
     for (int y = 0; y < image->height; y++) {
         uint8_t *pixel = pixels + stride * (size_t)y;
         for (const char *at = written.rows->items[y]->string; *at; at += character_size(at)) {
-            const bool is_filled =
-                written.where ? is_among(at, written.where) : !is_among(at, " .0");
-            memset(pixel, is_filled ? 255 : 0, 4);
+            const bool is_listed = memmem(symbols, length, at, character_size(at)) != NULL;
+            memset(pixel, is_listed == (written.where != NULL) ? 255 : 0, 4);
             pixel += 4;
         }
     }

@@ -15,8 +15,8 @@ static bool integrate(const struct fxb_reading *reading, struct fxb_value *rate,
 {
     const struct fxb_scope *scope = reading->scope;
     const struct fxb_derived *derived = uniform->derived;
-    double cycles[FXB_VALUE_MAX] = {0}, per_period[FXB_VALUE_MAX] = {0};
-    struct fxb_value *cycle, *parts[FXB_VALUE_MAX] = {0};
+    double cycles[FXB_VALUE_MAX] = {0};
+    struct fxb_value *cycle, *parts[FXB_VALUE_MAX] = {0}, *per_period[FXB_VALUE_MAX] = {0};
     if (derived->cycle && scope->clock->period > 0 &&
         (!fxb_value_parse(scope, derived->cycle, (struct fxb_shape){.size = rate->size}, &cycle,
                           err) ||
@@ -27,7 +27,7 @@ static bool integrate(const struct fxb_reading *reading, struct fxb_value *rate,
                                 reading->layer->json, &parts[i], &per_period[i], err))
             return false;
     uniform->value = fxb_value_join(scope->arena, parts, rate->size);
-    uniform->per_period = fxb_value_constant(scope->arena, per_period, rate->size);
+    uniform->per_period = fxb_value_join(scope->arena, per_period, rate->size);
     fxb_scope_define(scope, fxb_format(scope->arena, "%s_period", derived->name), NULL,
                      uniform->per_period);
     return true;

@@ -285,6 +285,7 @@ static bool parse_layer(struct fxb_build *build, const struct fxb_json *json,
         return false;
     struct fxb_layer *layer = *out = add_layer(build, json, parent);
     layer->name = written.name;
+    fxb_load_charge_text(build->load, layer->name);
     layer->blend = written.blend;
     if (!set_window(layer, &written, err) || !pick_seed(build, &written, layer, err))
         return false;

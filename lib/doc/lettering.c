@@ -3,9 +3,11 @@
 #include "base/builtin.h"
 #include "doc/build.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 enum { MOST_BYTES = 65536, MOST_NUMBERS = 256, MOST_SEPARATOR_BYTES = 8 };
+enum { SHAPING_COST = 100 }; /* for each byte: see load->charged */
 
 static const char *string_of(const struct fxb_args *args, const char *name)
 {
@@ -33,18 +35,26 @@ bool fxb_text_parse(const struct fxb_reading *reading, const struct fxb_json *js
             fxb_json_reject(err, json, "the text is past the limit of %d bytes", MOST_BYTES));
 }
 
-/* Shapes every character that any frame could show. */
-static bool check_glyphs(const struct fxb_lettering *lettering, bool has_number,
-                         struct fxb_error *err)
+/* Shapes every character that any frame could show, once for all layers and clips. */
+static bool check_glyphs(struct fxb_load *load, const struct fxb_lettering *lettering,
+                         bool has_number, struct fxb_error *err)
 {
     const struct fxb_args *args = lettering->args;
     const struct fxb_value *decimals = fxb_arg_named(args, "decimals")->value;
-    struct fxb_arena *arena = fxb_arena_create();
+    const char *point =
+        decimals->is_constant && decimals->last[0] == 0 ? "" : string_of(args, "point");
     const char *number =
-        fxb_format(arena, "0123456789%s%s", string_of(args, "grouping"),
-                   decimals->is_constant && decimals->last[0] == 0 ? "" : string_of(args, "point"));
+        has_number ? fxb_format(load->arena, "0123456789%s%s", string_of(args, "grouping"), point)
+                   : NULL;
+    const char *key = fxb_format(load->arena, "glyphs %p %" PRIx64 " %s", (void *)lettering->font,
+                                 fxb_hash_text(lettering->string, 0), number ? number : "");
+    if (fxb_map_get(&load->made, key))
+        return true;
+    load->charged += SHAPING_COST * strlen(lettering->string);
+    fxb_map_put(&load->made, load->arena, key, (void *)lettering);
+    struct fxb_arena *arena = fxb_arena_create();
     struct fxb_text text;
-    const bool ok = fxb_text_shape(arena, lettering->string, has_number ? number : NULL,
+    const bool ok = fxb_text_shape(arena, lettering->string, number,
                                    &(struct fxb_text_style){.font = lettering->font}, &text, err);
     fxb_arena_free(arena);
     return ok || fxb_json_blame(err, lettering->place);
@@ -88,7 +98,7 @@ bool fxb_lettering_parse(const struct fxb_reading *reading, const struct fxb_arg
                        font ? fxb_json_path(arena, font) : FXB_BUILTIN "fonts/default.ttf",
                        &lettering->font, err))
         return fxb_json_blame(err, font ? font : lettering->place);
-    return check_glyphs(lettering, has_number, err);
+    return check_glyphs(reading->build->load, lettering, has_number, err);
 }
 
 bool fxb_lettering_at(struct fxb_arena *arena, const struct fxb_lettering *lettering, double time,

@@ -100,7 +100,7 @@ static bool time_frames(const struct fxb_reading *reading, const struct fxb_args
         fps->is_set
             ? fps->value
             : fxb_value_number(arena, book->fps > 0 ? book->fps : reading->scope->clock->fps);
-    double per_period;
+    struct fxb_value *per_period;
     if (!frame->is_set && (book->count > 1 || shown->after == CLEAR) &&
         !fxb_value_integral(reading->scope, rate, shown->after == LOOP ? book->count : 0,
                             reading->layer->json, &shown->played, &per_period, err))

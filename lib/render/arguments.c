@@ -139,9 +139,12 @@ bool fxb_args_supply(const struct fxb_run *run, const struct fxb_args *args,
             return false;
         fxb_input_numbers(inputs, uniform->name, numbers, uniform->value->size);
         fxb_inputs_fix(inputs, inputs->count - 1, uniform->value->is_constant);
-        if (uniform->per_period)
-            fxb_input_numbers(inputs, fxb_format(inputs->arena, "%s_period", uniform->name),
-                              uniform->per_period->last, uniform->per_period->size);
+        if (!uniform->per_period)
+            continue;
+        if (!fxb_value_at(uniform->per_period, run->moment->time, numbers, err))
+            return false;
+        fxb_input_numbers(inputs, fxb_format(inputs->arena, "%s_period", uniform->name), numbers,
+                          uniform->per_period->size);
     }
     return true;
 }

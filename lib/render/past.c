@@ -21,7 +21,7 @@ static void declare_births(const struct fxb_uniform *uniform, struct fxb_buffer 
                       "uniform int %s_count;\nuniform ivec3 %s_run;\nuniform vec3 %s_pace;\n"
                       "int %s_lap(int i) { return ",
                       name, name, name, name);
-    if (births->per_period > 0)
+    if (births->clock->period > 0)
         fxb_buffer_printf(glsl, "(%s_run.x + i) / %s_run.y; }\n", name, name);
     else
         fxb_buffer_text(glsl, "0; }\n");
@@ -71,7 +71,7 @@ void fxb_past_declare(const struct fxb_uniform *uniform, struct fxb_buffer *glsl
 }
 
 /* *times, which the run's arena holds, gets brood->count of them. */
-static bool find_births(const struct fxb_run *run, const struct fxb_births *births,
+static bool find_births(const struct fxb_run *run, struct fxb_births *births,
                         struct fxb_brood *brood, double **times, struct fxb_error *err)
 {
     if (!fxb_births_brood(births, run->moment->time, brood, err))
@@ -85,7 +85,7 @@ static bool supply_births(const struct fxb_run *run, const struct fxb_uniform *u
 {
     /* Numbers start again here, where twice one still fits in an int. */
     static const double most = 1 << 29;
-    const struct fxb_births *births = uniform->births;
+    struct fxb_births *births = uniform->births;
     const double now = run->moment->time;
     struct fxb_brood brood;
     double oldest = now, *times;
@@ -101,7 +101,8 @@ static bool supply_births(const struct fxb_run *run, const struct fxb_uniform *u
         for (int i = 0; i < brood.count; i++)
             table[4L * i] = (float)fmax(now - times[i], 0);
     }
-    const double run_numbers[] = {fmod(brood.first, most), fmin(births->per_period, 2 * most),
+    const double run_numbers[] = {fmod(brood.first, most),
+                                  fmin(fmax(births->per_period, 1), 2 * most),
                                   brood.first < most ? births->burst : 0};
     fxb_input_number(inputs, suffixed(inputs, uniform, "count"), brood.count);
     fxb_input_numbers(inputs, suffixed(inputs, uniform, "run"), run_numbers, 3);

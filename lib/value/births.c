@@ -35,11 +35,31 @@ static bool born_by(const struct fxb_births *births, double time, double *period
     return true;
 }
 
-bool fxb_births_brood(const struct fxb_births *births, double time, struct fxb_brood *out,
+/* This sums a whole period, so it waits until a frame needs it. */
+static bool settle(struct fxb_births *births, struct fxb_error *err)
+{
+    const struct fxb_clock *clock = births->clock;
+    double streamed;
+    if (!fxb_value_at(births->gain, clock->origin, &streamed, err))
+        return false;
+    /* A loop's integral wraps, and so may be other than 0 at the origin. */
+    if (clock->period > 0 && !fxb_value_at(births->integral, clock->origin, &births->base, err))
+        return false;
+    streamed = round(streamed);
+    if (clock->period > 0)
+        births->per_period = births->burst + streamed;
+    if (births->rate->is_constant && births->rate->last[0] > 0)
+        births->interval = streamed > 0 ? clock->period / streamed : 1 / births->rate->last[0];
+    births->is_settled = true;
+    return true;
+}
+
+bool fxb_births_brood(struct fxb_births *births, double time, struct fxb_brood *out,
                       struct fxb_error *err)
 {
     double seconds, early_periods, late_periods, last;
-    if (!fxb_value_at(births->seconds, time, &seconds, err) ||
+    if ((!births->is_settled && !settle(births, err)) ||
+        !fxb_value_at(births->seconds, time, &seconds, err) ||
         !born_by(births, time - fmax(seconds, 0), &early_periods, &out->first, err) ||
         !born_by(births, time, &late_periods, &last, err))
         return false;
@@ -155,19 +175,9 @@ bool fxb_births_create(const struct fxb_scope *scope, struct fxb_value *rate, do
     births->rate = fxb_value_clamp(scope->arena, rate, 0, HUGE_VAL);
     births->seconds = seconds;
     births->burst = round(fmax(burst, 0));
-    double streamed;
-    if (!fxb_value_integral(scope, births->rate, 1, place, &births->integral, &streamed, err))
+    if (!fxb_value_integral(scope, births->rate, 1, place, &births->integral, &births->gain, err))
         return false;
-    /* A loop's integral wraps, and so may be other than 0 at the origin. */
-    if (clock->period > 0 && !fxb_value_at(births->integral, clock->origin, &births->base, err))
-        return false;
-    const bool is_steady = rate->is_constant && rate->last[0] > 0;
-    streamed = round(streamed);
-    if (clock->period > 0)
-        births->per_period = births->burst + streamed;
-    if (is_steady)
-        births->interval = streamed > 0 ? clock->period / streamed : 1 / rate->last[0];
-    births->count.is_constant = rate->is_constant && !is_steady && births->burst == 0;
+    births->count.is_constant = rate->is_constant && rate->last[0] <= 0 && births->burst == 0;
 
     /* A steady stream is fullest at the first frame, as its burst ends, or at the last. */
     if (!rate->is_constant || !seconds->is_constant)

@@ -10,8 +10,10 @@ struct fxb_births {
     struct fxb_value count; /* of those born in the last `seconds` */
     const struct fxb_clock *clock;
     const struct fxb_json *place;
-    struct fxb_value *rate, *integral, *seconds;
-    double burst, base;
+    struct fxb_value *rate, *integral, *gain, *seconds;
+    double burst;
+    bool is_settled;   /* the rest is filled in for the first brood */
+    double base;       /* the integral at the origin */
     double per_period; /* births, the burst included; 0 without a period */
     double interval;   /* between births; 0 unless the rate is constant */
 };
@@ -27,7 +29,7 @@ struct fxb_brood {
 bool fxb_births_create(const struct fxb_scope *scope, struct fxb_value *rate, double burst,
                        struct fxb_value *seconds, const struct fxb_json *place,
                        struct fxb_births **out, struct fxb_error *err);
-bool fxb_births_brood(const struct fxb_births *births, double time, struct fxb_brood *out,
+bool fxb_births_brood(struct fxb_births *births, double time, struct fxb_brood *out,
                       struct fxb_error *err);
 /* Writes the brood's times of birth, oldest first. */
 bool fxb_births_times(const struct fxb_births *births, double time, struct fxb_brood brood,

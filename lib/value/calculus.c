@@ -15,11 +15,18 @@ struct ladder {
 
 struct integral {
     struct fxb_value base;
-    struct fxb_scope scope;
+    struct fxb_arena *arena;
+    const struct fxb_clock *clock;
     struct fxb_value *rate;
     const struct fxb_json *place;
     struct ladder ladders[2];
-    double per_period, scale;
+    double cycle;
+    double unscaled_gain, scale; /* the scale is 0 until a period is summed */
+};
+
+struct gain {
+    struct fxb_value base;
+    struct integral *integral;
 };
 
 /* Two-point Gauss-Legendre: exact for cubics, and it never samples a jump on a cell's border. */
@@ -35,18 +42,25 @@ static bool add_stretch(const struct integral *integral, double from, double len
     return true;
 }
 
+static bool check_reach(const struct integral *integral, double elapsed, struct fxb_error *err)
+{
+    return fabs(elapsed) * integral->clock->fps * CELLS_PER_FRAME <= MOST_CELLS ||
+           fxb_json_reject(err, integral->place,
+                           "%g s is past the limit of %d frames for summing an animated rate",
+                           elapsed, MOST_CELLS / CELLS_PER_FRAME);
+}
+
 static bool sum_to(struct integral *integral, double time, double *out, struct fxb_error *err)
 {
-    const struct fxb_clock *clock = integral->scope.clock;
+    const struct fxb_clock *clock = integral->clock;
     const double elapsed = time - clock->origin;
     if (integral->rate->is_constant) {
         *out = integral->rate->last[0] * elapsed;
         return true;
     }
     const double step = copysign(1 / (clock->fps * CELLS_PER_FRAME), elapsed);
-    if (elapsed / step > MOST_CELLS)
-        return fxb_json_reject(err, integral->place,
-                               "%g s is too far from the start to sum an animated rate", elapsed);
+    if (!check_reach(integral, elapsed, err))
+        return false;
     const int cell = (int)(elapsed / step);
     struct ladder *ladder = &integral->ladders[step < 0];
     const int mark = (int)fmin(floor((double)cell / CELLS_PER_MARK), ladder->mark_count);
@@ -58,56 +72,84 @@ static bool sum_to(struct integral *integral, double time, double *out, struct f
         if (!add_stretch(integral, clock->origin + ladder->cell * step, step, &ladder->sum, err))
             return false;
         if (++ladder->cell == (ladder->mark_count + 1) * CELLS_PER_MARK)
-            *FXB_APPEND(integral->scope.arena, ladder->marks, ladder->mark_count) = ladder->sum;
+            *FXB_APPEND(integral->arena, ladder->marks, ladder->mark_count) = ladder->sum;
     }
     *out = ladder->sum;
     const double rest = elapsed - cell * step;
     return rest == 0 || add_stretch(integral, time - rest, rest, out, err);
 }
 
+static bool find_scale(struct integral *integral, struct fxb_error *err)
+{
+    const struct fxb_clock *clock = integral->clock;
+    if (integral->scale != 0)
+        return true;
+    double before, after;
+    if (!sum_to(integral, clock->first, &before, err) ||
+        !sum_to(integral, clock->first + clock->period, &after, err))
+        return false;
+    integral->unscaled_gain = after - before;
+    /* A rate that swings back to where it began already loops. */
+    const double cycles = integral->cycle != 0 ? fabs((after - before) / integral->cycle) : 0;
+    integral->scale = cycles > 1e-6 ? fmax(round(cycles), 1) / cycles : 1;
+    return true;
+}
+
 static bool compute_integral(struct fxb_value *self, double time, double *out,
                              struct fxb_error *err)
 {
     struct integral *integral = (struct integral *)self;
-    const struct fxb_clock *clock = integral->scope.clock;
-    const double wrapped = fxb_clock_wrap(clock, time);
-    if (!sum_to(integral, wrapped, out, err))
+    const double wrapped = fxb_clock_wrap(integral->clock, time);
+    if (!find_scale(integral, err) || !sum_to(integral, wrapped, out, err))
         return false;
     if (wrapped != time)
-        *out += round((time - wrapped) / clock->period) * integral->per_period;
+        *out += round((time - wrapped) / integral->clock->period) * integral->unscaled_gain;
     *out *= integral->scale;
     return true;
 }
 
-bool fxb_value_integral(const struct fxb_scope *scope, struct fxb_value *rate, double cycle,
-                        const struct fxb_json *place, struct fxb_value **out, double *per_period,
-                        struct fxb_error *err)
+static bool compute_gain(struct fxb_value *self, double time, double *out, struct fxb_error *err)
 {
-    *per_period = 0;
-    *out = rate;
-    if (rate->is_constant && rate->last[0] == 0)
+    (void)time;
+    struct integral *integral = ((struct gain *)self)->integral;
+    if (!find_scale(integral, err))
+        return false;
+    *out = integral->unscaled_gain * integral->scale;
+    return true;
+}
+
+bool fxb_value_integral(const struct fxb_scope *scope, struct fxb_value *rate, double cycle,
+                        const struct fxb_json *place, struct fxb_value **out,
+                        struct fxb_value **per_period, struct fxb_error *err)
+{
+    const struct fxb_clock *clock = scope->clock;
+    if (rate->is_constant && rate->last[0] == 0) {
+        *out = *per_period = rate;
         return true;
+    }
     struct integral *integral =
         fxb_value_create(scope->arena, sizeof *integral, 1, compute_integral);
-    integral->scope = *scope;
+    integral->arena = scope->arena;
+    integral->clock = clock;
     integral->rate = rate;
     integral->place = place;
-    integral->scale = 1;
+    integral->cycle = cycle;
+    integral->scale = clock->period > 0 ? 0 : 1;
+    struct gain *gain = fxb_value_create(scope->arena, sizeof *gain, 1, compute_gain);
+    gain->integral = integral;
     *out = &integral->base;
-    if (scope->clock->period <= 0)
-        return true;
-
-    double before, after;
-    if (!sum_to(integral, scope->clock->first, &before, err) ||
-        !sum_to(integral, scope->clock->first + scope->clock->period, &after, err))
-        return false;
-    integral->per_period = after - before;
-    /* A rate that swings back to where it began already loops. */
-    const double cycles = cycle != 0 ? fabs(integral->per_period / cycle) : 0;
-    if (cycles > 1e-6)
-        integral->scale = fmax(round(cycles), 1) / cycles;
-    *per_period = integral->per_period * integral->scale;
-    return true;
+    *per_period = &gain->base;
+    if (!rate->is_constant) {
+        /* Any frame needs the marks this far. Their array grows by doubling, so they count twice.
+         */
+        const double start = clock->first - clock->origin;
+        const double reach = fmax(-start, start + clock->period);
+        if (!check_reach(integral, reach, err))
+            return false;
+        scope->load->charged +=
+            2 * sizeof(double) * (size_t)(reach * clock->fps * CELLS_PER_FRAME / CELLS_PER_MARK);
+    }
+    return (!rate->is_constant && clock->period > 0) || fxb_value_freeze(*per_period, err);
 }
 
 struct rate {

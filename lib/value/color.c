@@ -5,8 +5,8 @@
 #include <string.h>
 #include <strings.h>
 
-/* CSS Color Module Level 4. */
-static const struct {
+/* CSS Color Module Level 4, sorted. */
+static const struct named {
     const char *name;
     unsigned rgb;
 } names[] = {
@@ -212,6 +212,11 @@ static void from_hsl(double color[4])
     }
 }
 
+static int by_name(const void *text, const void *named)
+{
+    return strcasecmp(text, ((const struct named *)named)->name);
+}
+
 bool fxb_color_parse(const char *text, double out[4])
 {
     if (text[0] == '#')
@@ -229,13 +234,10 @@ bool fxb_color_parse(const char *text, double out[4])
             out[i] = unit(out[i]);
         return true;
     }
-    for (size_t i = 0; i < FXB_COUNT(names); i++) {
-        if (strcasecmp(text, names[i].name) == 0) {
-            unpack(names[i].rgb, 8, 3, out);
-            return true;
-        }
-    }
-    return false;
+    const struct named *named = bsearch(text, names, FXB_COUNT(names), sizeof *names, by_name);
+    if (named)
+        unpack(named->rgb, 8, 3, out);
+    return named != NULL;
 }
 
 void fxb_color_offer_names(struct fxb_suggestion *suggestion)

@@ -108,38 +108,58 @@ static const struct {
     {"ease-in-out", {.bezier = {0.42, 0, 0.58, 1}}},
 };
 
-/* Letter case and hyphens do not count, so "easeOutCubic" is "ease-out-cubic". */
-static bool same_name(const char *a, const char *b)
+/* What follows `start` in the name, or NULL. Letter case and hyphens do not count, so
+ * "easeOutCubic" is "ease-out-cubic". */
+static const char *after(const char *name, const char *start)
 {
-    for (;; a++, b++) {
-        a += strspn(a, "-_");
-        b += strspn(b, "-_");
-        if (tolower((unsigned char)*a) != tolower((unsigned char)*b))
-            return false;
-        if (!*a)
-            return true;
+    for (;; name++, start++) {
+        while (*name == '-' || *name == '_')
+            name++;
+        start += *start == '-';
+        if (!*start)
+            return name;
+        if (tolower((unsigned char)*name) != *start)
+            return NULL;
     }
 }
 
-static bool parse_name(const struct fxb_json *json, struct fxb_ease *out, struct fxb_error *err)
+static bool is_word(const char *name, const char *word)
 {
-    static const char *const sides[] = {"in", "out", "in-out"};
-    struct fxb_suggestion suggestion = {.typed = json->string};
+    const char *rest = after(name, word);
+    return rest && !*rest;
+}
+
+static const char *const sides[] = {"in-", "out-", "in-out-"};
+
+static bool find_name(const char *name, struct fxb_ease *out)
+{
     for (size_t i = 0; i < FXB_COUNT(singles); i++) {
         *out = singles[i].ease;
-        if (same_name(json->string, singles[i].name))
+        if (is_word(name, singles[i].name))
             return true;
-        fxb_suggestion_offer(&suggestion, singles[i].name);
     }
-    for (size_t i = 0; i < FXB_COUNT(families); i++) {
-        for (unsigned side = FXB_EASE_IN; side <= FXB_EASE_IN_OUT; side++) {
-            char full_name[32];
-            snprintf(full_name, sizeof full_name, "ease-%s-%s", sides[side], families[i].name);
-            const char *name = full_name + strlen("ease-");
+    const char *short_name = after(name, "ease") ? after(name, "ease") : name;
+    for (unsigned side = FXB_EASE_IN; side <= FXB_EASE_IN_OUT; side++) {
+        const char *family = after(short_name, sides[side]);
+        for (size_t i = 0; family && i < FXB_COUNT(families); i++) {
             out->side = side;
             out->curve = side == FXB_EASE_IN_OUT ? families[i].both : families[i].curve;
-            if (same_name(json->string, name) || same_name(json->string, full_name))
+            if (is_word(family, families[i].name))
                 return true;
+        }
+    }
+    return false;
+}
+
+static bool reject_name(const struct fxb_json *json, struct fxb_error *err)
+{
+    struct fxb_suggestion suggestion = {.typed = json->string};
+    for (size_t i = 0; i < FXB_COUNT(singles); i++)
+        fxb_suggestion_offer(&suggestion, singles[i].name);
+    for (size_t i = 0; i < FXB_COUNT(families); i++) {
+        for (size_t side = 0; side < FXB_COUNT(sides); side++) {
+            char name[32];
+            snprintf(name, sizeof name, "%s%s", sides[side], families[i].name);
             fxb_suggestion_offer(&suggestion, name);
         }
     }
@@ -150,7 +170,7 @@ static bool parse_name(const struct fxb_json *json, struct fxb_ease *out, struct
 bool fxb_ease_parse(const struct fxb_json *json, struct fxb_ease *out, struct fxb_error *err)
 {
     if (json->type == FXB_JSON_STRING)
-        return parse_name(json, out, err);
+        return find_name(json->string, out) || reject_name(json, err);
     if (json->type != FXB_JSON_ARRAY || json->count != 4)
         return fxb_json_reject(err, json, "expected the name of an ease, or four Bezier numbers");
     *out = (struct fxb_ease){0};
@@ -169,15 +189,29 @@ static double bezier(double first, double second, double s)
     return s * (3 * (1 - s) * ((1 - s) * first + s * second) + s * s);
 }
 
+/* Where a Bezier that only rises reaches `wanted`: by Newton's method, or by halving where that
+ * would stray. */
+static double solve_bezier(double first, double second, double wanted)
+{
+    double s = wanted, low = 0, high = 1;
+    for (int i = 0; i < 64; i++) {
+        const double excess = bezier(first, second, s) - wanted;
+        if (fabs(excess) < 1e-14)
+            break;
+        *(excess < 0 ? &low : &high) = s;
+        const double slope =
+            3 * (quad(1 - s) * first + 2 * s * (1 - s) * (second - first) + s * s * (1 - second));
+        const double next = slope > 0 ? s - excess / slope : low;
+        s = next > low && next < high ? next : (low + high) / 2;
+    }
+    return s;
+}
+
 double fxb_ease_at(const struct fxb_ease *ease, double share)
 {
-    if (!ease->curve) {
-        double s = 0;
-        for (int bit = 1; bit <= 32; bit++)
-            if (bezier(ease->bezier[0], ease->bezier[2], s + ldexp(1, -bit)) <= share)
-                s += ldexp(1, -bit);
-        return bezier(ease->bezier[1], ease->bezier[3], s);
-    }
+    if (!ease->curve)
+        return bezier(ease->bezier[1], ease->bezier[3],
+                      solve_bezier(ease->bezier[0], ease->bezier[2], share));
     if (ease->side == FXB_EASE_IN_OUT)
         return share < 0.5 ? ease->curve(2 * share) / 2 : 1 - ease->curve(2 - 2 * share) / 2;
     return ease->side == FXB_EASE_IN ? ease->curve(share) : 1 - ease->curve(1 - share);

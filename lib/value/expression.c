@@ -4,6 +4,7 @@
 #include <float.h>
 #include <math.h>
 #include <muParserDLL.h>
+#include <pthread.h>
 #include <string.h>
 
 #define NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_."
@@ -15,6 +16,10 @@ static const char *const reserved_names[] = {"t",   "frame", "progress", "durati
 
 /* About what muparser holds for one expression, and for each of its characters. */
 enum { PARSER_BYTES = 16384, PARSER_BYTES_A_CHARACTER = 256 };
+/* muparser's own limit. */
+enum { LONGEST = 20000 };
+/* Its messages quote the text, and overflow its buffer of 2048 bytes if that is long. */
+enum { LONGEST_QUOTED = 1800 };
 
 /* muparser reads each name from an address. */
 struct slot {
@@ -172,13 +177,28 @@ static double *add_slot(const char *name, void *context)
     return &slot->number;
 }
 
+static const char *describe_problem(const struct formula *formula, size_t length)
+{
+    if (length > LONGEST_QUOTED)
+        return fxb_format(formula->arena, "it is malformed at position %d",
+                          mupGetErrorPos(formula->parser));
+    /* All parsers, on all threads, share that buffer. */
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    pthread_mutex_lock(&lock);
+    const char *problem = fxb_format(formula->arena, "%s", mupGetErrorMsg(formula->parser));
+    pthread_mutex_unlock(&lock);
+    return problem;
+}
+
 static struct formula *compile(struct fxb_load *load, const char *text)
 {
+    const size_t length = strlen(text);
     struct formula *formula = FXB_NEW(load->arena, struct formula, 1);
     formula->arena = load->arena;
     muParserHandle_t parser = formula->parser = mupCreate(muBASETYPE_FLOAT);
     fxb_arena_defer(load->arena, mupRelease, parser);
-    load->charged += PARSER_BYTES + PARSER_BYTES_A_CHARACTER * strlen(text);
+    /* For each number, muparser copies all the text that follows it. */
+    load->charged += PARSER_BYTES + PARSER_BYTES_A_CHARACTER * length + length * length / 32;
     mupDefineNameChars(parser, NAME_CHARACTERS);
     fxb_functions_define(parser, &formula->seed);
     mupSetVarFactory(parser, add_slot, formula);
@@ -188,9 +208,8 @@ static struct formula *compile(struct fxb_load *load, const char *text)
         mupEval(parser); /* the first evaluation is what compiles it */
         is_malformed = mupError(parser);
     }
-    /* Copied, since all parsers share one buffer for it. */
     if (is_malformed)
-        formula->problem = fxb_format(load->arena, "%s", mupGetErrorMsg(parser));
+        formula->problem = describe_problem(formula, length);
     return formula;
 }
 
@@ -200,6 +219,9 @@ static bool find_formula(struct fxb_load *load, const struct fxb_json *json, str
     *out = fxb_map_get(&load->formulas, json->string);
     if (*out)
         return true;
+    if (strlen(json->string) >= LONGEST)
+        return fxb_json_reject(err, json, "an expression has a limit of %d characters",
+                               LONGEST - 1);
     if (!check_operators(json, err))
         return false;
     *out = compile(load, json->string);
@@ -233,6 +255,9 @@ bool fxb_expression_parse(const struct fxb_scope *scope, const struct fxb_json *
     if (formula->problem)
         return fxb_json_reject(err, json, "\"%.200s\" is not a valid expression: %.200s",
                                json->string, formula->problem);
+    /* A curve works it out at each of its clock's frames. */
+    if (scope->needs_constant_vars && !is_constant)
+        scope->load->charged += strlen(json->string) * (size_t)scope->clock->fps;
     *out = &expression->base;
     return !is_constant || fxb_value_freeze(*out, err);
 }

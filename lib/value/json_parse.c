@@ -13,7 +13,11 @@
 
 #define SPACE " \t\r\n"
 
+/* What a key or value takes in our tree, and what it costs to pass through cJSON's. */
+enum { NODE_BYTES = sizeof(struct fxb_json) + sizeof(void *), PASSING_BYTES = 40 };
+
 struct parser {
+    struct fxb_load *load; /* may be NULL */
     struct fxb_arena *arena;
     const struct fxb_source *source;
     char *text;       /* the source, with comments and trailing commas blanked */
@@ -98,7 +102,7 @@ static bool blank_comment(const struct parser *parser, char **cursor)
 
 static bool is_scalar(const char *word, size_t length)
 {
-    if (strchr("-0123456789", *word))
+    if (*word == '-' || (*word >= '0' && *word <= '9'))
         return strspn(word, "0123456789+-.eE") >= length;
     return (length == 4 && (!strncmp(word, "true", 4) || !strncmp(word, "null", 4))) ||
            (length == 5 && !strncmp(word, "false", 5));
@@ -123,7 +127,7 @@ static bool scan(struct parser *parser)
     char *opened[FXB_MAX_NESTING], *comma = NULL;
     int depth = 0;
     bool after_value = false;
-    for (char *at = parser->text; *(at += strspn(at, SPACE));) {
+    for (char *at = parser->text; *(at += *at > ' ' ? 0 : strspn(at, SPACE));) {
         if (at[0] == '/' && (at[1] == '/' || at[1] == '*')) {
             if (!blank_comment(parser, &at))
                 return false;
@@ -134,12 +138,14 @@ static bool scan(struct parser *parser)
             continue;
         }
         const char first = *at;
-        if (first == '}' || first == ']') {
+        const bool opens = first == '{' || first == '[', closes = first == '}' || first == ']';
+        const bool separates = first == ',' || first == ':';
+        if (closes) {
             if (!depth || *opened[--depth] != (first == '}' ? '{' : '['))
                 return reject_at(parser, at, "this bracket does not match the one that is open");
             if (comma)
                 *comma = ' ';
-        } else if (first != ',' && first != ':') {
+        } else if (!separates) {
             if (after_value)
                 return reject_at(parser, at,
                                  depth ? "a comma or colon is missing before this"
@@ -147,13 +153,13 @@ static bool scan(struct parser *parser)
             *FXB_PUSH(parser->tokens, parser->token_count) = (uint32_t)(at - parser->text);
         }
         comma = first == ',' && after_value ? at : NULL;
-        after_value = !strchr("{[,:", first);
-        if (first == '{' || first == '[') {
+        after_value = !opens && !separates;
+        if (opens) {
             if (depth == FXB_MAX_NESTING)
                 return reject_at(parser, at, "the nesting is deeper than the limit of 64");
             opened[depth++] = at;
         }
-        if (strchr("{}[],:", first))
+        if (opens || closes || separates)
             at++;
         else if (!(first == '"' ? skip_string(parser, &at) : skip_word(parser, &at)))
             return false;
@@ -163,25 +169,19 @@ static bool scan(struct parser *parser)
     return parser->token_count || reject_at(parser, parser->text, "the file is empty");
 }
 
-static int by_key_then_place(const void *left, const void *right)
-{
-    const struct fxb_json *a = *(const struct fxb_json *const *)left;
-    const struct fxb_json *b = *(const struct fxb_json *const *)right;
-    const int order = strcmp(a->key, b->key);
-    return order ? order : a->index - b->index;
-}
-
 static bool check_keys(const struct fxb_json *object, struct fxb_error *err)
 {
-    const size_t count = (size_t)object->count;
-    const struct fxb_json **sorted = fxb_alloc(count, sizeof *sorted);
-    memcpy(sorted, object->items, count * sizeof *sorted);
-    qsort(sorted, count, sizeof *sorted, by_key_then_place);
+    struct fxb_arena *scratch = object->count > 32 ? fxb_arena_create() : NULL;
+    struct fxb_map seen = {0};
     bool ok = true;
-    for (size_t i = 1; ok && i < count; i++)
-        if (strcmp(sorted[i - 1]->key, sorted[i]->key) == 0)
-            ok = fxb_json_reject_key(err, sorted[i], "this key is repeated");
-    free(sorted);
+    for (int i = 0; ok && i < object->count; i++) {
+        const struct fxb_json *item = object->items[i];
+        if (scratch)
+            fxb_map_put(&seen, scratch, item->key, NULL);
+        if (scratch ? seen.count <= (size_t)i : fxb_json_index(object, item->key) < i)
+            ok = fxb_json_reject_key(err, item, "this key is repeated");
+    }
+    fxb_arena_free(scratch);
     return ok;
 }
 
@@ -207,9 +207,10 @@ static bool convert(struct parser *parser, const cJSON *from, struct fxb_json *j
         json->string = fxb_arena_copy(arena, from->valuestring, strlen(from->valuestring));
     } else if (!cJSON_IsNull(from)) {
         json->type = cJSON_IsArray(from) ? FXB_JSON_ARRAY : FXB_JSON_OBJECT;
-        json->items = FXB_NEW(arena, const struct fxb_json *, cJSON_GetArraySize(from));
-        for (const cJSON *child = from->child; child; child = child->next) {
-            struct fxb_json *item = FXB_NEW(arena, struct fxb_json, 1);
+        const int count = cJSON_GetArraySize(from);
+        struct fxb_json *item = FXB_NEW(arena, struct fxb_json, count);
+        json->items = FXB_NEW(arena, const struct fxb_json *, count);
+        for (const cJSON *child = from->child; child; child = child->next, item++) {
             item->parent = json;
             item->index = json->count;
             json->items[json->count++] = item;
@@ -220,33 +221,52 @@ static bool convert(struct parser *parser, const cJSON *from, struct fxb_json *j
     return json->type != FXB_JSON_OBJECT || check_keys(json, parser->err);
 }
 
-bool fxb_json_parse(struct fxb_arena *arena, const struct fxb_source *source,
-                    const struct fxb_json **out, struct fxb_error *err)
+/* Asked before either tree is built, since that is what takes the time. */
+static bool has_room(const struct parser *parser)
+{
+    struct fxb_load *load = parser->load;
+    load->charged += parser->token_count * (NODE_BYTES + PASSING_BYTES);
+    const bool ok = fxb_load_has_room(load, parser->err);
+    load->charged -= ok ? parser->token_count * NODE_BYTES : 0;
+    return ok;
+}
+
+static bool build_tree(struct parser *parser, const struct fxb_json **out)
 {
     /* Every cJSON parse writes one global. */
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-    struct parser parser = {.arena = arena, .source = source, .err = err};
+    const char *end = parser->text;
+    pthread_mutex_lock(&lock);
+    errno = 0;
+    cJSON *tree = cJSON_ParseWithLengthOpts(parser->text, parser->source->size + 1, &end, true);
+    if (!tree && errno == ENOMEM)
+        fxb_fatal("out of memory");
+    pthread_mutex_unlock(&lock);
+    if (!tree)
+        return reject_at(parser, end,
+                         "this is not valid JSON: a key or value is missing or malformed here");
+    struct fxb_json *root = FXB_NEW(parser->arena, struct fxb_json, 1);
+    const bool ok = convert(parser, tree, root);
+    cJSON_Delete(tree);
+    *out = root;
+    return ok;
+}
+
+static bool parse(struct parser parser, const struct fxb_json **out)
+{
+    const struct fxb_source *source = parser.source;
     parser.text = memcpy(fxb_alloc(source->size + 1, 1), source->bytes, source->size);
-    bool ok = scan(&parser);
-    if (ok) {
-        const char *end = parser.text;
-        pthread_mutex_lock(&lock);
-        errno = 0;
-        cJSON *tree = cJSON_ParseWithLengthOpts(parser.text, source->size + 1, &end, true);
-        if (!tree && errno == ENOMEM)
-            fxb_fatal("out of memory");
-        pthread_mutex_unlock(&lock);
-        struct fxb_json *root = FXB_NEW(arena, struct fxb_json, 1);
-        ok = tree ? convert(&parser, tree, root)
-                  : reject_at(&parser, end,
-                              "this is not valid JSON: a key or value is "
-                              "missing or malformed here");
-        cJSON_Delete(tree);
-        *out = root;
-    }
+    const bool ok =
+        scan(&parser) && (!parser.load || has_room(&parser)) && build_tree(&parser, out);
     free(parser.tokens);
     free(parser.text);
     return ok;
+}
+
+bool fxb_json_parse(struct fxb_arena *arena, const struct fxb_source *source,
+                    const struct fxb_json **out, struct fxb_error *err)
+{
+    return parse((struct parser){.arena = arena, .source = source, .err = err}, out);
 }
 
 bool fxb_json_load(struct fxb_load *load, const char *path, const struct fxb_json **out,
@@ -256,8 +276,8 @@ bool fxb_json_load(struct fxb_load *load, const char *path, const struct fxb_jso
     *out = fxb_map_get(&load->made, key);
     if (*out)
         return fxb_load_has_room(load, err);
-    const struct fxb_source *source;
-    if (!fxb_load_text(load, path, &source, err) || !fxb_json_parse(load->arena, source, out, err))
+    struct parser parser = {.load = load, .arena = load->arena, .err = err};
+    if (!fxb_load_text(load, path, &parser.source, err) || !parse(parser, out))
         return false;
     fxb_map_put(&load->made, load->arena, key, (void *)*out);
     return fxb_load_has_room(load, err);

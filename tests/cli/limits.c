@@ -160,6 +160,31 @@ static void whatever_else_multiplies(void **state)
     check_refused(MEMORY, "{'passes': [%s]}", repeat("{'fragment': 'e.frag'}, ", 256));
 }
 
+static void work_that_keeps_little_counts_too(void **state)
+{
+    (void)state;
+    const char *sum = repeat("sin(v) + ", 2000);
+    check_refused(MEMORY, "{" SWEPT "'vars': {'v': 0}, 'layers': [%s]}",
+                  repeat(test_format("{'layers': [], 'rotation': '%s 0'}, ", sum), 16));
+    check_refused(MEMORY, "{'vars': {'v': 0, 'c': '%s t'}, 'layers': [%s]}", sum,
+                  repeat("{'effect': 'particles', 'params': {'erosion': '$c'}}, ", 4096));
+    check_refused(MEMORY, "{'vars': {'m': [%s]}, 'layers': [%s]}",
+                  repeat(test_format("'%s', ", repeat("#", 1000)), 1000),
+                  repeat("{'effect': 'terrain', 'params': {'grounds': [{'cells': '$m'}]}}, ", 99));
+    check_refused("limit of 19999 characters", "{'frames': '%s 0'}", repeat("0+", 10000));
+}
+
+static void animated_rates(void **state)
+{
+    (void)state;
+    const char *layer = "{'effect': 'particles', 'params': {'rate': '9 + sin(t)'}}, ";
+    check_refused(MEMORY, "{'frames': 1000000, 'loop': true, 'layers': [%s]}", repeat(layer, 4096));
+    check_refused("limit of 4096 layers", "{'frames': 10000, 'loop': true, 'layers': [%s]}",
+                  repeat(layer, 4097));
+    check_refused(MEMORY, "{'start': 1e5, 'layers': [%s]}", repeat(layer, 4096));
+    check_refused("limit of 4194304 frames", "{'start': 1e6, 'layers': [%s]}", layer);
+}
+
 static void a_small_png_that_claims_a_huge_size(void **state)
 {
     (void)state;
@@ -180,6 +205,8 @@ int main(void)
         TEST(products_of_sizes),
         TEST(references_that_double),
         TEST(whatever_else_multiplies),
+        TEST(work_that_keeps_little_counts_too),
+        TEST(animated_rates),
         TEST(a_small_png_that_claims_a_huge_size),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

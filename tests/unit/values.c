@@ -2,6 +2,8 @@
 #include "value/calculus.h"
 #include "value/parse.h"
 
+#include <pthread.h>
+
 static const struct fxb_clock one_shot = {.duration = 1.1, .fps = 10};
 static const struct fxb_clock looping = {.duration = 2, .fps = 10, .repeats = true, .period = 2};
 
@@ -162,8 +164,7 @@ static void colours_are_css(void **state)
 static struct fxb_value *integral(const struct fxb_clock *clock, const char *rate, double cycle)
 {
     const struct fxb_scope *scope = scope_of(clock, "{}");
-    struct fxb_value *sum;
-    double per_period;
+    struct fxb_value *sum, *per_period;
     struct fxb_error err;
     check_ok(fxb_value_integral(scope, parse(scope, rate, FXB_SCALAR), cycle, json_of("0"), &sum,
                                 &per_period, &err),
@@ -195,6 +196,51 @@ static void a_loop_holds_whole_cycles(void **state)
     check_near(component(rising, -1, 0), -1.5, 1e-9);
 }
 
+static const char *mistake_in(const struct fxb_scope *scope, const char *text,
+                              struct fxb_error *err)
+{
+    struct fxb_value *value;
+    return fxb_value_parse(scope, fxb_json_argument(scope->arena, "test", text), FXB_SCALAR, &value,
+                           err)
+               ? ""
+               : err->message;
+}
+
+static void a_long_mistake_is_named(void **state)
+{
+    (void)state;
+    char text[15000] = "1 ";
+    memset(text + 2, '#', sizeof text - 3);
+    struct fxb_error err;
+    check_contains(mistake_in(scope_of(NULL, "{}"), text, &err), "malformed at position 2");
+}
+
+/* Returns NULL if every message quoted the symbol. */
+static void *misplace(void *symbol)
+{
+    bool ok = true;
+    for (int i = 0; ok && i < 2000; i++) {
+        struct fxb_load load = {.arena = fxb_arena_create()};
+        const struct fxb_scope scope = {
+            .load = &load, .arena = load.arena, .names = FXB_NEW(load.arena, struct fxb_names, 1)};
+        struct fxb_error err;
+        ok = strstr(mistake_in(&scope, fxb_format(load.arena, "1 %s", (char *)symbol), &err),
+                    fxb_format(load.arena, "token \"%s", (char *)symbol));
+        fxb_arena_free(load.arena);
+    }
+    return ok ? NULL : symbol;
+}
+
+static void each_thread_gets_its_own_message(void **state)
+{
+    (void)state;
+    pthread_t thread;
+    assert_int_equal(pthread_create(&thread, NULL, misplace, "#"), 0);
+    void *own = misplace("@"), *other;
+    pthread_join(thread, &other);
+    check(!own && !other);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -205,6 +251,8 @@ int main(void)
         TEST(colours_are_css),
         TEST(an_integral_is_right_in_any_order),
         TEST(a_loop_holds_whole_cycles),
+        TEST(a_long_mistake_is_named),
+        TEST(each_thread_gets_its_own_message),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
