@@ -21,7 +21,7 @@ struct fxb_pool {
     pthread_cond_t has_work, has_finished;
     struct job *head, **tail;
     pthread_t *threads;
-    int limit, running;
+    int limit, running, niceness;
     bool stopping;
 };
 
@@ -51,10 +51,7 @@ static void run_step(struct fxb_pool *pool, struct job *job)
 static void *work(void *argument)
 {
     struct fxb_pool *pool = argument;
-    /* llvmpipe's threads wait for each other at every frame, so one that a worker holds up idles
-     * the other cores. On Linux this changes only the calling thread. A larger step would gain a
-     * little more, but starve the workers on a busy host. */
-    setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + 10);
+    setpriority(PRIO_PROCESS, 0, pool->niceness); /* on Linux, of this thread alone */
     fxb_use_c_locale();
     pthread_mutex_lock(&pool->lock);
     while (pool->head || !pool->stopping) {
@@ -106,6 +103,10 @@ struct fxb_pool *fxb_pool_create(int threads)
     pthread_cond_init(&pool->has_finished, NULL);
     pool->tail = &pool->head;
     pool->limit = threads > 1 ? threads : 1;
+    /* llvmpipe's threads wait for each other at every frame, so one that a worker holds up idles
+     * the other cores. A larger step would gain a little more, but starve the workers on a busy
+     * host. */
+    pool->niceness = getpriority(PRIO_PROCESS, 0) + 10;
     pool->threads = fxb_alloc((size_t)pool->limit, sizeof *pool->threads);
     return pool;
 }
