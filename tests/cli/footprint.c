@@ -8,7 +8,10 @@ static double peak_of(const char *command, int amount)
     amount = amount < 20 ? amount : 20;
 #endif
     check_shell("N=%d; command time -f %%M -o peak %s && rm -rf out", amount, command);
-    return strtod(test_read("peak", NULL), NULL) / 1024;
+    /* A pipe hides the status, but after a failure the file starts with words. */
+    const double peak = strtod(test_read("peak", NULL), NULL) / 1024;
+    check(peak > 0);
+    return peak;
 }
 
 static void check_growth(const char *command, int few, int many, double mebibytes)

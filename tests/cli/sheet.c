@@ -1,5 +1,6 @@
 /* Sheets from real bakes. */
 #include "support/sheet.h"
+#include "support/cli.h"
 
 #define SOFT FXB_SOURCE_DIR "/tests/bench/shaders/soft.frag"
 
@@ -63,11 +64,10 @@ static void test_bytes_do_not_depend_on_threads(void **state)
 static void test_a_frame_too_large_writes_nothing(void **state)
 {
     (void)state;
-    const struct test_run run = test_shell(
+    check_fails(
+        2, "raise max_size",
         "fxbake bake '%s' --size 64x64 --frames 60 --layout packed --max-size 24 -o out/s.png",
         SOFT);
-    check(run.status == 2);
-    check_contains(run.err, "raise max_size");
     assert_string_equal(check_shell("ls -A").out, "");
 }
 

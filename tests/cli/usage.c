@@ -170,7 +170,8 @@ static void only_a_terminal_gets_a_bar_and_colour(void **state)
 
     const char *on_terminal = "TERM=xterm script -qc '%s' /dev/null";
     check_contains(test_shell(on_terminal, "NO_COLOR= fxbake bake").out, "\033[1;31m error:");
-    check(!strchr(test_shell(on_terminal, "NO_COLOR=1 fxbake bake").out, '\033'));
+    const char *colourless = test_shell(on_terminal, "NO_COLOR=1 fxbake bake").out;
+    check(strstr(colourless, "error:") && !strchr(colourless, '\033'));
     /* The reader holds the bake up until the bar has been drawn. */
     check_shell("TERM=xterm script -qfc 'fxbake bake a.json -o - --size 512 --frames 99 | "
                 "until grep -q \"/99 frames  ETA\" typed; do sleep 0.05; done' typed");

@@ -1,4 +1,5 @@
 /* Videos through the program: flattening, and finding the video module. */
+#include "support/cli.h"
 #include "support/clip.h"
 
 static void write_shader(void)
@@ -34,9 +35,7 @@ static void only_video_needs_the_module(void **state)
     check_shell("mkdir -p bin lib/fxbake && cp '" FXB_BUILD_DIR "/fxbake' bin/");
     const char *bake = "bin/fxbake bake a.frag --size 16x16 --frames 2";
     check_shell("%s -o a.png -o a.gif -o a.apng", bake);
-    const struct test_run run = test_shell("%s -o b.png -o b.mp4", bake);
-    assert_int_equal(run.status, 1);
-    check_contains(run.err, "b.mp4: error: cannot load the video module");
+    check_fails(1, "b.mp4: error: cannot load the video module", "%s -o b.png -o b.mp4", bake);
     check_shell("test ! -e b.png");
 
     /* An install, reached through a link as from ~/bin. */
@@ -55,9 +54,7 @@ static void a_missing_encoder_is_named(void **state)
                               "    \"" FXB_VERSION "\", start, .has_encoder = has_none};\n");
     check_shell("cp '" FXB_BUILD_DIR "/fxbake' . && "
                 "cc -shared -fPIC -I'" FXB_SOURCE_DIR "/lib' bare.c -o fxbake-video.so");
-    const struct test_run run = test_shell("./fxbake bake a.frag -o a.webm");
-    assert_int_equal(run.status, 1);
-    check_contains(run.err, "has no libvpx-vp9 encoder");
+    check_fails(1, "has no libvpx-vp9 encoder", "./fxbake bake a.frag -o a.webm");
 }
 
 int main(void)

@@ -193,14 +193,18 @@ static void gif_drops_frames_past_50_fps(void **state)
             assert_int_equal(frames.at[i].pixels[0], i == 9 && !loop ? 23 : i * 120 / 50);
     }
     uint64_t seed = 1;
-    for (int i = 0; i < 200; i++)
-        test_bake_clip((struct test_footage){.path = "b.gif",
-                                             .width = 1,
-                                             .height = 1,
-                                             .count = 1 + test_random(&seed, 12),
-                                             .loop = i % 2,
-                                             .fps = {300 + test_random(&seed, 900), 7},
-                                             .paint = paint_number});
+    for (int i = 0; i < 200; i++) {
+        const struct test_footage clip = {.path = test_format("b%03d.gif", i),
+                                          .width = 1,
+                                          .height = 1,
+                                          .count = 1 + test_random(&seed, 12),
+                                          .loop = i % 2,
+                                          .fps = {300 + test_random(&seed, 900), 7},
+                                          .paint = paint_number};
+        test_bake_clip(clip);
+    }
+    /* Browsers stretch a delay of under two hundredths to ten. */
+    check(strtol(check_shell("identify -format '%%T\n' b*.gif | sort -n").out, NULL, 10) == 2);
 }
 
 static void smaller_frames_lie_on_a_clear_canvas(void **state)

@@ -161,6 +161,7 @@ static void pixelate_averages_blocks_and_dithers_to_a_palette(void **state)
     check_near(test_sum(filtered(grey, "pixelate", "'levels': 2, 'dither': 1"), 0, 0, 0, 96, 96),
                96 * 24, 0);
     const struct test_picture hard = filtered(disc, "pixelate", "'alpha_threshold': 0.5");
+    check_near(test_area(hard), M_PI * 20 * 20, 4 * 16);
     for (int x = 0; x < 96; x++)
         assert_int_equal(test_pixel(hard, x, 33)[3] % 255, 0);
 }

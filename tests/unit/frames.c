@@ -1,6 +1,6 @@
 /* The sequence, still and raw sinks. */
 #include "output/sink.h"
-#include "support/test.h"
+#include "support/cli.h"
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -42,12 +42,6 @@ static void bake_sequence(const char *path, int start_number, int first, int cou
     check_ok(try_bake(output, first, count, total), &err);
 }
 
-static void check_files(const char *want)
-{
-    assert_string_equal(check_shell("find . -type f -printf '%%P\\n' | LC_ALL=C sort | xargs").out,
-                        test_format("%s\n", want));
-}
-
 static void frames_are_named_by_the_pattern(void **state)
 {
     (void)state;
@@ -55,7 +49,7 @@ static void frames_are_named_by_the_pattern(void **state)
     bake_sequence("a%s/100%_%03d.png", 0, 0, 1, 1);
     bake_sequence("b#_##.png", 99, 0, 2, 2);
     bake_sequence("c%d.png", 1, 2, 2, 10);
-    check_files("50%d#/fx_0000.png a%s/100%_000.png b#_100.png b#_99.png c3.png c4.png");
+    check_files(".", "50%d#/fx_0000.png a%s/100%_000.png b#_100.png b#_99.png c3.png c4.png ");
     check_pixel_within(test_read_png("c4.png"), 0, 0, 30, 1, 2, 255, 0);
 }
 
@@ -66,9 +60,9 @@ static void a_full_bake_removes_only_its_own_leftovers(void **state)
     test_write_png("f4.png", test_read_png("f4.png"));
     check_shell("cp f0.png f8.png && cp f0.png f03.png");
     bake_sequence("f#.png", 0, 0, 1, 2);
-    check_files("f0.png f03.png f1.png f2.png f3.png f4.png f5.png f8.png");
+    check_files(".", "f0.png f03.png f1.png f2.png f3.png f4.png f5.png f8.png ");
     bake_sequence("f#.png", 0, 0, 2, 2);
-    check_files("f0.png f03.png f1.png f4.png f8.png");
+    check_files(".", "f0.png f03.png f1.png f4.png f8.png ");
 }
 
 static void a_still_is_one_file_and_can_bleed(void **state)
@@ -76,7 +70,7 @@ static void a_still_is_one_file_and_can_bleed(void **state)
     (void)state;
     const struct fxb_output output = {.kind = FXB_OUTPUT_STILL, .path = "still.png", .bleed = 1};
     check_ok(try_bake(output, 5, 1, 30), &err);
-    check_files("still.png");
+    check_files(".", "still.png ");
     check_pixel_within(test_read_png("still.png"), 1, 0, 50, 1, 2, 0, 0);
     check_pixel_within(test_read_png("still.png"), 2, 0, 0, 0, 0, 0, 0);
 }

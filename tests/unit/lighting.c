@@ -64,7 +64,7 @@ static void umbra_and_penumbra_lie_where_the_geometry_puts_them(void **state)
         double x, size;
         int density;
     } lights[] = {{24, 6, 1}, {24, 16, 1}, {34, 10, 2}, {-900, 150, 1}};
-    for (size_t i = 0; i < sizeof lights / sizeof *lights; i++) {
+    for (size_t i = 0; i < FXB_COUNT(lights); i++) {
         const char *params =
             test_format("'occluder': '@wall', 'lights': [{'position': [%g, 64], 'size': %g, "
                         "'radius': 2000, 'falloff': 0}]",

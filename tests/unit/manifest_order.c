@@ -58,7 +58,7 @@ static void mistakes_are_named(void **state)
          "'p.frag'}]",
          "too much %s"},
     };
-    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)
+    for (size_t i = 0; i < FXB_COUNT(cases); i++)
         check_contains(
             test_render_error(probe(test_format("{'params': {'a': {}}, %s}", cases[i][0]),
                                     "vec4 effect(vec2 at) { return vec4(1.0); }", "'a': 3"),

@@ -101,6 +101,7 @@ static void edges_are_soft_with_no_fringe_and_hard_in_pixel_art(void **state)
                 32, 128, 51, 128, 255);
     const struct test_picture hard =
         test_render(document("'pixel_art': true,", "'file': 'a.obj', 'heading': 20, " FLAT_ON), 0);
+    check_pixel(hard, 32, 32, 255, 102, 0, 255);
     for (int x = 0; x < 64; x++)
         check(test_pixel(hard, x, 32)[3] % 255 == 0);
     const struct test_clip dense = test_open(document("", "'file': 'a.obj', " FLAT_ON), 0, 3);

@@ -1,4 +1,5 @@
 /* The emitter and its sprites, against physics worked out here. */
+#include "support/models.h"
 #include "support/render.h"
 
 static const char *particles(const char *settings, const char *params)
@@ -8,30 +9,11 @@ static const char *particles(const char *settings, const char *params)
                        settings, params);
 }
 
-/* The alpha's sum, in whole pixels, and its centre. */
-struct mass {
-    double area, x, y;
-};
-
-static struct mass weigh(struct test_picture picture)
-{
-    struct mass mass = {0};
-    for (int y = 0; y < picture.height; y++) {
-        for (int x = 0; x < picture.width; x++) {
-            const double alpha = test_pixel(picture, x, y)[3] / 255.0;
-            mass.area += alpha;
-            mass.x += alpha * (x + 0.5);
-            mass.y += alpha * (y + 0.5);
-        }
-    }
-    return (struct mass){mass.area, mass.x / mass.area, mass.y / mass.area};
-}
-
 static void a_flight_under_gravity_and_drag_matches_small_steps(void **state)
 {
     (void)state;
     static const double drags[] = {0, 1e-4, 0.3, 2.5};
-    for (size_t i = 0; i < sizeof drags / sizeof *drags; i++) {
+    for (size_t i = 0; i < FXB_COUNT(drags); i++) {
         const struct test_clip clip = test_open(
             particles("'duration': 1",
                       test_format("'burst': 1, 'position': [10, 70], 'speed': 120, 'spread': 0, "
@@ -41,7 +23,7 @@ static void a_flight_under_gravity_and_drag_matches_small_steps(void **state)
         double at[2] = {10, 70}, velocity[2] = {60, -60 * sqrt(3)};
         const double pull[2] = {30, 250}, step = 1.0 / 30 / 1000;
         for (int frame = 0; frame < 30; frame++) {
-            const struct mass mass = weigh(test_draw(clip, frame, false));
+            const struct test_patch mass = test_find_patch(test_draw(clip, frame, false), 3);
             check_near(mass.x, at[0], 0.05);
             check_near(mass.y, at[1], 0.05);
             for (int j = 0; j < 2000; j++) {
@@ -61,7 +43,7 @@ static void the_live_count_is_rate_times_life(void **state)
                                                "'sprite': 'disc', 'size': 6"),
                   0, 1);
     static const int frames[][2] = {{0, 0}, {15, 5}, {36, 12}, {100, 12}, {10000, 12}};
-    for (size_t i = 0; i < sizeof frames / sizeof *frames; i++) {
+    for (size_t i = 0; i < FXB_COUNT(frames); i++) {
         const struct test_picture picture = test_draw(clip, frames[i][0], false);
         int count = 0;
         for (int x = 1; x < picture.width; x++)
@@ -76,22 +58,22 @@ static void a_particle_starts_from_where_its_emitter_was(void **state)
     /* The first birth is at 0.5 s, when the emitter is at 45 and moving at 100 px/s. */
     const char *source = particles("'duration': 2", "'rate': 1, 'speed': 0, 'inherit': 0.5, "
                                                     "'position': ['20 + 100 * t^2', 64]");
-    check_near(weigh(test_render(source, 30)).x, 45 + 0.5 * 100 * 0.5, 0.05);
+    check_near(test_find_patch(test_render(source, 30), 3).x, 45 + 0.5 * 100 * 0.5, 0.05);
 }
 
 static void swirl_turns_clockwise_and_a_streak_trails_behind(void **state)
 {
     (void)state;
     const char *flight = "'burst': 1, 'life': 2, 'speed': 40, 'direction': 0, 'spread': 0";
-    const struct mass turned =
-        weigh(test_render(particles("'duration': 2", test_format("%s, 'swirl': 90", flight)), 30));
+    const struct test_patch turned = test_find_patch(
+        test_render(particles("'duration': 2", test_format("%s, 'swirl': 90", flight)), 30), 3);
     check_near(turned.x, 64, 0.05);
     check_near(turned.y, 104, 0.05);
     const struct test_picture streak = test_render(
         particles("'duration': 2",
                   test_format("%s, 'stretch': 0.5, 'sprite': 'square', 'size': 4", flight)),
         30);
-    check_near(weigh(streak).x, 94, 0.05);
+    check_near(test_find_patch(streak, 3).x, 94, 0.05);
     check_pixel(streak, 83, 64, 255, 255, 255, 255);
     check_pixel(streak, 81, 64, 0, 0, 0, 0);
 }
@@ -164,7 +146,8 @@ static void a_loop_is_full_at_frame_0_and_has_no_seam(void **state)
     (void)state;
     const struct test_clip clip = test_open(particles("'loop': true", BUSY), 0, 1);
     const struct test_picture first = test_draw(clip, 0, true);
-    check(weigh(first).area > 0.8 * weigh(test_draw(clip, 15, true)).area);
+    check(test_find_patch(first, 3).area >
+          0.8 * test_find_patch(test_draw(clip, 15, true), 3).area);
     check(test_compare(first, test_draw(clip, 30, true)).largest <= 1);
     double widest = 0;
     for (int frame = 1; frame < 30; frame++)
@@ -189,7 +172,7 @@ static void density_keeps_the_light_of_sprites_smaller_than_a_pixel(void **state
     const char *source = particles("'frames': 1", "'burst': 200, 'emitter': 'box', 'extent': 120, "
                                                   "'size': 1.2");
     for (int density = 1; density <= 4; density *= 2)
-        check_near(weigh(test_draw(test_open(source, 0, density), 0, false)).area /
+        check_near(test_find_patch(test_draw(test_open(source, 0, density), 0, false), 3).area /
                        (density * density),
                    200 * M_PI * 0.36 / 4, 3);
 }
@@ -199,7 +182,7 @@ static void pixel_art_has_hard_edges(void **state)
     (void)state;
     const struct test_picture picture = test_render(
         particles("'pixel_art': true", "'burst': 1, 'sprite': 'square', 'size': 3.2"), 7);
-    check_near(weigh(picture).area, 9, 0);
+    check_near(test_find_patch(picture, 3).area, 9, 0);
 }
 
 static void more_particles_than_a_shader_loop_allows_are_all_drawn(void **state)

@@ -2,7 +2,7 @@
 #include "output/picture.h"
 #include "base/scratch.h"
 #include "output/deflate.h"
-#include "support/test.h"
+#include "support/pictures.h"
 
 enum look { NOISE, SOFT_DOT, OPAQUE_NOISE, GREY_NOISE, GREY_ALPHA_NOISE };
 
@@ -75,11 +75,6 @@ static struct test_picture read_back(const char *path)
     return (struct test_picture){image.width, image.height, image.pixels};
 }
 
-static void check_same(struct test_picture a, struct test_picture b)
-{
-    assert_int_equal(test_compare(a, b).largest, 0);
-}
-
 static void png_is_lossless_at_every_setting_and_size(void **state)
 {
     (void)state;
@@ -90,7 +85,7 @@ static void png_is_lossless_at_every_setting_and_size(void **state)
             for (enum fxb_compression level = 0; level <= FXB_COMPRESSION_SMALL; level++) {
                 save(view(picture), (struct fxb_output){.path = "a.png", .compression = level},
                      NULL);
-                check_same(test_read_png("a.png"), picture);
+                check_same(test_read_png("a.png"), picture, 0);
                 check(fxb_png_is_ours("a.png"));
             }
         }
@@ -117,7 +112,7 @@ static void check_small_format(struct test_picture picture, int depth, int colou
 {
     save(view(picture), (struct fxb_output){.path = "a.png", .compression = FXB_COMPRESSION_SMALL},
          NULL);
-    check_same(test_read_png("a.png"), picture);
+    check_same(test_read_png("a.png"), picture, 0);
     const char *file = test_read("a.png", NULL);
     assert_int_equal(file[24], depth);
     assert_int_equal(file[25], colour_type);
@@ -152,7 +147,7 @@ static void large_pictures_do_not_depend_on_the_pool(void **state)
         save(view(pictures[i]), (struct fxb_output){.path = "one.png"}, NULL);
         save(view(pictures[i]), (struct fxb_output){.path = "many.png"}, pool);
         check_shell("cmp one.png many.png");
-        check_same(test_read_png("many.png"), pictures[i]);
+        check_same(test_read_png("many.png"), pictures[i], 0);
     }
     const struct fxb_picture small = view(draw(SOFT_DOT, 64, 64));
     save(small, (struct fxb_output){.path = "one.dds", .mipmaps = true}, NULL);
@@ -179,7 +174,7 @@ static void bands_from_libdeflate_join_into_one_stream(void **state)
         save(picture, (struct fxb_output){.path = "one.png", .compression = cases[i].level}, one);
         save(picture, (struct fxb_output){.path = "many.png", .compression = cases[i].level}, many);
         check_shell("cmp one.png many.png");
-        check_same(test_read_png("many.png"), cases[i].picture);
+        check_same(test_read_png("many.png"), cases[i].picture, 0);
     }
     fxb_pool_free(one);
     fxb_pool_free(many);
@@ -232,8 +227,8 @@ static void lossless_formats_keep_every_byte_of_a_part(void **state)
     const char *paths[] = {"a.png", "a.WEBP", "a.tga", "a.dds"};
     for (size_t i = 0; i < FXB_COUNT(paths); i++) {
         save(part, (struct fxb_output){.path = paths[i], .dds_format = FXB_DDS_RGBA}, NULL);
-        check_same(read_with_ffmpeg(paths[i], want.width, want.height), want);
-        check_same(read_back(paths[i]), want);
+        check_same(read_with_ffmpeg(paths[i], want.width, want.height), want, 0);
+        check_same(read_back(paths[i]), want, 0);
     }
 }
 
@@ -267,8 +262,8 @@ static void grey_dds_is_the_picture_over_black(void **state)
     const struct fxb_output output = {.path = "a.dds", .dds_format = FXB_DDS_GREY};
     const struct test_picture map = draw(GREY_NOISE, 37, 21);
     save(view(map), output, NULL);
-    check_same(read_with_ffmpeg("a.dds", map.width, map.height), map);
-    check_same(read_back("a.dds"), map);
+    check_same(read_with_ffmpeg("a.dds", map.width, map.height), map, 0);
+    check_same(read_back("a.dds"), map, 0);
     save((struct fxb_picture){(const uint8_t[]){0, 255, 0, 128}, 1, 1, 4}, output, NULL);
     check_near((uint8_t)test_read("a.dds", NULL)[128], 0.7152 * 128, 1);
 }
