@@ -175,7 +175,9 @@ static bool read_jpeg(struct reading *file, struct fxb_error *err)
     int width, height, channels;
     if (!stbi_info_from_memory(file->bytes, (int)file->size, &width, &height, &channels))
         return damaged(file, "JPEG", err);
-    const bool is_whole = (size_t)width * (size_t)height / JPEG_MOST_PIXELS_A_BYTE <= file->size;
+    const bool has_scan = memmem(file->bytes, file->size, "\xFF\xDA", 2) != NULL;
+    const bool is_whole =
+        has_scan && (size_t)width * (size_t)height / JPEG_MOST_PIXELS_A_BYTE <= file->size;
     return accept_size(file, (uint32_t)width, (uint32_t)height, is_whole, err) &&
            read_with_stb(file, "JPEG", exif_orientation(file->bytes, file->size), err);
 }

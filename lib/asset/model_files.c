@@ -155,13 +155,13 @@ bool fxb_model_read_scene(struct fxb_model_import *import, struct fxb_error *err
     aiReleasePropertyStore(properties);
     if (files.has_failed)
         return false;
-    if (!import->scene && files.missing)
-        return fxb_reject(err, source->path, "the model needs \"%s\", which is missing",
-                          files.missing);
     if (!import->scene) {
         const char *reason = aiGetErrorString();
         if (strstr(reason, "bad_alloc"))
             fxb_fatal("out of memory");
+        if (files.missing && strstr(reason, files.missing))
+            return fxb_reject(err, source->path, "the model needs \"%s\", which is missing",
+                              files.missing);
         return fxb_reject(err, source->path, "cannot read the model: %.*s",
                           (int)strcspn(reason, "\r\n"), reason);
     }

@@ -183,6 +183,19 @@ static void side_files_reach_the_depfile_and_a_missing_one_is_bad_input(void **s
     check_contains(run.err, "rig.bin");
 }
 
+static void a_stamp_notices_materials_that_were_missing(void **state)
+{
+    (void)state;
+    test_write_text("a.obj",
+                    "mtllib a.mtl\nusemtl a\nv 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nf 1 2 3 4\n");
+    const char *bake = "fxbake bake model --set file=a.obj --set shading=none --size 8 --at 0 "
+                       "-o a.png --stamp a.stamp";
+    check_shell("%s", bake);
+    test_write_text("a.mtl", "newmtl a\nKd 1 0 0\n");
+    check_shell("%s", bake);
+    check_pixel(test_read_png("a.png"), 4, 4, 255, 0, 0, 255);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -194,6 +207,7 @@ int main(void)
         TEST(a_materials_own_normal_map_bends_them),
         TEST(ordinary_models_bake_with_only_their_file),
         TEST(side_files_reach_the_depfile_and_a_missing_one_is_bad_input),
+        TEST(a_stamp_notices_materials_that_were_missing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -4,6 +4,7 @@
 #include "output/png.h"
 #include "support/test.h"
 
+#include <malloc.h>
 #include <png.h>
 #include <stdlib.h>
 
@@ -209,6 +210,23 @@ static void a_file_cut_anywhere_is_refused(void **state)
     }
 }
 
+static void what_a_jpeg_lacks_shows_no_old_memory(void **state)
+{
+    (void)state;
+    static const char no_scan[] = "\xFF\xD8\xFF\xC0\0\x0B\x08\0\x10\0\x10\x01\x01\x11\0\xFF\xD9";
+    check_contains(refusal(no_scan, sizeof no_scan - 1), "cut short");
+
+    /* It is told to expect a restart after each block, and gives up at the first. */
+    check_shell("convert -size 32x32 xc:white -colorspace Gray a.jpg && "
+                "{ printf '\\377\\330\\377\\335\\0\\4\\0\\1'; tail -c +3 a.jpg | head -c -2; "
+                "printf '\\377\\331'; } > b.jpg");
+    mallopt(M_PERTURB, 0x55);
+    const struct test_picture picture = decode("b.jpg");
+    mallopt(M_PERTURB, 0);
+    check_pixel(picture, 0, 0, 255, 255, 255, 255);
+    check_pixel(picture, 31, 31, 0, 0, 0, 255);
+}
+
 static void a_png_with_any_byte_changed_is_refused(void **state)
 {
     (void)state;
@@ -273,6 +291,7 @@ int main(void)
         TEST(jpeg_is_turned_upright),
         TEST(tga_in_each_order_and_packing),
         TEST(a_file_cut_anywhere_is_refused),
+        TEST(what_a_jpeg_lacks_shows_no_old_memory),
         TEST(a_png_with_any_byte_changed_is_refused),
         TEST(refusals_name_their_cause),
         TEST(documents_share_an_image_until_it_changes),

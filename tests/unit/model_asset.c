@@ -193,6 +193,8 @@ static void a_missing_file_is_named(void **state)
     load_with(load, "art/a.obj", (struct fxb_model_options){0});
     assert_int_equal(load->notice_count, 1);
     check_contains(load->notices[0], "a.mtl");
+    test_write_text("art/a.obj", test_format("%sf 1 2 9\n", TEXTURED));
+    check_contains(error_of("art/a.obj"), "out of range");
 }
 
 static void a_broken_model_is_named(void **state)
