@@ -33,7 +33,9 @@ vec2 nearest(vec2 position, vec2 axis) {
     // Filtering spreads a cell by half its size, which is as far as a line reaches.
     vec2 cell = texel_of(t_busy);
     bool is_near = fx_read(t_busy, position).r > 0.0 || min(cell.x, cell.y) < 2.0 * p_width + 2.0;
-    float reach = is_near ? ceil(p_width / length(stride)) + 1.0 : -1.0;
+    // No farther than the picture is long, which also keeps it under llvmpipe's limit for loops.
+    float most = dot(axis, vec2(textureSize(t_edge, 0)));
+    float reach = is_near ? min(ceil(p_width / length(stride)) + 1.0, most) : -1.0;
     for (float i = -reach; i <= reach; i++) {
         vec2 way = i * stride + fx_read(t_edge, position + i * stride).xy;
         if (dot(way, way) < dot(best, best)) best = way;

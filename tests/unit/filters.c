@@ -102,6 +102,13 @@ static void an_outline_is_a_smooth_offset_of_the_edge(void **state)
                    "3, 2, 2]}, {'effect': 'outline', 'params': {'width': 1}}]}",
                    0)),
                12, 0);
+    /* Stretched so far that the width is 163,840 real pixels. */
+    check_pixel(test_render("{'size': [64, 2], 'layers': [{'rect': [0, 0, 0.1, 2], 'pivot': 0, "
+                            "'scale': [640, 1], 'layers': [{'effect': 'gradient', 'rect': [0, 0, "
+                            "0.05, 2], 'params': {'colors': 'white'}}, {'effect': 'outline', "
+                            "'params': {'width': 256, 'color': 'red'}}]}]}",
+                            0),
+                63, 0, 255, 0, 0, 255);
 }
 
 static void color_grades_by_its_formulas(void **state)
