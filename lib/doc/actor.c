@@ -6,16 +6,6 @@
 #include <math.h>
 #include <string.h>
 
-static bool read_switch(const struct fxb_reading *reading, const struct fxb_args *args,
-                        const char *name, bool *out, struct fxb_error *err)
-{
-    const struct fxb_value *value = fxb_arg_named(args, name)->value;
-    if (!value->is_constant)
-        return fxb_json_reject(err, reading->layer->json, "\"%s\" cannot change with time", name);
-    *out = value->last[0] != 0;
-    return true;
-}
-
 static bool read_animation(const struct fxb_reading *reading, const struct fxb_args *args,
                            struct fxb_actor *actor, struct fxb_error *err)
 {
@@ -86,12 +76,12 @@ bool fxb_actor_parse(const struct fxb_reading *reading, const struct fxb_arg *fi
         return true;
     }
     struct fxb_actor *actor = FXB_NEW(arena, struct fxb_actor, 1);
-    struct fxb_model_options options = {0};
-    bool has_textures = true;
-    if (!read_switch(reading, args, "z_up", &options.is_z_up, err) ||
-        !read_switch(reading, args, "textures", &has_textures, err))
+    const struct fxb_arg *z_up = fxb_arg_named(args, "z_up");
+    const struct fxb_arg *textures = fxb_arg_named(args, "textures");
+    if (!fxb_arg_check_constant(z_up, err) || !fxb_arg_check_constant(textures, err))
         return false;
-    options.skips_textures = !has_textures;
+    const struct fxb_model_options options = {.is_z_up = z_up->value->last[0] != 0,
+                                              .skips_textures = textures->value->last[0] == 0};
     if (!fxb_model_load(reading->build->load, fxb_json_path(arena, file->name), options,
                         &actor->model, err))
         return fxb_json_blame(err, file->name);

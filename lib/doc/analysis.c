@@ -127,6 +127,7 @@ static bool visit_link(struct analysis *analysis, struct fxb_layer *reader, stru
         !visit_part(analysis, reader, link->layer, link->json, err))
         return false;
     struct fxb_layer *layer = link->layer;
+    layer->is_read = true;
     layer->is_map |= link->is_map;
     link->is_still = layer->has_still_content && layer->mask.is_still && is_always_on(layer) &&
                      (!link->is_placed || move_together(reader, layer));

@@ -24,6 +24,12 @@ const struct fxb_arg *fxb_arg_named(const struct fxb_args *args, const char *nam
     return arg;
 }
 
+bool fxb_arg_check_constant(const struct fxb_arg *arg, struct fxb_error *err)
+{
+    return arg->value->is_constant ||
+           fxb_json_reject(err, arg->json, "\"%s\" cannot change with time", arg->param->name);
+}
+
 static struct fxb_shape shape_of(const struct fxb_param *param)
 {
     if (param->type == FXB_PARAM_COLOR) {
@@ -188,6 +194,7 @@ static bool parse_arg(const struct fxb_reading *reading, const struct fxb_json *
         within.scope = reading->written;
         json = types[param->type].reads_vars ? json : resolved;
     }
+    arg->json = json;
     arg->is_set = json != NULL;
     if (json && !types[param->type].parse(&within, json, arg, err))
         return false;

@@ -87,6 +87,8 @@ bool fxb_args_parse(const struct fxb_reading *reading, const struct fxb_signatur
                     struct fxb_error *err);
 /* For a parameter that is known to be there, such as one that comes with a model. */
 const struct fxb_arg *fxb_arg_named(const struct fxb_args *args, const char *name);
+/* Refuses one that is animated. */
+bool fxb_arg_check_constant(const struct fxb_arg *arg, struct fxb_error *err);
 /* fxb_value_parse in reading->scope, and fxb_layer_watch. */
 bool fxb_read_value(const struct fxb_reading *reading, const struct fxb_json *json,
                     struct fxb_shape shape, struct fxb_value **out, struct fxb_error *err);

@@ -59,6 +59,15 @@ bool fxb_layer_is_on(const struct fxb_layer *layer, double time)
     return time + FXB_TIME_SLACK >= layer->begin && time + FXB_TIME_SLACK < layer->end;
 }
 
+double fxb_layer_used_frame(const struct fxb_layer *layer, double time)
+{
+    double frame = (time - layer->clock.origin) * layer->used->clock.fps;
+    if (fabs(frame - round(frame)) < 1e-6)
+        frame = round(frame);
+    const double frames = layer->used->settings.frames;
+    return layer->used->clock.repeats ? frame - frames * floor(frame / frames) : frame;
+}
+
 void fxb_layer_watch(struct fxb_arena *arena, struct fxb_layer *layer, struct fxb_value *value)
 {
     if (!value->is_constant)
@@ -194,10 +203,8 @@ static bool apply_sets(const struct fxb_reading *reading, const struct fxb_json 
     for (int i = 0; i < sets->count; i++) {
         const struct fxb_json *set = sets->items[i], *value = set;
         const char *target;
-        struct fxb_var *var;
-        /* "$name" is this document's var. Anything else is read in the used one. */
-        if (!fxb_scope_reference(reading->scope, set, &var, err) ||
-            (var && !fxb_scope_resolve(reading->scope, &value, err)) ||
+        /* "$name" is this document's var. Anything else, "$$" too, is read in the used one. */
+        if (!fxb_scope_follow(reading->scope, &value, err) ||
             !fxb_set_apply(&setter, set->key, value, set, &target, err))
             return false;
     }

@@ -45,10 +45,9 @@ static bool check_unwritten(const struct fxb_arg *image, const struct fxb_arg *a
 static bool read_count(const struct fxb_arg *image, const char *name, int *out,
                        struct fxb_error *err)
 {
-    const struct fxb_value *value = fxb_arg_named(image->args, name)->value;
-    *out = value->is_constant ? (int)value->last[0] : 0;
-    return value->is_constant ||
-           fxb_json_reject(err, image->name, "\"%s\" cannot change with time", name);
+    const struct fxb_arg *arg = fxb_arg_named(image->args, name);
+    *out = (int)arg->value->last[0];
+    return fxb_arg_check_constant(arg, err);
 }
 
 static bool load_grid(struct fxb_load *load, const struct fxb_arg *image, const char *path,

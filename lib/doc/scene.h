@@ -31,6 +31,7 @@ struct fxb_arg {
     const struct fxb_args *args; /* that it is one of */
     const char *stem;    /* p_NAME, or r_NAME in a record: what generated names start with */
     const char *uniform; /* the stem, unless the shader declares its own */
+    const struct fxb_json *json; /* where it, or its default, is written */
     bool is_set, is_default;
     struct fxb_value *value; /* what expressions see: for an image 0 or 1, for a list its count */
     struct fxb_link link;
@@ -109,7 +110,7 @@ struct fxb_layer {
     int step_count;
     struct fxb_target_size *target_sizes;
     bool is_filter;
-    bool is_map; /* a link reads it as one */
+    bool is_read, is_map; /* by a link; as a map */
     struct fxb_layer **layers;
     int layer_count;
     const struct fxb_scene *used;
@@ -143,5 +144,7 @@ struct fxb_scene {
 
 /* Whether the layer is between its begin and its end. */
 bool fxb_layer_is_on(const struct fxb_layer *layer, double time);
+/* The frame of its used document that the layer's clock has reached. */
+double fxb_layer_used_frame(const struct fxb_layer *layer, double time);
 
 #endif

@@ -179,10 +179,10 @@ bool fxb_image_texture(const struct fxb_run *run, const struct fxb_image *image,
 /* Nearest under pixel_art. */
 struct fxb_sampling fxb_sampling_for(struct fxb_look look, struct fxb_sampling wanted);
 
-/* frame.c: one of the scene's frames, with its supersampling, motion blur and crossfade. */
-bool fxb_frame_draw(struct fxb_player *player, const struct fxb_scene *scene, double frame,
-                    bool is_saved, struct fxb_canvas *canvas, struct fxb_finish *finish,
-                    struct fxb_error *err);
+/* frame.c: one of the scene's frames, with its supersampling, motion blur and crossfade. `user` is
+ * the moment of the document that uses it; for a clip's own scene, it holds just the player. */
+bool fxb_frame_draw(const struct fxb_moment *user, const struct fxb_scene *scene, double frame,
+                    struct fxb_canvas *canvas, struct fxb_finish *finish, struct fxb_error *err);
 struct fxb_look fxb_look_of(const struct fxb_player *player, const struct fxb_scene *scene);
 
 #endif

@@ -87,9 +87,9 @@ static bool draw_samples(struct fxb_moment moment, double frame, struct fxb_canv
     fxb_surface_clear(canvas->surface);
     /* A crossfade starts as the frames that follow the last, and ends as the last. */
     const double share = fades ? fmin(fmax(frame / frames, 0), 1) : 1;
-    for (moment.track = 0; moment.track <= fades; moment.track++) {
-        const double middle = frame + moment.track * frames;
-        const double weight = (moment.track ? 1 - share : share) / samples;
+    for (int lap = 0; lap <= fades; lap++) {
+        const double middle = frame + lap * frames, weight = (lap ? 1 - share : share) / samples;
+        moment.track = fades ? lap : moment.track;
         if (scene->has_feedback && !replay(&moment, middle, false, size, err))
             return false;
         for (int i = 0; i < samples && weight > 0; i++)
@@ -99,20 +99,30 @@ static bool draw_samples(struct fxb_moment moment, double frame, struct fxb_canv
     return fxb_canvas_finish(&moment, canvas, finish, err);
 }
 
-bool fxb_frame_draw(struct fxb_player *player, const struct fxb_scene *scene, double frame,
-                    bool is_saved, struct fxb_canvas *canvas, struct fxb_finish *finish,
-                    struct fxb_error *err)
+/* The samples of documents that use each other multiply, so those of a used one have a bound. */
+static int samples_for(const struct fxb_player *player, const struct fxb_scene *scene,
+                       const struct fxb_canvas *canvas)
 {
+    const int fitting = player->renderer->max_side / (int)fmax(canvas->width, canvas->height);
+    double samples = scene->has_hard_edges ? 1 : fmin(scene->settings.supersample, fitting);
+    const double most = fmax(4.0 * player->size[0] * player->size[1], 1 << 26);
+    if (scene != player->scene)
+        samples = fmin(samples, sqrt(most / canvas->width / canvas->height));
+    return (int)fmax(samples, 1);
+}
+
+bool fxb_frame_draw(const struct fxb_moment *user, const struct fxb_scene *scene, double frame,
+                    struct fxb_canvas *canvas, struct fxb_finish *finish, struct fxb_error *err)
+{
+    struct fxb_player *player = user->player;
     const struct fxb_settings *settings = &scene->settings;
     const struct fxb_moment moment = {.player = player,
                                       .scene = scene,
                                       .look = fxb_look_of(player, scene),
+                                      .track = user->track,
                                       .is_steady = scene == player->scene,
-                                      .is_saved = is_saved || scene->is_still};
-    const int most = player->renderer->max_side / (int)fmax(canvas->width, canvas->height);
-    const int samples = scene->has_hard_edges          ? 1
-                        : settings->supersample < most ? settings->supersample
-                                                       : most;
+                                      .is_saved = user->is_saved || scene->is_still};
+    const int samples = samples_for(player, scene, canvas);
     struct fxb_canvas drawn = {
         .width = settings->pixel_art ? settings->size[0] : canvas->width * samples,
         .height = settings->pixel_art ? settings->size[1] : canvas->height * samples};

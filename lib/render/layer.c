@@ -13,17 +13,6 @@ static struct fxb_affine to_texels(struct fxb_extent extent)
     return fxb_affine_fit(extent.box, extent.width, extent.height);
 }
 
-/* The used document's frame that the layer's clock has reached. */
-static double used_frame(const struct fxb_run *run)
-{
-    const struct fxb_scene *used = run->layer->used;
-    double frame = (run->moment->time - run->layer->clock.origin) * used->clock.fps;
-    if (fabs(frame - round(frame)) < 1e-6)
-        frame = round(frame);
-    const double frames = used->settings.frames;
-    return used->clock.repeats ? frame - frames * floor(frame / frames) : frame;
-}
-
 /* Two colour spaces meet in sRGB. */
 static enum fxb_encoding picture_encoding(const struct fxb_run *run)
 {
@@ -33,21 +22,35 @@ static enum fxb_encoding picture_encoding(const struct fxb_run *run)
                : FXB_ENCODING_WORKING;
 }
 
-static bool draw_used(const struct fxb_run *run, struct fxb_canvas *canvas, struct fxb_error *err)
+static bool draw_used_frame(const struct fxb_run *run, double frame, struct fxb_canvas *canvas,
+                            struct fxb_error *err)
 {
-    struct fxb_player *player = run->moment->player;
-    const struct fxb_scene *used = run->layer->used;
     const enum fxb_encoding encoding = picture_encoding(run);
     if (encoding == FXB_ENCODING_WORKING)
-        return fxb_frame_draw(player, used, used_frame(run), run->moment->is_saved, canvas, NULL,
-                              err);
+        return fxb_frame_draw(run->moment, run->layer->used, frame, canvas, NULL, err);
     struct fxb_surface *encoded =
-        fxb_surface_take(player->renderer, canvas->width, canvas->height, FXB_PRECISION_HALF);
+        fxb_surface_take(renderer_of(run), canvas->width, canvas->height, FXB_PRECISION_HALF);
     struct fxb_finish finish = {.to = {fxb_destination_of(encoded, encoding)}, .count = 1};
-    const bool ok =
-        fxb_frame_draw(player, used, used_frame(run), run->moment->is_saved, canvas, &finish, err);
+    const bool ok = fxb_frame_draw(run->moment, run->layer->used, frame, canvas, &finish, err);
     fxb_surface_swap(&canvas->surface, encoded);
     return ok;
+}
+
+static bool draw_used(const struct fxb_run *run, struct fxb_canvas *canvas, struct fxb_error *err)
+{
+    const struct fxb_scene *used = run->layer->used;
+    const double frame = fxb_layer_used_frame(run->layer, run->moment->time);
+    if (!used->has_feedback)
+        return draw_used_frame(run, frame, canvas, err);
+    /* Drawing the same frame again, for another reader, would replay all the frames before it. */
+    struct fxb_memo *memo = &run->moment->player->slots[used->slot].picture;
+    const double form[] = {frame, canvas->width, canvas->height, picture_encoding(run)};
+    const uint64_t key = fxb_hash(form, sizeof form, 0);
+    canvas->surface = fxb_memo_find(memo, key);
+    if (!canvas->surface && !draw_used_frame(run, frame, canvas, err))
+        return false;
+    fxb_memo_keep(run->moment->player, memo, key, canvas->surface);
+    return true;
 }
 
 /* Leaves a brush with a pass in *brush, or else the picture, which is NULL if it is clear. */
@@ -237,6 +240,9 @@ bool fxb_layer_draw(const struct fxb_moment *moment, const struct fxb_layer *lay
         return true;
     struct fxb_moment own = *moment;
     own.is_steady &= layer->lies_still;
+    /* Normals turn with the layer, so nothing in it holds still. */
+    own.is_saved |=
+        own.player->draws_normals && !(layer->rotation->is_constant && layer->scale->is_constant);
     struct fxb_run run = {
         .moment = &own, .layer = layer, .arena = fxb_arena_create(), .size = {width, height}};
     const bool is_saved = layer->effect && !layer->is_filter && layer->has_still_content &&

@@ -144,8 +144,7 @@ static bool connect_input(const struct fxb_scope *scope, const struct fxb_json *
         return fxb_json_reject(err, json, "\"%s\" has %d components; name one, as in %s.x",
                                var->name, value->size, var->name);
     input->value = fxb_value_component(scope->arena, value, index);
-    return input->value->is_constant || !scope->needs_constant_vars ||
-           fxb_json_reject(err, json, "\"%s\" changes with time, and this cannot", var->name);
+    return fxb_var_check_clock(scope, var, input->value, json, err);
 }
 
 /* muparser would read these as an assignment and a list. */

@@ -160,7 +160,7 @@ static bool parse_form(const struct fxb_scope *scope, const struct fxb_json *jso
         return ok;
     }
     if (var)
-        return fxb_var_value(var, out, err);
+        return fxb_var_value(var, out, err) && fxb_var_check_clock(scope, var, *out, json, err);
     if (json->type == FXB_JSON_ARRAY)
         return parse_elements(scope, json, shape, out, err);
     if (fxb_json_get(json, "keys"))

@@ -65,25 +65,40 @@ static const struct fxb_json *with_plain_dollars(struct fxb_arena *arena,
     return plain;
 }
 
-bool fxb_scope_resolve(const struct fxb_scope *scope, const struct fxb_json **json,
-                       struct fxb_error *err)
+bool fxb_scope_follow(const struct fxb_scope *scope, const struct fxb_json **json,
+                      struct fxb_error *err)
 {
     struct fxb_var *var;
     if (!fxb_scope_reference(scope, *json, &var, err))
         return false;
-    if (!var) {
-        *json = with_plain_dollars(scope->arena, *json);
+    if (!var)
         return true;
-    }
     if (!var->json)
         return fxb_json_reject(err, *json, "\"%s\" is a number, which does not fit here",
                                var->name);
     if (!fxb_var_enter(var, err))
         return false;
     *json = var->json;
-    const bool ok = fxb_scope_resolve(scope, json, err);
+    const bool ok = fxb_scope_follow(scope, json, err);
     fxb_var_leave(var);
     return ok;
+}
+
+bool fxb_scope_resolve(const struct fxb_scope *scope, const struct fxb_json **json,
+                       struct fxb_error *err)
+{
+    if (!fxb_scope_follow(scope, json, err))
+        return false;
+    *json = with_plain_dollars(scope->arena, *json);
+    return true;
+}
+
+bool fxb_var_check_clock(const struct fxb_scope *scope, const struct fxb_var *var,
+                         const struct fxb_value *value, const struct fxb_json *place,
+                         struct fxb_error *err)
+{
+    return value->is_constant || !scope->needs_constant_vars ||
+           fxb_json_reject(err, place, "\"%s\" changes with time, and this cannot", var->name);
 }
 
 bool fxb_var_enter(struct fxb_var *var, struct fxb_error *err)

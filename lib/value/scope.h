@@ -46,9 +46,16 @@ void fxb_scope_offer(const struct fxb_scope *scope, struct fxb_suggestion *sugge
 /* Sets *out to the var that "$name" stands for, or to NULL for any other JSON. */
 bool fxb_scope_reference(const struct fxb_scope *scope, const struct fxb_json *json,
                          struct fxb_var **out, struct fxb_error *err);
-/* Replaces *json, if it is "$name", with what it stands for, and "$$" in a string with "$". */
+/* Replaces *json, if it is "$name", with what it stands for. */
+bool fxb_scope_follow(const struct fxb_scope *scope, const struct fxb_json **json,
+                      struct fxb_error *err);
+/* The same, and then "$$" in a string with "$". */
 bool fxb_scope_resolve(const struct fxb_scope *scope, const struct fxb_json **json,
                        struct fxb_error *err);
+/* Refuses an animated value, the var's or a part of it, where the scope needs constant vars. */
+bool fxb_var_check_clock(const struct fxb_scope *scope, const struct fxb_var *var,
+                         const struct fxb_value *value, const struct fxb_json *place,
+                         struct fxb_error *err);
 /* Brackets the reading of a var, to catch one that needs itself. */
 bool fxb_var_enter(struct fxb_var *var, struct fxb_error *err);
 void fxb_var_leave(struct fxb_var *var);

@@ -281,6 +281,43 @@ static void a_used_document_matches_its_own_bake(void **state)
     }
 }
 
+static void feedback_in_a_used_document_serves_each_reader_and_lap(void **state)
+{
+    (void)state;
+    test_write_text("tally.frag", "vec4 tally(vec2 at) { return fx_read(t_count, at) + 1.0; }\n"
+                                  "vec4 effect(vec2 at) { return fx_read(t_count, at) / 32.0; }");
+    test_write_text("tally.json",
+                    test_json("{'targets': {'count': {'keep': true}}, 'passes': [{'fragment': "
+                              "'tally.frag', 'entry': 'tally', 'target': 'count'}, {'fragment': "
+                              "'tally.frag'}]}"));
+    const struct test_clip clip =
+        test_open(document("'frames': 8, 'loop': 'crossfade'",
+                           "{'use': 'tally.json'}, {" SOLID("'red'") ", 'mask': '@tally'}"),
+                  0, 1);
+    static const int order[] = {1, 2, 3, 7, 2, 2, 0};
+    for (size_t i = 0; i < FXB_COUNT(order); i++) {
+        const double share = order[i] / 8.0, now = (order[i] + 1) / 32.0, later = now + 8 / 32.0;
+        check_near(test_pixel(test_draw(clip, order[i], true), 8, 8)[3],
+                   255 * (share * now * (2 - now) + (1 - share) * later * (2 - later)), 1);
+    }
+}
+
+static void normals_turn_with_a_group_whose_layers_hold_still(void **state)
+{
+    (void)state;
+    test_write_text("slope.frag",
+                    "vec4 effect(vec2 at) { return vec4(fx_normal_color(vec3(1, 0, 0)), 1); }");
+    test_write_text("slope.json",
+                    test_json("{'has_normals': true, 'passes': [{'fragment': 'slope.frag'}]}"));
+    test_write_text("a.json",
+                    test_json(document("'frames': 2", "{'rotation': '90 * frame', "
+                                                      "'layers': [{'effect': 'slope.json'}]}")));
+    check_shell("fxbake bake a.json -o a.png --columns 2 --normal-map");
+    const struct test_picture normals = test_read_png("a.normal.png");
+    check_pixel(normals, 8, 8, 255, 127.5, 127.5, 255);
+    check_pixel(normals, 24, 8, 127.5, 0, 127.5, 255);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -299,6 +336,8 @@ int main(void)
         TEST(pixel_art_has_hard_whole_pixels),
         TEST(pixel_art_reaches_a_used_document),
         TEST(a_used_document_matches_its_own_bake),
+        TEST(feedback_in_a_used_document_serves_each_reader_and_lap),
+        TEST(normals_turn_with_a_group_whose_layers_hold_still),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,4 +1,4 @@
-#include "doc/scene.h"
+#include "doc/lettering.h"
 #include "support/pictures.h"
 #include "support/render.h"
 
@@ -181,11 +181,47 @@ static void mistakes_are_named_and_placed(void **state)
         {"{'layers': [{'name': 'a', 'layers': [], 'mask': '@b'}, {'name': 'b', 'layers': [], "
          "'mask': '@a'}]}",
          "cycle: a -> b -> a"},
+        {"{'layers': [{'effect': 'ribbon', 'params': {'segments': '9 + t'}}]}",
+         "doc.json:1:57: error: layers[0].params.segments: \"segments\" cannot change with time"},
+        {"{'vars': {'v': 't'}, 'layers': [{'effect': 'particles', 'params': {'erosion': [0, "
+         "'$v']}}]}",
+         "erosion[1]: \"v\" changes with time"},
         {"{'vars': {'t': 1}}", "already use this name"},
         {"{'vars': {'n': 1}, 'frames': 'n', 'variants': {'long': {'n': 2}}}", "cannot differ"},
     };
     for (size_t i = 0; i < FXB_COUNT(cases); i++)
         check_contains(refusal(cases[i][0], NULL), cases[i][1]);
+}
+
+static void a_used_document_gets_a_plain_dollar_as_it_is(void **state)
+{
+    (void)state;
+    test_write_text("label.json", test_json("{'layers': [{'effect': 'text'}]}"));
+    const struct fxb_document *document = loaded(
+        "{'vars': {'price': '$$5'}, 'layers': [{'use': 'label.json', 'set': {'text': '$price'}}]}",
+        NULL);
+    const struct fxb_layer *label = document->clips[0].scene->layers[0]->used->layers[0];
+    assert_string_equal(label->args.lettering->string, "$5");
+}
+
+static void a_rehearsal_goes_where_a_bake_would(void **state)
+{
+    (void)state;
+    test_write_text("short.json", test_json("{'frames': 2, 'layers': [{'layers': [], "
+                                            "'rotation': '1 / (frame - 9)'}]}"));
+    struct fxb_error err;
+    check(!fxb_document_rehearse(loaded("{'layers': [{'use': 'short.json'}]}", NULL), &err));
+    check_contains(err.message, "at frame 9");
+    check_ok(fxb_document_rehearse(loaded("{'layers': [{'use': 'short.json', 'end': 0.2}]}", NULL),
+                                   &err),
+             &err);
+    const char *hidden =
+        "{'name': 'm', 'layers': [], 'visible': false, 'scale': '1 / (frame - 3)'}";
+    check_ok(fxb_document_rehearse(loaded(test_format("{'layers': [%s]}", hidden), NULL), &err),
+             &err);
+    check(!fxb_document_rehearse(
+        loaded(test_format("{'layers': [%s, {'layers': [], 'mask': '@m'}]}", hidden), NULL), &err));
+    check_contains(err.message, "at frame 3");
 }
 
 int main(void)
@@ -199,6 +235,8 @@ int main(void)
         TEST(later_edits_see_earlier_ones),
         TEST(one_text_may_be_many_expressions),
         TEST(mistakes_are_named_and_placed),
+        TEST(a_used_document_gets_a_plain_dollar_as_it_is),
+        TEST(a_rehearsal_goes_where_a_bake_would),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
