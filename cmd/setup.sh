@@ -37,6 +37,7 @@ install_lists() {
 
 # install_node_modules FOLDER: installs what the lock file in a folder of the project names.
 install_node_modules() (
+    install_packages nodejs npm || return
     cd "$root/$1" || return
     [[ node_modules/.package-lock.json -nt package-lock.json ]] && return
     echo "Installing the npm packages of $1"
