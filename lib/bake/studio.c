@@ -41,6 +41,7 @@ struct pass {
     struct fxb_shot sent;              /* the last, which the next may repeat */
     struct fxb_batch *drawn[LEAD + 1]; /* and not yet sent, oldest first */
     int drawn_count;
+    int number; /* of the frame being drawn */
 };
 
 bool fxb_studio_open(struct fxb_job *job, struct fxb_conveyor *conveyor, struct fxb_studio **out,
@@ -134,6 +135,12 @@ static void release_batch(struct fxb_batch *batch)
         release_shot(batch->context, &batch->shots[i]);
 }
 
+static void watch_drawing(void *context)
+{
+    const struct pass *pass = context;
+    fxb_job_watch(pass->studio->job, pass->take->source, pass->number);
+}
+
 static bool draw(struct pass *pass, int number, struct fxb_shot *shot, struct fxb_error *err)
 {
     if (pass->still.width) {
@@ -154,7 +161,8 @@ static bool draw(struct pass *pass, int number, struct fxb_shot *shot, struct fx
     const double frame = number + pass->take->offset;
     const struct fxb_pictures colours = {into[FXB_ALPHA_STRAIGHT], into[FXB_ALPHA_PREMULTIPLIED]};
     const struct fxb_pictures normals = {into[FXB_FORM_NORMALS], NULL};
-    fxb_job_watch(pass->studio->job, pass->take->source, number);
+    pass->number = number;
+    watch_drawing(pass);
     if (!fxb_player_draw(pass->player, frame, &colours, err) ||
         (pass->normals_player && !fxb_player_draw(pass->normals_player, frame, &normals, err)))
         return false;
@@ -218,7 +226,7 @@ static void draw_batch(struct pass *pass, int number, int count, size_t frame_by
 
 static bool open_players(struct pass *pass, struct fxb_error *err)
 {
-    struct fxb_player_options options = {.density = 1};
+    struct fxb_player_options options = {.density = 1, .on_replay = watch_drawing, .context = pass};
     for (int i = 0; i < pass->route_count; i++) {
         const struct fxb_sink *sink = &pass->routes[i].lane->sink;
         const struct fxb_reel *reel = &sink->reels[pass->routes[i].reel];

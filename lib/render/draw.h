@@ -32,6 +32,8 @@ struct fxb_player {
     const struct fxb_scene *scene;
     int size[2];
     bool draws_normals;
+    void (*on_replay)(void *context);
+    void *context;
     struct fxb_slot *slots;
     size_t memo_bytes;
 };

@@ -49,7 +49,9 @@ static bool replay(const struct fxb_moment *moment, double frame, bool is_exact,
         if (!ok)
             return false;
         /* Otherwise the driver queues up the whole replay. */
-        glFlush();
+        glFinish();
+        if (moment->player->on_replay)
+            moment->player->on_replay(moment->player->context);
     }
     history->passed = wanted;
     return true;

@@ -125,6 +125,8 @@ bool fxb_player_open(struct fxb_renderer *renderer, const struct fxb_clip *clip,
                             .scene = clip->scene,
                             .size = {size[0], size[1]},
                             .draws_normals = options->normals,
+                            .on_replay = options->on_replay,
+                            .context = options->context,
                             .slots = FXB_NEW(arena, struct fxb_slot, clip->scene->slot_count)};
     for (int i = 0; i < clip->scene->slot_count; i++) {
         fxb_arena_defer(arena, release_held, &player->slots[i].picture.surface);

@@ -12,6 +12,9 @@ struct fxb_player;
 struct fxb_player_options {
     double density; /* multiplies the document's; fxb_document_pixels gives the size */
     bool normals;   /* draw the layers' own normals instead: see fxb_clip_has_normals */
+    /* May be NULL. Called when the device has finished a frame that feedback needed replayed. */
+    void (*on_replay)(void *context);
+    void *context;
 };
 
 /* The pictures to make of one frame. Either may be NULL. */

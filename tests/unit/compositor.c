@@ -1,3 +1,4 @@
+#include "render/draw.h"
 #include "support/pictures.h"
 #include "support/render.h"
 
@@ -281,19 +282,48 @@ static void a_used_document_matches_its_own_bake(void **state)
     }
 }
 
-static void feedback_in_a_used_document_serves_each_reader_and_lap(void **state)
+/* A crossfade of a used document, drawn and also read, whose alpha grows by 1/32 a frame. */
+static struct test_clip open_tallies(void)
 {
-    (void)state;
     test_write_text("tally.frag", "vec4 tally(vec2 at) { return fx_read(t_count, at) + 1.0; }\n"
                                   "vec4 effect(vec2 at) { return fx_read(t_count, at) / 32.0; }");
     test_write_text("tally.json",
                     test_json("{'targets': {'count': {'keep': true}}, 'passes': [{'fragment': "
                               "'tally.frag', 'entry': 'tally', 'target': 'count'}, {'fragment': "
                               "'tally.frag'}]}"));
-    const struct test_clip clip =
-        test_open(document("'frames': 8, 'loop': 'crossfade'",
-                           "{'use': 'tally.json'}, {" SOLID("'red'") ", 'mask': '@tally'}"),
-                  0, 1);
+    return test_open(document("'frames': 8, 'loop': 'crossfade'",
+                              "{'use': 'tally.json'}, {" SOLID("'red'") ", 'mask': '@tally'}"),
+                     0, 1);
+}
+
+static void count_replay(void *count)
+{
+    ++*(int *)count;
+}
+
+static void each_replayed_frame_is_reported_and_none_is_replayed_twice(void **state)
+{
+    (void)state;
+    struct test_clip clip = open_tallies();
+    int replayed = 0;
+    const struct fxb_player_options options = {
+        .density = 1, .on_replay = count_replay, .context = &replayed};
+    struct fxb_error err;
+    check_ok(
+        fxb_player_open(clip.player->renderer, clip.document->clips, &options, &clip.player, &err),
+        &err);
+    for (int frame = 3; frame < 8; frame++) {
+        test_draw(clip, frame, true);
+        /* The frames before the fourth, and those before the same frame a loop later. */
+        assert_int_equal(replayed, 3 + 11);
+    }
+    fxb_player_close(clip.player);
+}
+
+static void feedback_in_a_used_document_serves_each_reader_and_lap(void **state)
+{
+    (void)state;
+    const struct test_clip clip = open_tallies();
     static const int order[] = {1, 2, 3, 7, 2, 2, 0};
     for (size_t i = 0; i < FXB_COUNT(order); i++) {
         const double share = order[i] / 8.0, now = (order[i] + 1) / 32.0, later = now + 8 / 32.0;
@@ -336,6 +366,7 @@ int main(void)
         TEST(pixel_art_has_hard_whole_pixels),
         TEST(pixel_art_reaches_a_used_document),
         TEST(a_used_document_matches_its_own_bake),
+        TEST(each_replayed_frame_is_reported_and_none_is_replayed_twice),
         TEST(feedback_in_a_used_document_serves_each_reader_and_lap),
         TEST(normals_turn_with_a_group_whose_layers_hold_still),
     };
