@@ -5,6 +5,7 @@
 #include "value/calculus.h"
 
 #include <math.h>
+#include <string.h>
 
 enum after { LOOP, HOLD, CLEAR }; /* as in effects/common/image.json */
 
@@ -65,6 +66,24 @@ static bool load_grid(struct fxb_load *load, const struct fxb_arg *image, const 
     return true;
 }
 
+/* Every clip of a document asks again, and a folder or a sheet may list many frames. */
+static bool load_listed(struct fxb_load *load, const char *path, const struct fxb_json *clip,
+                        bool is_sheet, struct fxb_flipbook *book, struct fxb_error *err)
+{
+    const char *key = fxb_format(load->arena, "frames %zu %s%s%s", strlen(path), path,
+                                 clip ? " " : "", clip ? clip->string : "");
+    struct fxb_flipbook *known = fxb_map_get(&load->made, key);
+    if (!known) {
+        known = FXB_NEW(load->arena, struct fxb_flipbook, 1);
+        if (!(is_sheet ? fxb_flipbook_of_sheet(load, path, clip, known, err)
+                       : fxb_flipbook_of_sequence(load, path, known, err)))
+            return false;
+        fxb_map_put(&load->made, load->arena, key, known);
+    }
+    *book = *known;
+    return true;
+}
+
 static bool load_book(struct fxb_load *load, const struct fxb_arg *image, struct fxb_flipbook *book,
                       struct fxb_error *err)
 {
@@ -78,8 +97,7 @@ static bool load_book(struct fxb_load *load, const struct fxb_arg *image, struct
         return load_grid(load, image, path, book, err);
     return check_unwritten(image, fxb_arg_named(image->args, "columns"), "one picture", err) &&
            check_unwritten(image, fxb_arg_named(image->args, "rows"), "one picture", err) &&
-           (is_sheet ? fxb_flipbook_of_sheet(load, path, clip->name, book, err)
-                     : fxb_flipbook_of_sequence(load, path, book, err));
+           load_listed(load, path, clip->name, is_sheet, book, err);
 }
 
 static bool time_frames(const struct fxb_reading *reading, const struct fxb_args *args,

@@ -103,6 +103,18 @@ static void the_pages_of_a_sheet_count(void **state)
     check_layers(2, TOGETHER, LAYER("image", "image", "0.json"));
 }
 
+static void clips_share_the_list_of_a_long_sequence(void **state)
+{
+    (void)state;
+    for (int i = 0; i < 1000; i++)
+        test_write_text(test_format("a_sequence_with_a_long_name_%04d.png", i), "");
+    test_write_text(
+        "a.json",
+        test_json("{'frames': 1, 'sweep': {'set': 'seed', 'steps': 4096}, 'layers': [" LAYER(
+            "image", "image", "a_sequence_with_a_long_name_####.png") "]}"));
+    check_fails(1, "EGL", BAKE "a.json -o out.png");
+}
+
 static void the_textures_of_a_model_count(void **state)
 {
     (void)state;
@@ -208,6 +220,22 @@ static void the_images_of_several_documents_do_not_add_up(void **state)
         check_pixel_within(test_read_png("all.png"), 4 * i + 2, 2, 100 + i, 100 + i, 100 + i, 255,
                            0);
 }
+
+/* Each has a raster of its own, of about 15 MiB, from one corner to the other. */
+static void the_texts_of_many_layers_do_not_add_up(void **state)
+{
+    (void)state;
+    const char *layers = "";
+    for (int i = 0; i < 72; i++)
+        layers = test_format("%s{'effect': 'text', 'params': {'text': 'ii\\nii', 'size': 10,"
+                             " 'line_spacing': 84, 'letter_spacing': %d}},",
+                             layers, 1000 - i);
+    test_write_text("a.json",
+                    test_json(test_format("{'size': [1024, 1024], 'layers': [%s]}", layers)));
+    check(peak_of("a.json --at 0 -o a.png") < 900);
+    const struct test_patch patch = test_find_patch(test_read_png("a.png"), 3);
+    check(patch.right - patch.left > 1000 && patch.bottom - patch.top > 950);
+}
 #endif
 
 int main(void)
@@ -217,6 +245,7 @@ int main(void)
         TEST(the_largest_image_is_allowed_however_often_it_is_named),
         TEST(files_count_before_they_are_read),
         TEST(the_pages_of_a_sheet_count),
+        TEST(clips_share_the_list_of_a_long_sequence),
         TEST(the_textures_of_a_model_count),
         TEST(a_model_that_claims_huge_counts_is_refused),
         TEST(a_model_that_never_ends_is_refused),
@@ -224,6 +253,7 @@ int main(void)
         TEST(validate_finds_damage_past_the_header),
 #ifndef FXB_SANITIZED
         TEST(the_images_of_several_documents_do_not_add_up),
+        TEST(the_texts_of_many_layers_do_not_add_up),
 #endif
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
