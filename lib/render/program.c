@@ -6,8 +6,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* About what llvmpipe holds for one program. */
-#define PROGRAM_BYTES ((size_t)1 << 20)
+/* About what llvmpipe holds for one program, and for a texture besides its texels. */
+enum { PROGRAM_BYTES = 1 << 20, TEXTURE_BYTES = 4096 };
+/* Motion blur and replays make new tables many times in a frame. Those past this are not cached. */
+enum { MOST_TABLE_BYTES = 32 << 20 };
 
 struct uniform_type {
     GLenum type;
@@ -163,38 +165,54 @@ bool fxb_program_build(struct fxb_renderer *renderer, uint64_t key, const struct
     return true;
 }
 
-static struct fxb_surface *cached_texture(struct fxb_renderer *renderer, const void *texels,
-                                          int count, enum fxb_precision precision)
+static struct fxb_surface *upload(struct fxb_renderer *renderer, const void *texels, int count,
+                                  enum fxb_precision precision)
 {
-    const uint64_t key =
-        fxb_hash(texels, (size_t)count * (precision == FXB_PRECISION_BYTE ? 4 : 16), precision);
-    struct fxb_surface *surface = fxb_cache_find(renderer, key);
-    if (surface)
-        return surface;
     const int width = count < FXB_TABLE_WIDTH ? count : FXB_TABLE_WIDTH;
-    surface = fxb_surface_take(renderer, width, count / width, precision);
+    struct fxb_surface *surface = fxb_surface_take(renderer, width, count / width, precision);
     fxb_surface_upload(surface, texels);
-    fxb_cache_keep(renderer, (struct fxb_cached){
-                                 .key = key, .object = surface, .release = fxb_surface_release});
+    return surface;
+}
+
+static struct fxb_surface *keep(uint64_t key, struct fxb_surface *surface)
+{
+    fxb_cache_keep(
+        surface->renderer,
+        (struct fxb_cached){.key = key, .object = surface, .release = fxb_surface_release});
     return surface;
 }
 
 struct fxb_surface *fxb_plain_surface(struct fxb_renderer *renderer, bool is_white)
 {
     const uint32_t texel = is_white ? UINT32_MAX : 0;
-    return cached_texture(renderer, &texel, 1, FXB_PRECISION_BYTE);
+    const uint64_t key = fxb_hash(&texel, sizeof texel, FXB_PRECISION_BYTE);
+    struct fxb_surface *surface = fxb_cache_find(renderer, key);
+    return surface ? surface : keep(key, upload(renderer, &texel, 1, FXB_PRECISION_BYTE));
+}
+
+static struct fxb_surface *table_surface(struct fxb_renderer *renderer,
+                                         const struct fxb_input *input, struct fxb_arena *arena)
+{
+    const size_t bytes = (size_t)input->count * 4 * sizeof *input->table;
+    const uint64_t key = fxb_hash(input->table, bytes, FXB_PRECISION_FLOAT);
+    struct fxb_surface *surface = fxb_cache_find(renderer, key);
+    if (surface)
+        return surface;
+    surface = upload(renderer, input->table, input->count, FXB_PRECISION_FLOAT);
+    renderer->table_bytes += bytes + TEXTURE_BYTES;
+    return renderer->table_bytes <= MOST_TABLE_BYTES ? keep(key, surface)
+                                                     : fxb_surface_lend(arena, surface);
 }
 
 static void bind_sampler(struct fxb_renderer *renderer, const struct uniform *uniform,
-                         const struct fxb_input *input)
+                         const struct fxb_input *input, struct fxb_arena *arena)
 {
     struct fxb_surface *surface = input ? input->surface : NULL;
     const struct fxb_sampling exact = {.filter = FXB_FILTER_NEAREST};
     const struct fxb_sampling sampling = surface ? input->sampling : exact;
     if (!surface)
-        surface = input && input->table
-                      ? cached_texture(renderer, input->table, input->count, FXB_PRECISION_FLOAT)
-                      : fxb_plain_surface(renderer, true);
+        surface = input && input->table ? table_surface(renderer, input, arena)
+                                        : fxb_plain_surface(renderer, true);
     fxb_surface_bind(surface, uniform->type->type, sampling, uniform->unit);
 }
 
@@ -247,7 +265,7 @@ void fxb_program_use(struct fxb_renderer *renderer, const struct fxb_program *pr
         const struct uniform *uniform = &program->uniforms[i];
         const struct fxb_input *input = fxb_input_find(inputs, uniform->name);
         if (uniform->type->kind == SAMPLER)
-            bind_sampler(renderer, uniform, input);
+            bind_sampler(renderer, uniform, input, inputs->arena);
         else
             set_numbers(uniform, input, inputs->arena);
     }

@@ -71,6 +71,7 @@ void fxb_renderer_tick(struct fxb_renderer *renderer)
          age /= 2)
         evict(renderer, recent, renderer->tick - age);
     fxb_surfaces_trim(renderer, recent);
+    renderer->table_bytes = 0;
     renderer->tick++;
 }
 

@@ -37,6 +37,7 @@ struct fxb_renderer {
     size_t idle_count, idle_bytes;
     struct fxb_cached *cache; /* sorted by key */
     size_t cache_count, cache_bytes;
+    size_t table_bytes; /* uploaded since the last tick */
     GLuint samplers[3][3][3];
 };
 

@@ -348,6 +348,25 @@ static void normals_turn_with_a_group_whose_layers_hold_still(void **state)
     check_pixel(normals, 24, 8, 127.5, 0, 127.5, 255);
 }
 
+static void the_tables_of_many_samples_are_not_all_kept(void **state)
+{
+    (void)state;
+    /* Each sample has a table of 4096 texels of 16 bytes for each of 4 histories: 64 MiB in all. */
+    test_write_text("past.frag", "vec4 effect(vec2 at) { return vec4(d_a_at(0) + d_b_at(0) + "
+                                 "d_c_at(0) + d_d_at(0)) / 20.0; }");
+    test_write_text("past.json",
+                    test_json("{'passes': [{'fragment': 'past.frag'}], 'derived': {"
+                              "'a': {'history': 't', 'seconds': 1, 'samples': 4096},"
+                              "'b': {'history': '2 * t', 'seconds': 1, 'samples': 4096},"
+                              "'c': {'history': '3 * t', 'seconds': 1, 'samples': 4096},"
+                              "'d': {'history': '4 * t', 'seconds': 1, 'samples': 4096}}}"));
+    const struct test_clip clip =
+        test_open(document("'motion_blur': 256", "{'effect': 'past.json'}"), 0, 1);
+    const size_t before = clip.player->renderer->cache_count;
+    check_near(test_pixel(test_draw(clip, 15, true), 8, 8)[3], 255 * 10 * 0.5 / 20, 1);
+    check(clip.player->renderer->cache_count <= before + 2 * 256);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -367,6 +386,7 @@ int main(void)
         TEST(pixel_art_reaches_a_used_document),
         TEST(a_used_document_matches_its_own_bake),
         TEST(each_replayed_frame_is_reported_and_none_is_replayed_twice),
+        TEST(the_tables_of_many_samples_are_not_all_kept),
         TEST(feedback_in_a_used_document_serves_each_reader_and_lap),
         TEST(normals_turn_with_a_group_whose_layers_hold_still),
     };
