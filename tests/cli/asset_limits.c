@@ -110,8 +110,9 @@ static void clips_share_the_list_of_a_long_sequence(void **state)
         test_write_text(test_format("a_sequence_with_a_long_name_%04d.png", i), "");
     test_write_text(
         "a.json",
-        test_json("{'frames': 1, 'sweep': {'set': 'seed', 'steps': 4096}, 'layers': [" LAYER(
-            "image", "image", "a_sequence_with_a_long_name_####.png") "]}"));
+        test_json(
+            "{'frames': 1, 'sweep': {'set': 'seed', 'to': 4095, 'steps': 4096}, 'layers': [" LAYER(
+                "image", "image", "a_sequence_with_a_long_name_####.png") "]}"));
     check_fails(1, "EGL", BAKE "a.json -o out.png");
 }
 
@@ -228,8 +229,8 @@ static void the_texts_of_many_layers_do_not_add_up(void **state)
     const char *layers = "";
     for (int i = 0; i < 72; i++)
         layers = test_format("%s{'effect': 'text', 'params': {'text': 'ii\\nii', 'size': 10,"
-                             " 'line_spacing': 84, 'letter_spacing': %d}},",
-                             layers, 1000 - i);
+                             " 'line_spacing': 84, 'letter_spacing': %g}},",
+                             layers, 1000 - i / 100.0);
     test_write_text("a.json",
                     test_json(test_format("{'size': [1024, 1024], 'layers': [%s]}", layers)));
     check(peak_of("a.json --at 0 -o a.png") < 900);
