@@ -275,7 +275,6 @@ bool fxb_args_parse(const struct fxb_reading *reading, const struct fxb_signatur
                             : fxb_format(arena, "%c_%s", is_record ? 'r' : 'd', derived->name);
         if (!fxb_derived_parse(&within, args, uniform, err))
             return false;
-        fxb_scope_define(scope, derived->name, NULL, uniform->value);
     }
     return true;
 }

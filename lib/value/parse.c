@@ -141,6 +141,8 @@ static int written_size(const struct fxb_scope *scope, const struct fxb_json *js
 bool fxb_var_value(struct fxb_var *var, struct fxb_value **out, struct fxb_error *err)
 {
     var->is_used = true;
+    if (var->home->names->order < var->order)
+        var->home->names->order = var->order;
     const struct fxb_shape shape = {.size = var->value ? 0 : written_size(var->home, var->json)};
     if (!read_var(var, shape, &var->value, err))
         return false;

@@ -15,6 +15,7 @@ struct fxb_var {
     const struct fxb_scope *home;
     struct fxb_value *value, *color; /* once read */
     int height;                      /* of the vars that it is made from */
+    int order;                       /* how many rates and integrals deep its value is */
     bool is_used, is_being_read;
 };
 
@@ -25,6 +26,7 @@ struct fxb_names {
     const struct fxb_names *outer;
     int depth;  /* of the vars that are being read */
     int height; /* of the tallest that the innermost of them has used so far */
+    int order;  /* the highest of the vars that have been read since this was cleared */
 };
 
 /* Copy a scope to change its clock or seed; the copies share their names. */

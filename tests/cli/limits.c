@@ -90,6 +90,8 @@ static void counts(void **state)
     (void)state;
     check_refused("limit of 4096 layers", "{'layers': [%s]}", repeat("{'layers': []}, ", 4097));
     check_refused("limit of 4096 vars", "{'vars': {%s}}", repeat("'v~': 0, ", 4097));
+    check_refused("vars.v7: this key is repeated", "{'vars': {%s 'v7': 0}}",
+                  repeat("'v~': 0, ", 99));
     check_refused("limit of 4096 clips", "{'variants': {%s}}", repeat("'v~': {}, ", 4097));
     check_refused("to 4096", "{'layers': [{'effect': 'metaballs', 'params': {'balls': [%s]}}]}",
                   repeat("{'position': 0}, ", 4097));
@@ -155,6 +157,13 @@ static void whatever_else_multiplies(void **state)
                 test_format("{'extends': '^.json', 'vars': {'v~': [%s]}}", repeat("0,", 200000)),
                 40, "{}");
     check_source_refused(MEMORY, "0.json");
+    /* One file of the densest JSON fits, and a second is not parsed: its mistake goes unseen. */
+    const char *zeros = repeat("0,", (4 << 20) - 32);
+    write_chain("json", test_format("{'extends': '^.json', 'vars': {'v': [%s]}}", zeros), 1,
+                test_format("{'vars': {'w': [%s ,]}}", zeros));
+    check_source_refused(MEMORY, "0.json");
+    test_write_text("1.json", "{\"frames\": 0}");
+    check_source_refused("use 1 to 1000000", "0.json");
     test_write_text("e.frag",
                     test_format("%*s vec4 effect(vec2 p) { return p.xyxy; }", 7 << 20, ""));
     check_refused(MEMORY, "{'passes': [%s]}", repeat("{'fragment': 'e.frag'}, ", 256));
@@ -182,6 +191,10 @@ static void animated_rates(void **state)
     check_refused("limit of 4096 layers", "{'frames': 10000, 'loop': true, 'layers': [%s]}",
                   repeat(layer, 4097));
     check_refused(MEMORY, "{'start': 1e5, 'layers': [%s]}", repeat(layer, 4096));
+    test_write_text("e.frag", "vec4 effect(vec2 p) { return p.xyxy; }");
+    check_refused("nested past the limit of 8",
+                  "{'passes': [{'fragment': 'e.frag'}], 'derived': {'d0': 't', %s}}",
+                  repeat("'d^': {'rate': '2 * d~'}, ", 40));
     check_refused("limit of 4194304 frames", "{'start': 1e6, 'layers': [%s]}", layer);
 }
 

@@ -364,7 +364,7 @@ static void the_tables_of_many_samples_are_not_all_kept(void **state)
         test_open(document("'motion_blur': 256", "{'effect': 'past.json'}"), 0, 1);
     const size_t before = clip.player->renderer->cache_count;
     check_near(test_pixel(test_draw(clip, 15, true), 8, 8)[3], 255 * 10 * 0.5 / 20, 1);
-    check(clip.player->renderer->cache_count <= before + 2 * 256);
+    check(clip.player->renderer->cache_count <= before + 512);
 }
 
 int main(void)
