@@ -1,16 +1,23 @@
 #include "asset/budget.h"
 
+#include "base/host.h"
 #include "base/limits.h"
 
 #include <sys/stat.h>
 
+/* So little needs no look at the machine. */
+enum { ALWAYS_ALLOWED = 256 << 20 };
+
 bool fxb_asset_reserve(struct fxb_load *load, const char *path, size_t bytes, struct fxb_error *err)
 {
-    if (bytes > FXB_MAX_ALL_ASSETS_BYTES - load->assets)
+    const size_t total = load->assets + bytes;
+    if (total > ALWAYS_ALLOWED && !load->asset_limit)
+        load->asset_limit = fxb_usable_memory() / 4 * 3;
+    if (total > ALWAYS_ALLOWED && total > load->asset_limit)
         return fxb_reject(err, path,
                           "with this, the document's images, fonts and models pass the limit of "
-                          "%d MiB of memory",
-                          FXB_MAX_ALL_ASSETS_BYTES >> 20) ||
+                          "%zu MiB, three quarters of the memory that fxbake may use",
+                          load->asset_limit >> 20) ||
                fxb_hint(err, "a pixel takes 4 bytes; use smaller images, or split the document");
     load->assets += bytes;
     return true;

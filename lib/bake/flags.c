@@ -3,8 +3,8 @@
 
 #include "bake/exhibit.h"
 #include "base/c_locale.h"
+#include "base/host.h"
 #include "base/limits.h"
-#include "base/pool.h"
 #include "base/suggest.h"
 #include "output/options.h"
 

@@ -6,7 +6,6 @@ enum {
     FXB_MAX_TEXT_BYTES = 8 << 20, /* a document, manifest or shader with its includes */
     FXB_MAX_ASSET_BYTES = 1 << 30,
     FXB_MAX_LOAD_BYTES = 512 << 20, /* a document once read, with all its clips but no assets */
-    FXB_MAX_ALL_ASSETS_BYTES = 1536 << 20, /* its assets: their files, and what they decode to */
     FXB_MAX_NESTING = 64,
     FXB_MAX_LAYERS = 4096,
     FXB_MAX_SIDE = 16384,

@@ -32,8 +32,8 @@ struct fxb_load {
      * that keeps little is charged a byte for about each nanosecond, so the limit bounds time too.
      */
     size_t charged, exempt;
-    size_t assets;   /* towards their own limit */
-    int value_depth; /* of the values that are being read */
+    size_t assets, asset_limit; /* the limit is 0 until it is needed */
+    int value_depth;            /* of the values that are being read */
 };
 
 /* Small inputs multiply (clips x layers x records x keys), so whatever repeats asks this. It fails,

@@ -4,9 +4,6 @@
 
 struct fxb_pool;
 
-/* The cores that this process may use, given its affinity and a container's CPU quota. */
-int fxb_usable_cores(void);
-
 /* Threads start on first need, block all signals, and give way to the caller's other threads. */
 struct fxb_pool *fxb_pool_create(int threads);
 /* Finishes the queued tasks first. */

@@ -2,6 +2,7 @@
  *
  * Decodes each PNG of both folders with libpng, and prints the largest share of a picture's pixels
  * that differ by more than rounding. Colour under alpha 0 does not count. */
+#include "base/host.h"
 #include "base/pool.h"
 
 #include <math.h>

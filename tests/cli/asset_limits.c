@@ -6,7 +6,7 @@
 #include <zlib.h>
 
 #ifdef FXB_SANITIZED
-#define CAP "" /* the sanitizer reserves terabytes */
+#define CAP "ulimit -m 2097152; " /* the sanitizer reserves terabytes of addresses */
 #else
 #define CAP "ulimit -v 2097152; "
 #endif
@@ -76,6 +76,16 @@ static void the_largest_image_is_allowed_however_often_it_is_named(void **state)
     check_shell("cp a.png copy.png");
     /* It gets as far as the device. */
     check_layers(1, "EGL", MASK("a.png") MASK("./a.png") LAYER("image", "image", "copy.png"));
+}
+
+static void more_memory_allows_more(void **state)
+{
+    (void)state;
+    write_png("a.png", 0);
+    write_png("b.png", 1);
+    test_write_text("a.json", test_json("{'layers': [" MASK("a.png") MASK("b.png") "]}"));
+    check_fails(2, "limit of 1920 MiB", "ulimit -m 2621440; fxbake bake a.json -o out/");
+    check_fails(1, "EGL", "ulimit -m 3145728; " TEST_NO_DRIVER "fxbake bake a.json -o out/");
 }
 
 static void files_count_before_they_are_read(void **state)
@@ -244,6 +254,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TEST(images_count_together_before_any_is_decoded),
         TEST(the_largest_image_is_allowed_however_often_it_is_named),
+        TEST(more_memory_allows_more),
         TEST(files_count_before_they_are_read),
         TEST(the_pages_of_a_sheet_count),
         TEST(clips_share_the_list_of_a_long_sequence),
