@@ -28,11 +28,13 @@ bool fxb_load_has_room(const struct fxb_load *load, struct fxb_error *err)
     return fxb_hint(err, "split it, or use fewer clips, layers or records");
 }
 
-void fxb_load_charge_text(struct fxb_load *load, const char *text)
+bool fxb_load_expect(struct fxb_load *load, size_t bytes, struct fxb_error *err)
 {
-    /* A short one costs less than what is built from it. */
-    const size_t length = text ? strlen(text) : 0;
-    load->charged += length > 256 ? 2 * length : 0;
+    load->charged += bytes;
+    if (!fxb_load_has_room(load, err))
+        return false;
+    load->charged -= bytes;
+    return true;
 }
 
 static bool read_all(int fd, const char *path, size_t limit, struct fxb_buffer *bytes,

@@ -28,9 +28,7 @@ struct fxb_load {
     struct fxb_map sources, listed;
     struct fxb_map made; /* what was built from the sources, such as effects, by their own keys */
     struct fxb_map formulas; /* compiled expressions, by their text */
-    /* Towards the limit on memory: what is spent outside the arena, and the assets within it. Work
-     * that keeps little is charged a byte for about each nanosecond, so the limit bounds time too.
-     */
+    /* Towards the limit on memory: what is spent outside the arena, and the assets within it. */
     size_t charged, exempt;
     size_t assets, asset_limit; /* the limit is 0 until it is needed */
     int value_depth;            /* of the values that are being read */
@@ -39,8 +37,8 @@ struct fxb_load {
 /* Small inputs multiply (clips x layers x records x keys), so whatever repeats asks this. It fails,
  * with an error that has no place yet, once the load has taken FXB_MAX_LOAD_BYTES. */
 bool fxb_load_has_room(const struct fxb_load *load, struct fxb_error *err);
-/* For text that is gone through again for each layer or clip. It may be NULL. */
-void fxb_load_charge_text(struct fxb_load *load, const char *text);
+/* The same, before work that is sure to take `bytes` more. */
+bool fxb_load_expect(struct fxb_load *load, size_t bytes, struct fxb_error *err);
 
 /* Reads a regular or built-in file, once. The path "-" is standard input. */
 bool fxb_load_file(struct fxb_load *load, const char *path, size_t limit,

@@ -233,8 +233,6 @@ bool fxb_args_parse(const struct fxb_reading *reading, const struct fxb_signatur
     struct fxb_arena *arena = reading->scope->arena;
     if (!check_names(reading, signature, given, err))
         return false;
-    /* Names are found by going through them. */
-    reading->build->load->charged += given ? (size_t)(given->count * given->count) : 0;
     const struct fxb_scope *scope = inner_scope(reading->scope);
     struct fxb_reading within = *reading;
     within.scope = within.manifest = scope;
@@ -275,6 +273,7 @@ bool fxb_args_parse(const struct fxb_reading *reading, const struct fxb_signatur
                             : fxb_format(arena, "%c_%s", is_record ? 'r' : 'd', derived->name);
         if (!fxb_derived_parse(&within, args, uniform, err))
             return false;
+        fxb_scope_define(scope, derived->name, NULL, uniform->value);
     }
     return true;
 }

@@ -121,8 +121,7 @@ bool fxb_gradient_parse(const struct fxb_reading *reading, const struct fxb_json
 bool fxb_curve_parse(const struct fxb_reading *reading, const struct fxb_json *json,
                      struct fxb_arg *arg, struct fxb_error *err);
 
-/* derived.c: fills in the uniform, whose `derived` and `name` are set, and names it in the scope.
- * It is one of `args`. */
+/* derived.c: fills in the uniform, whose `derived` and `name` are set. It is one of `args`. */
 bool fxb_derived_parse(const struct fxb_reading *reading, const struct fxb_args *args,
                        struct fxb_uniform *uniform, struct fxb_error *err);
 /* past.c: the rest of that for a history or an inverse, whose value is its expression so far. */

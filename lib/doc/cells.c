@@ -70,9 +70,6 @@ bool fxb_cells_parse(const struct fxb_scope *scope, const struct fxb_json *json,
     if (length > 1024)
         return fxb_json_reject(err, fxb_json_get(json, "where"),
                                "this is past the limit of 1024 bytes");
-    scope->load->charged += (size_t)(image->width * image->height) * (4 + length / 4);
-    if (!fxb_load_has_room(scope->load, err))
-        return false;
     const size_t stride = 4 * (size_t)image->width, size = stride * (size_t)image->height;
     uint8_t *pixels = FXB_NEW(scope->arena, uint8_t, size);
     for (int y = 0; y < image->height; y++) {

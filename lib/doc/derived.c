@@ -3,10 +3,6 @@
 
 #include "value/calculus.h"
 
-/* A rate or an integral reads its value at two times, so each one within another doubles the work.
- */
-enum { HIGHEST_ORDER = 8 };
-
 /* An array gives its count, and a vector's name that vector's size. */
 static int size_of(const struct fxb_scope *scope, const struct fxb_json *json)
 {
@@ -53,26 +49,16 @@ bool fxb_derived_parse(const struct fxb_reading *reading, const struct fxb_args 
     const int most = derived->uniform ? FXB_VALUE_MAX : 4;
     if (size < 1 || size > most)
         return fxb_json_reject(err, derived->of, "expected 1 to %d expressions", most);
-    const struct fxb_scope *scope = reading->scope;
-    scope->names->order = 0;
-    if (!fxb_value_parse(scope, derived->of, (struct fxb_shape){.size = size}, &uniform->value,
-                         err))
+    if (!fxb_value_parse(reading->scope, derived->of, (struct fxb_shape){.size = size},
+                         &uniform->value, err))
         return false;
     if (derived->kind == FXB_DERIVED_RATE)
-        uniform->value = differentiate(scope, uniform->value);
+        uniform->value = differentiate(reading->scope, uniform->value);
     if (derived->kind == FXB_DERIVED_INTEGRAL && !integrate(reading, uniform->value, uniform, err))
         return false;
     if ((derived->kind == FXB_DERIVED_HISTORY || derived->kind == FXB_DERIVED_INVERSE) &&
         !fxb_past_parse(reading, args, uniform, err))
         return false;
-    const bool adds_order =
-        derived->kind != FXB_DERIVED_VALUE && derived->kind != FXB_DERIVED_HISTORY;
-    const int order = uniform->value->is_constant ? 0 : scope->names->order + adds_order;
-    if (order > HIGHEST_ORDER)
-        return fxb_json_reject(
-            err, derived->of, "rates and integrals are nested past the limit of %d", HIGHEST_ORDER);
-    fxb_scope_define(scope, derived->name, NULL, uniform->value);
-    fxb_scope_find(scope, derived->name)->order = order;
-    fxb_layer_watch(scope->arena, reading->layer, uniform->value);
+    fxb_layer_watch(reading->scope->arena, reading->layer, uniform->value);
     return true;
 }

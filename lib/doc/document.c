@@ -173,6 +173,23 @@ static bool add_clip(struct loader *loader, const struct fxb_json *variant, int 
     return true;
 }
 
+static bool add_steps(struct loader *loader, const struct fxb_json *variant, int steps,
+                      struct fxb_error *err)
+{
+    struct fxb_load *load = loader->load;
+    for (int step = 0; step < steps; step++) {
+        const size_t before = fxb_arena_size(load->arena);
+        if (!add_clip(loader, variant, step, err))
+            return false;
+        /* The first step also reads what all share. The others differ only in a number, so each
+         * will take at least half of what the second did. */
+        const size_t least = (fxb_arena_size(load->arena) - before) / 2;
+        if (step == 1 && !fxb_load_expect(load, least * (size_t)(steps - 2), err))
+            return false;
+    }
+    return true;
+}
+
 static bool add_clips(struct loader *loader, struct fxb_error *err)
 {
     const struct fxb_settings *settings = &loader->document->settings;
@@ -200,9 +217,8 @@ static bool add_clips(struct loader *loader, struct fxb_error *err)
         return fxb_json_reject(err, settings->outputs, "clips x outputs pass the limit of %d",
                                MOST_OUTPUTS_IN_ALL);
     for (int i = 0; i < variant_count; i++)
-        for (int step = 0; step < steps; step++)
-            if (!add_clip(loader, variants ? variants->items[i] : NULL, step, err))
-                return false;
+        if (!add_steps(loader, variants ? variants->items[i] : NULL, steps, err))
+            return false;
     return true;
 }
 

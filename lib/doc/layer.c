@@ -276,13 +276,19 @@ static bool check_no_loose_params(struct fxb_build *build, const struct fxb_json
     return true;
 }
 
+static bool check_count(int before, int more, const struct fxb_json *place, struct fxb_error *err)
+{
+    return before + more <= FXB_MAX_LAYERS ||
+           fxb_json_reject(err, place, "there are more than the limit of %d layers",
+                           FXB_MAX_LAYERS);
+}
+
 static bool parse_layer(struct fxb_build *build, const struct fxb_json *json,
                         const struct fxb_layer *parent, bool has_beneath, struct fxb_layer **out,
                         struct fxb_error *err)
 {
-    if (++build->clip->layer_count > FXB_MAX_LAYERS)
-        return fxb_json_reject(err, json, "there are more than the limit of %d layers",
-                               FXB_MAX_LAYERS);
+    if (!check_count(build->clip->layer_count++, 1, json, err))
+        return false;
     if (build->clip->depth == FXB_MAX_NESTING)
         return fxb_json_reject(err, json, "layers are nested past the limit of %d",
                                FXB_MAX_NESTING);
@@ -292,7 +298,6 @@ static bool parse_layer(struct fxb_build *build, const struct fxb_json *json,
         return false;
     struct fxb_layer *layer = *out = add_layer(build, json, parent);
     layer->name = written.name;
-    fxb_load_charge_text(build->load, layer->name);
     layer->blend = written.blend;
     if (!set_window(layer, &written, err) || !pick_seed(build, &written, layer, err))
         return false;
@@ -314,7 +319,8 @@ bool fxb_layers_parse(struct fxb_build *build, const struct fxb_json *array,
                       struct fxb_error *err)
 {
     if (!fxb_scope_resolve(build->scope, &array, err) ||
-        !fxb_json_expect(array, FXB_JSON_ARRAY, err))
+        !fxb_json_expect(array, FXB_JSON_ARRAY, err) ||
+        !check_count(build->clip->layer_count, array->count, array, err))
         return false;
     bool has_beneath = false;
     for (int i = 0; i < array->count; i++) {

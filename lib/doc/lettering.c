@@ -7,7 +7,6 @@
 #include <string.h>
 
 enum { MOST_BYTES = 65536, MOST_NUMBERS = 256, MOST_SEPARATOR_BYTES = 8 };
-enum { SHAPING_COST = 100 }; /* for each byte: see load->charged */
 
 static const char *string_of(const struct fxb_args *args, const char *name)
 {
@@ -50,7 +49,6 @@ static bool check_glyphs(struct fxb_load *load, const struct fxb_lettering *lett
                                  fxb_hash_text(lettering->string, 0), number ? number : "");
     if (fxb_map_get(&load->made, key))
         return true;
-    load->charged += SHAPING_COST * strlen(lettering->string);
     fxb_map_put(&load->made, load->arena, key, (void *)lettering);
     struct fxb_arena *arena = fxb_arena_create();
     struct fxb_text text;

@@ -165,7 +165,6 @@ static bool find_bare(const struct fxb_search *search, const struct fxb_json *do
                       const struct fxb_json *place, struct spot *spot, struct fxb_error *err)
 {
     const struct fxb_effect *effect;
-    search->load->charged += (size_t)search->count * 256; /* for looking through each effect */
     for (int i = 0; i < search->count; i++) {
         if (!effect_of(search, search->layers[i], &effect, err))
             return false;

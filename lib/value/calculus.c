@@ -139,17 +139,16 @@ bool fxb_value_integral(const struct fxb_scope *scope, struct fxb_value *rate, d
     gain->integral = integral;
     *out = &integral->base;
     *per_period = &gain->base;
-    if (!rate->is_constant) {
-        /* Any frame needs the marks this far. Their array grows by doubling, so they count twice.
-         */
-        const double start = clock->first - clock->origin;
-        const double reach = fmax(-start, start + clock->period);
-        if (!check_reach(integral, reach, err))
-            return false;
-        scope->load->charged +=
-            2 * sizeof(double) * (size_t)(reach * clock->fps * CELLS_PER_FRAME / CELLS_PER_MARK);
-    }
-    return (!rate->is_constant && clock->period > 0) || fxb_value_freeze(*per_period, err);
+    if (rate->is_constant || clock->period <= 0)
+        return fxb_value_freeze(*per_period, err);
+    /* Any frame of a loop needs all its marks. Their array grows by doubling, so they count twice.
+     */
+    const double start = clock->first - clock->origin, reach = fmax(-start, start + clock->period);
+    if (!check_reach(integral, reach, err))
+        return false;
+    const size_t marks = (size_t)(reach * clock->fps * CELLS_PER_FRAME / CELLS_PER_MARK);
+    scope->load->charged += 2 * sizeof(double) * marks;
+    return true;
 }
 
 struct rate {

@@ -144,7 +144,8 @@ static bool connect_input(const struct fxb_scope *scope, const struct fxb_json *
         return fxb_json_reject(err, json, "\"%s\" has %d components; name one, as in %s.x",
                                var->name, value->size, var->name);
     input->value = fxb_value_component(scope->arena, value, index);
-    return fxb_var_check_clock(scope, var, input->value, json, err);
+    return input->value->is_constant || !scope->needs_constant_vars ||
+           fxb_json_reject(err, json, "\"%s\" changes with time, and this cannot", var->name);
 }
 
 /* muparser would read these as an assignment and a list. */
@@ -196,8 +197,7 @@ static struct formula *compile(struct fxb_load *load, const char *text)
     formula->arena = load->arena;
     muParserHandle_t parser = formula->parser = mupCreate(muBASETYPE_FLOAT);
     fxb_arena_defer(load->arena, mupRelease, parser);
-    /* For each number, muparser copies all the text that follows it. */
-    load->charged += PARSER_BYTES + PARSER_BYTES_A_CHARACTER * length + length * length / 32;
+    load->charged += PARSER_BYTES + PARSER_BYTES_A_CHARACTER * length;
     mupDefineNameChars(parser, NAME_CHARACTERS);
     fxb_functions_define(parser, &formula->seed);
     mupSetVarFactory(parser, add_slot, formula);
@@ -254,9 +254,6 @@ bool fxb_expression_parse(const struct fxb_scope *scope, const struct fxb_json *
     if (formula->problem)
         return fxb_json_reject(err, json, "\"%.200s\" is not a valid expression: %.200s",
                                json->string, formula->problem);
-    /* A curve works it out at each of its clock's frames. */
-    if (scope->needs_constant_vars && !is_constant)
-        scope->load->charged += strlen(json->string) * (size_t)scope->clock->fps;
     *out = &expression->base;
     return !is_constant || fxb_value_freeze(*out, err);
 }

@@ -13,16 +13,13 @@
 
 #define SPACE " \t\r\n"
 
-/* What a key or value takes in our tree, and what it costs to pass through cJSON's. */
-enum { NODE_BYTES = sizeof(struct fxb_json) + sizeof(void *), PASSING_BYTES = 40 };
-
 struct parser {
     struct fxb_load *load; /* may be NULL */
     struct fxb_arena *arena;
     const struct fxb_source *source;
     char *text;       /* the source, with comments and trailing commas blanked */
     uint32_t *tokens; /* where each key and value starts, in order */
-    size_t token_count, next_token;
+    size_t token_count, next_token, colon_count;
     struct fxb_error *err;
 };
 
@@ -152,6 +149,7 @@ static bool scan(struct parser *parser)
                                        : "there is more text after the end of the JSON");
             *FXB_PUSH(parser->tokens, parser->token_count) = (uint32_t)(at - parser->text);
         }
+        parser->colon_count += first == ':' && after_value;
         comma = first == ',' && after_value ? at : NULL;
         after_value = !opens && !separates;
         if (opens) {
@@ -224,11 +222,9 @@ static bool convert(struct parser *parser, const cJSON *from, struct fxb_json *j
 /* Asked before either tree is built, since that is what takes the time. */
 static bool has_room(const struct parser *parser)
 {
-    struct fxb_load *load = parser->load;
-    load->charged += parser->token_count * (NODE_BYTES + PASSING_BYTES);
-    const bool ok = fxb_load_has_room(load, parser->err);
-    load->charged -= ok ? parser->token_count * NODE_BYTES : 0;
-    return ok;
+    const size_t values = parser->token_count - parser->colon_count;
+    return fxb_load_expect(parser->load, values * (sizeof(struct fxb_json) + sizeof(void *)),
+                           parser->err);
 }
 
 static bool build_tree(struct parser *parser, const struct fxb_json **out)

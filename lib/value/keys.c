@@ -18,8 +18,6 @@ const struct fxb_field fxb_key_fields[] = {
     {0},
 };
 
-enum { KEY_COST = 128 }; /* see load->charged */
-
 struct key {
     double time;
     struct fxb_value *value;
@@ -115,7 +113,6 @@ bool fxb_keys_parse(const struct fxb_scope *scope, const struct fxb_json *json,
 
     struct track *track = fxb_value_create(scope->arena, sizeof *track, shape.size, compute);
     track->keys = FXB_NEW(scope->arena, struct key, keys->count);
-    scope->load->charged += (size_t)keys->count * KEY_COST;
     track->count = keys->count;
     track->is_color = shape.is_color;
     for (int i = 0; i < keys->count; i++) {

@@ -141,8 +141,6 @@ static int written_size(const struct fxb_scope *scope, const struct fxb_json *js
 bool fxb_var_value(struct fxb_var *var, struct fxb_value **out, struct fxb_error *err)
 {
     var->is_used = true;
-    if (var->home->names->order < var->order)
-        var->home->names->order = var->order;
     const struct fxb_shape shape = {.size = var->value ? 0 : written_size(var->home, var->json)};
     if (!read_var(var, shape, &var->value, err))
         return false;
@@ -162,7 +160,7 @@ static bool parse_form(const struct fxb_scope *scope, const struct fxb_json *jso
         return ok;
     }
     if (var)
-        return fxb_var_value(var, out, err) && fxb_var_check_clock(scope, var, *out, json, err);
+        return fxb_var_value(var, out, err);
     if (json->type == FXB_JSON_ARRAY)
         return parse_elements(scope, json, shape, out, err);
     if (fxb_json_get(json, "keys"))

@@ -7,7 +7,6 @@
 #include <string.h>
 
 enum { MOST_POINTS = 4096, PIECES_PER_CURVE = 32 };
-enum { VERTEX_COST = 32 }; /* see load->charged */
 
 /* Past an end, a closed path comes round and an open one stays put. */
 static const double *point_of(const struct fxb_route *route, int index)
@@ -100,7 +99,6 @@ bool fxb_route_parse(const struct fxb_scope *scope, const struct fxb_json *json,
     route->vertex_count =
         (points->count - !written.closed) * (written.smooth ? PIECES_PER_CURVE : 1) + 1;
     route->vertices = FXB_NEW(scope->arena, struct fxb_route_vertex, route->vertex_count);
-    scope->load->charged += (size_t)route->vertex_count * VERTEX_COST;
     bool is_constant = true;
     for (int i = 0; i < points->count; i++) {
         if (!fxb_value_parse(scope, points->items[i], (struct fxb_shape){.size = 2},

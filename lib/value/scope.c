@@ -32,7 +32,6 @@ bool fxb_scope_reference(const struct fxb_scope *scope, const struct fxb_json *j
                          struct fxb_var **out, struct fxb_error *err)
 {
     *out = NULL;
-    fxb_load_charge_text(scope->load, json->string);
     if (!fxb_load_has_room(scope->load, err))
         return false;
     if (json->type != FXB_JSON_STRING || json->string[0] != '$' || json->string[1] == '$')
@@ -93,14 +92,6 @@ bool fxb_scope_resolve(const struct fxb_scope *scope, const struct fxb_json **js
     return true;
 }
 
-bool fxb_var_check_clock(const struct fxb_scope *scope, const struct fxb_var *var,
-                         const struct fxb_value *value, const struct fxb_json *place,
-                         struct fxb_error *err)
-{
-    return value->is_constant || !scope->needs_constant_vars ||
-           fxb_json_reject(err, place, "\"%s\" changes with time, and this cannot", var->name);
-}
-
 bool fxb_var_enter(struct fxb_var *var, struct fxb_error *err)
 {
     if (var->is_being_read)
@@ -108,7 +99,6 @@ bool fxb_var_enter(struct fxb_var *var, struct fxb_error *err)
     if (var->home->names->depth + var->height >= FXB_MAX_NESTING)
         return fxb_json_reject(
             err, var->json, "vars depend on each other past the limit of %d deep", FXB_MAX_NESTING);
-    var->home->load->charged += 32; /* a chain of vars is followed each time, and keeps nothing */
     var->is_being_read = true;
     var->home->names->depth++;
     return true;

@@ -15,7 +15,6 @@ struct fxb_var {
     const struct fxb_scope *home;
     struct fxb_value *value, *color; /* once read */
     int height;                      /* of the vars that it is made from */
-    int order;                       /* how many rates and integrals deep its value is */
     bool is_used, is_being_read;
 };
 
@@ -26,7 +25,6 @@ struct fxb_names {
     const struct fxb_names *outer;
     int depth;  /* of the vars that are being read */
     int height; /* of the tallest that the innermost of them has used so far */
-    int order;  /* the highest of the vars that have been read since this was cleared */
 };
 
 /* Copy a scope to change its clock or seed; the copies share their names. */
@@ -54,10 +52,6 @@ bool fxb_scope_follow(const struct fxb_scope *scope, const struct fxb_json **jso
 /* The same, and then "$$" in a string with "$". */
 bool fxb_scope_resolve(const struct fxb_scope *scope, const struct fxb_json **json,
                        struct fxb_error *err);
-/* Refuses an animated value, the var's or a part of it, where the scope needs constant vars. */
-bool fxb_var_check_clock(const struct fxb_scope *scope, const struct fxb_var *var,
-                         const struct fxb_value *value, const struct fxb_json *place,
-                         struct fxb_error *err);
 /* Brackets the reading of a var, to catch one that needs itself. */
 bool fxb_var_enter(struct fxb_var *var, struct fxb_error *err);
 void fxb_var_leave(struct fxb_var *var);

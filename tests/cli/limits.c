@@ -95,6 +95,7 @@ static void counts(void **state)
     check_refused("limit of 4096 clips", "{'variants': {%s}}", repeat("'v~': {}, ", 4097));
     check_refused("to 4096", "{'layers': [{'effect': 'metaballs', 'params': {'balls': [%s]}}]}",
                   repeat("{'position': 0}, ", 4097));
+    check_refused("limit of 19999 characters", "{'frames': '%s'}", repeat("0+", 10000));
     check_refused("use 1 to 16384", "{'size': [16385, 1]}");
     check_refused("use 1 to 1000000", "{'frames': 1000001}");
     check_refused("limit of 1000000 frames", "{'duration': 1e9}");
@@ -169,33 +170,15 @@ static void whatever_else_multiplies(void **state)
     check_refused(MEMORY, "{'passes': [%s]}", repeat("{'fragment': 'e.frag'}, ", 256));
 }
 
-static void work_that_keeps_little_counts_too(void **state)
-{
-    (void)state;
-    const char *sum = repeat("sin(v) + ", 2000);
-    check_refused(MEMORY, "{" SWEPT "'vars': {'v': 0}, 'layers': [%s]}",
-                  repeat(test_format("{'layers': [], 'rotation': '%s 0'}, ", sum), 16));
-    check_refused(MEMORY, "{'vars': {'v': 0, 'c': '%s t'}, 'layers': [%s]}", sum,
-                  repeat("{'effect': 'particles', 'params': {'erosion': '$c'}}, ", 4096));
-    check_refused(MEMORY, "{'vars': {'m': [%s]}, 'layers': [%s]}",
-                  repeat(test_format("'%s', ", repeat("#", 1000)), 1000),
-                  repeat("{'effect': 'terrain', 'params': {'grounds': [{'cells': '$m'}]}}, ", 99));
-    check_refused("limit of 19999 characters", "{'frames': '%s 0'}", repeat("0+", 10000));
-}
-
 static void animated_rates(void **state)
 {
     (void)state;
     const char *layer = "{'effect': 'particles', 'params': {'rate': '9 + sin(t)'}}, ";
     check_refused(MEMORY, "{'frames': 1000000, 'loop': true, 'layers': [%s]}", repeat(layer, 4096));
     check_refused("limit of 4096 layers", "{'frames': 10000, 'loop': true, 'layers': [%s]}",
-                  repeat(layer, 4097));
-    check_refused(MEMORY, "{'start': 1e5, 'layers': [%s]}", repeat(layer, 4096));
-    test_write_text("e.frag", "vec4 effect(vec2 p) { return p.xyxy; }");
-    check_refused("nested past the limit of 8",
-                  "{'passes': [{'fragment': 'e.frag'}], 'derived': {'d0': 't', %s}}",
-                  repeat("'d^': {'rate': '2 * d~'}, ", 40));
-    check_refused("limit of 4194304 frames", "{'start': 1e6, 'layers': [%s]}", layer);
+                  repeat(test_format("{'layers': [%s]}, ", layer), 2049));
+    check_refused(MEMORY, "{'start': 1e5, 'loop': true, 'layers': [%s]}", repeat(layer, 4096));
+    check_refused("limit of 4194304 frames", "{'start': 1e6, 'loop': true, 'layers': [%s]}", layer);
 }
 
 static void a_small_png_that_claims_a_huge_size(void **state)
@@ -218,7 +201,6 @@ int main(void)
         TEST(products_of_sizes),
         TEST(references_that_double),
         TEST(whatever_else_multiplies),
-        TEST(work_that_keeps_little_counts_too),
         TEST(animated_rates),
         TEST(a_small_png_that_claims_a_huge_size),
     };

@@ -183,9 +183,6 @@ static void mistakes_are_named_and_placed(void **state)
          "cycle: a -> b -> a"},
         {"{'layers': [{'effect': 'ribbon', 'params': {'segments': '9 + t'}}]}",
          "doc.json:1:57: error: layers[0].params.segments: \"segments\" cannot change with time"},
-        {"{'vars': {'v': 't'}, 'layers': [{'effect': 'particles', 'params': {'erosion': [0, "
-         "'$v']}}]}",
-         "erosion[1]: \"v\" changes with time"},
         {"{'vars': {'t': 1}}", "already use this name"},
         {"{'vars': {'n': 1}, 'frames': 'n', 'variants': {'long': {'n': 2}}}", "cannot differ"},
     };
