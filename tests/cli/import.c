@@ -93,7 +93,7 @@ static void test_missing_translator_is_named(void **state)
 {
     (void)state;
     test_write_text("a.frag", "void main() {\n float x = 1; gl_FragColor = vec4(x); }");
-    const struct test_run run = test_shell("PATH=. " FXB_BUILD_DIR "/fxbake validate a.frag");
+    const struct test_run run = test_shell("PATH=. '" FXB_BUILD_DIR "/fxbake' validate a.frag");
     check(run.status == 2);
     check_contains(run.err, "a.frag:2:");
     check_contains(run.err, "apt install glslang-tools");

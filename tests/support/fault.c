@@ -1,10 +1,13 @@
 #include "support/fault.h"
 
+/* LD_PRELOAD cannot hold a path with a space. */
 struct test_run test_run_with(struct test_fault fault, const char *command)
 {
     return test_shell("rm -rf out && cp -a old out && "
                       "ASAN_OPTIONS=$ASAN_OPTIONS:verify_asan_link_order=0 SABOTAGE='%s %d %d %d' "
-                      "LD_PRELOAD='" FXB_BUILD_DIR "/tests/saboteur.so' %s",
+                      "LD_LIBRARY_PATH='" FXB_BUILD_DIR
+                      "/tests'${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH} "
+                      "LD_PRELOAD=saboteur.so %s",
                       fault.kind, fault.event, fault.is_lasting, fault.code, command);
 }
 
