@@ -24,6 +24,13 @@ struct sorting {
     struct fxb_load load; /* for its arena and notices */
     struct fxb_footage *reels;
     int count;
+    struct fxb_map indexed; /* the folders whose shards are in `records` */
+    struct fxb_map records; /* a struct records for each FOLDER/FAMILY */
+};
+
+struct records {
+    struct fxb_shards shards;
+    int start; /* the number in the name of frame 0 */
 };
 
 static const char separators[] = "_-. (";
@@ -109,32 +116,53 @@ static int by_first_frame(const void *a, const void *b)
     return ((const struct fxb_shard *)a)->first - ((const struct fxb_shard *)b)->first;
 }
 
-/* *start is then the number in the name of frame 0. */
-static bool find_records(struct sorting *sorting, const struct run *run, struct fxb_shards *found,
-                         int *start, struct fxb_error *err)
+static bool index_records(struct sorting *sorting, const char *folder, struct fxb_error *err)
 {
     struct fxb_arena *arena = sorting->load.arena;
+    if (fxb_map_get(&sorting->indexed, folder))
+        return true;
+    fxb_map_put(&sorting->indexed, arena, folder, sorting);
+    const struct fxb_shards *shards = fxb_shards_in(sorting->job, folder);
+    if (shards->error) {
+        *err = *shards->error;
+        return false;
+    }
+    for (int i = 0; i < shards->count; i++) {
+        struct fxb_image_file named = {0};
+        split_name(arena, shards->items[i].file, &named);
+        if (!named.family)
+            continue;
+        const char *key = fxb_format(arena, "%s/%s", folder, named.family);
+        struct records *own = fxb_map_get(&sorting->records, key);
+        if (!own)
+            fxb_map_put(&sorting->records, arena, key, own = FXB_NEW(arena, struct records, 1));
+        *FXB_APPEND(arena, own->shards.items, own->shards.count) = shards->items[i];
+        own->start = named.number - shards->items[i].first;
+    }
+    return true;
+}
+
+static bool find_records(struct sorting *sorting, const struct run *run, struct records *found,
+                         struct fxb_error *err)
+{
+    struct fxb_arena *arena = sorting->load.arena;
+    struct fxb_shards *shards = &found->shards;
     struct fxb_map seen = {0};
     for (const struct fxb_image_file *file = run->files; file < run->files + run->count; file++) {
         if (fxb_map_get(&seen, file->folder))
             continue;
         fxb_map_put(&seen, arena, file->folder, sorting);
-        const struct fxb_shards *shards = fxb_shards_in(sorting->job, file->folder);
-        if (shards->error) {
-            *err = *shards->error;
+        if (!index_records(sorting, file->folder, err))
             return false;
-        }
-        for (int i = 0; i < shards->count; i++) {
-            struct fxb_image_file named = {0};
-            split_name(arena, shards->items[i].file, &named);
-            if (!named.family || strcmp(named.family, file->family) != 0)
-                continue;
-            *FXB_APPEND(arena, found->items, found->count) = shards->items[i];
-            *start = named.number - shards->items[i].first;
+        const struct records *own =
+            fxb_map_get(&sorting->records, fxb_format(arena, "%s/%s", file->folder, file->family));
+        for (int i = 0; own && i < own->shards.count; i++) {
+            *FXB_APPEND(arena, shards->items, shards->count) = own->shards.items[i];
+            found->start = own->start;
         }
     }
-    if (found->count)
-        qsort(found->items, (size_t)found->count, sizeof *found->items, by_first_frame);
+    if (shards->count)
+        qsort(shards->items, (size_t)shards->count, sizeof *shards->items, by_first_frame);
     return true;
 }
 
@@ -190,12 +218,11 @@ static bool add_run(struct sorting *sorting, const struct run *run, struct fxb_e
     struct fxb_arena *arena = sorting->load.arena;
     struct fxb_footage *footage = FXB_APPEND(arena, sorting->reels, sorting->count);
     footage->files = run->files;
-    struct fxb_shards shards = {0};
-    int start = 0;
-    if (run->files->family && !find_records(sorting, run, &shards, &start, err))
+    struct records records = {0};
+    if (run->files->family && !find_records(sorting, run, &records, err))
         return false;
-    if (shards.count)
-        return take_recorded(sorting, run, &shards, start, footage, err);
+    if (records.shards.count)
+        return take_recorded(sorting, run, &records.shards, records.start, footage, err);
     if (run->count == 1) {
         footage->reel = (struct fxb_reel){.name = fxb_path_stem(arena, run->files->path),
                                           .is_lone_image = true,

@@ -3,13 +3,10 @@
 #include "bake/footage.h"
 #include "bake/report.h"
 
-#include "base/file.h"
 #include "base/path.h"
 #include "base/simd.h"
 #include "output/picture.h"
 
-#include <spng.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -23,23 +20,6 @@ struct packing {
     struct fxb_delivery *delivery;
 };
 
-static bool read_png_size(const char *path, struct fxb_image *out)
-{
-    FILE *file = fxb_file_holds(path, 0, "\x89PNG", 4) ? fopen(path, "rbe") : NULL;
-    if (!file)
-        return false;
-    spng_ctx *png = spng_ctx_new(0);
-    struct spng_ihdr header;
-    struct fxb_error unused;
-    const bool ok = png && spng_set_png_file(png, file) == 0 && spng_get_ihdr(png, &header) == 0 &&
-                    fxb_image_check_size(path, header.width, header.height, &unused);
-    if (ok)
-        *out = (struct fxb_image){.width = (int)header.width, .height = (int)header.height};
-    spng_ctx_free(png);
-    fclose(file);
-    return ok;
-}
-
 struct measure {
     struct fxb_footage *footage;
     const char *path;
@@ -47,16 +27,12 @@ struct measure {
     struct fxb_shipment *shipment;
 };
 
-/* Other formats are decoded for their size, since a JPEG's depends on its EXIF rotation. */
 static void measure_image(void *context, int index)
 {
     struct measure *measure = (struct measure *)context + index;
     struct fxb_error err;
-    if (measure->shipment->has_failed || read_png_size(measure->path, &measure->image))
-        return;
-    if (fxb_picture_read(measure->path, &measure->image, &err))
-        free((void *)measure->image.pixels);
-    else
+    if (!measure->shipment->has_failed &&
+        !fxb_picture_measure(measure->path, &measure->image, &err))
         fxb_shipment_fail(measure->shipment, &err);
 }
 

@@ -92,25 +92,33 @@ bool fxb_picture_encode(const struct fxb_picture *picture, const struct fxb_outp
     return true;
 }
 
-bool fxb_picture_decode(const char *name, const void *bytes, size_t size, struct fxb_image *out,
-                        struct fxb_error *err)
+static bool read_file(const char *path, bool needs_pixels, struct fxb_image *out,
+                      struct fxb_error *err)
 {
-    const bool is_webp = size >= 4 && memcmp(bytes, "RIFF", 4) == 0;
-    const bool is_dds = size >= 4 && memcmp(bytes, "DDS ", 4) == 0;
-    if (!is_webp && !is_dds)
-        return fxb_image_decode(name, bytes, size, out, err);
-    if (!(is_webp ? decode_webp : fxb_dds_decode)(name, bytes, size, out, err))
-        return false;
-    out->hash = fxb_hash(bytes, size, 0);
-    return true;
+    struct fxb_load load = {.arena = fxb_arena_create()};
+    const struct fxb_source *file;
+    bool ok = fxb_load_file(&load, path, FXB_MAX_ASSET_BYTES, &file, err);
+    if (ok && strncmp(file->bytes, "RIFF", 4) == 0)
+        ok = decode_webp(path, (const uint8_t *)file->bytes, file->size, out, err);
+    else if (ok && strncmp(file->bytes, "DDS ", 4) == 0)
+        ok = fxb_dds_decode(path, (const uint8_t *)file->bytes, file->size, out, err);
+    else if (ok)
+        ok = (needs_pixels ? fxb_image_decode : fxb_image_measure)(path, file->bytes, file->size,
+                                                                   out, err);
+    fxb_arena_free(load.arena);
+    return ok;
 }
 
 bool fxb_picture_read(const char *path, struct fxb_image *out, struct fxb_error *err)
 {
-    struct fxb_load load = {.arena = fxb_arena_create()};
-    const struct fxb_source *file;
-    const bool ok = fxb_load_file(&load, path, FXB_MAX_ASSET_BYTES, &file, err) &&
-                    fxb_picture_decode(path, file->bytes, file->size, out, err);
-    fxb_arena_free(load.arena);
-    return ok;
+    return read_file(path, true, out, err);
+}
+
+bool fxb_picture_measure(const char *path, struct fxb_image *out, struct fxb_error *err)
+{
+    if (!read_file(path, false, out, err))
+        return false;
+    free((void *)out->pixels);
+    out->pixels = NULL;
+    return true;
 }

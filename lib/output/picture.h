@@ -27,12 +27,11 @@ bool fxb_png_encode(const struct fxb_picture *picture, enum fxb_compression comp
                     struct fxb_pool *pool, struct fxb_buffer *file, struct fxb_error *err);
 /* Whether the file is a PNG that fxb_png_encode wrote. */
 bool fxb_png_is_ours(const char *path);
-/* Reads back a file of any of these formats (of a DDS, the largest level), like fxb_image_decode.
- */
-bool fxb_picture_decode(const char *name, const void *bytes, size_t size, struct fxb_image *out,
-                        struct fxb_error *err);
-/* The same, from a path. The file is no input of a document, and is not kept. */
+/* Reads a JPEG, or a file of any of these formats (of a DDS, the largest level). It is no input of
+ * a document. The caller frees the pixels with free(). */
 bool fxb_picture_read(const char *path, struct fxb_image *out, struct fxb_error *err);
+/* Its size alone. */
+bool fxb_picture_measure(const char *path, struct fxb_image *out, struct fxb_error *err);
 /* Carries colour `distance` pixels under alpha 0, in place. For straight alpha. */
 void fxb_bleed(uint8_t *pixels, int width, int height, size_t stride, int distance);
 

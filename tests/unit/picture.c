@@ -69,8 +69,9 @@ static struct test_picture read_back(const char *path)
     size_t size;
     const char *bytes = test_read(path, &size);
     struct fxb_image image;
-    check(!fxb_picture_decode(path, bytes, size / 2, &image, &err));
-    check_ok(fxb_picture_decode(path, bytes, size, &image, &err), &err);
+    test_write("half", bytes, size / 2);
+    check(!fxb_picture_read("half", &image, &err));
+    check_ok(fxb_picture_read(path, &image, &err), &err);
     fxb_arena_defer(test_arena(), free, (void *)image.pixels);
     return (struct test_picture){image.width, image.height, image.pixels};
 }
@@ -337,6 +338,34 @@ static void bleed_matches_its_definition_and_keeps_to_its_box(void **state)
     }
 }
 
+static void dds_files_of_other_tools_are_read(void **state)
+{
+    (void)state;
+    /* DDS_PIXELFORMAT from its flags on: RGBA, BGRX, BGR, grey with alpha, and a padded DXT1. */
+    static const uint32_t formats[][7] = {
+        {0x41, 0, 32, 0xff, 0xff00, 0xff0000, 0xff000000}, {0x40, 0, 32, 0xff0000, 0xff00, 0xff, 0},
+        {0x40, 0, 24, 0xff0000, 0xff00, 0xff, 0},          {0x20001, 0, 16, 0xff, 0, 0, 0xff00},
+        {0x5, 0x31545844, 24, 0xff0000, 0xff00, 0xff, 0},  {0x40, 0, 16, 0xf800, 0x7e0, 0x1f, 0}};
+    const struct fxb_output output = {.path = "a.dds", .dds_format = FXB_DDS_RGBA};
+    const size_t size = save(view(draw(GREY_ALPHA_NOISE, 32, 16)), output, NULL);
+    char *bytes = (char *)test_read("a.dds", NULL);
+    for (size_t i = 128; i < size; i++)
+        bytes[i] = (char)(i * i / 7);
+    for (size_t i = 0; i < FXB_COUNT(formats); i++) {
+        memcpy(bytes + 80, formats[i], sizeof formats[i]);
+        test_write("b.dds", bytes, size);
+        struct fxb_image image;
+        const bool is_read = fxb_picture_read("b.dds", &image, &err);
+        check(is_read == (i < FXB_COUNT(formats) - 1)); /* the last has 5 and 6 bits a channel */
+        if (!is_read)
+            continue;
+        fxb_arena_defer(test_arena(), free, (void *)image.pixels);
+        const struct test_picture got = {image.width, image.height, image.pixels};
+        check(test_compare(got, read_with_ffmpeg("b.dds", 32, 16)).largest <= (i == 4 ? 2 : 0));
+    }
+    check_contains(err.message, "8 bits a channel");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -352,6 +381,7 @@ int main(void)
         TEST(grey_dds_is_the_picture_over_black),
         TEST(mipmaps_weigh_colour_by_alpha),
         TEST(bleed_matches_its_definition_and_keeps_to_its_box),
+        TEST(dds_files_of_other_tools_are_read),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
