@@ -9,6 +9,7 @@
 #include <malloc.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 enum {
     BAND_BYTES = 4 << 20,    /* of tiles are painted, and then let go of */
@@ -128,6 +129,21 @@ static bool claim_pages(struct fxb_sink *sink, int count, struct fxb_error *err)
     return true;
 }
 
+/* For the pages that are known before rendering. What the tiles take depends on the frames. */
+static bool check_memory(const struct fxb_sheet *sheet, struct fxb_error *err)
+{
+    size_t size = 1;
+    for (int i = 0; i < sheet->page_count; i++)
+        size = MAX(size, fxb_pixel_offset(0, sheet->pages[i].height, sheet->pages[i].width));
+    void *room = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (room == MAP_FAILED)
+        return fxb_fail(err, sheet->output->path, "out of memory: a page needs %zu MiB",
+                        size >> 20) ||
+               fxb_hint(err, "lower max_size");
+    munmap(room, size);
+    return true;
+}
+
 static bool sheet_open(struct fxb_sink *sink, struct fxb_error *err)
 {
     const struct fxb_output *output = &sink->output;
@@ -152,7 +168,7 @@ static bool sheet_open(struct fxb_sink *sink, struct fxb_error *err)
                         output->path, output->columns);
     if (output->layout == FXB_LAYOUT_GRID && !crops(output))
         fxb_layout_grid(sheet);
-    return claim_pages(sink, MAX(sheet->page_count, 1), err);
+    return check_memory(sheet, err) && claim_pages(sink, MAX(sheet->page_count, 1), err);
 }
 
 static bool sheet_prepare(struct fxb_sink *sink, const struct fxb_frame *frame,
@@ -270,11 +286,7 @@ static bool write_image(struct fxb_sink *sink, int index, bool is_normals, struc
     const struct fxb_sheet *sheet = &state->sheet;
     const struct fxb_sheet_page *page = &sheet->pages[index];
     const size_t count = (size_t)page->width * (size_t)page->height;
-    struct painting painting = {sheet, NULL, is_normals, calloc(count, 4)};
-    if (!painting.pixels)
-        return fxb_fail(err, sink->output.path, "there is not the memory for a page of %dx%d",
-                        page->width, page->height) ||
-               fxb_hint(err, "lower max_size");
+    struct painting painting = {sheet, NULL, is_normals, fxb_alloc(count, 4)};
     struct fxb_output format = sink->output;
     if (is_normals) {
         fxb_normals_flat(painting.pixels, count);

@@ -71,6 +71,56 @@ static void test_a_frame_too_large_writes_nothing(void **state)
     assert_string_equal(check_shell("ls -A").out, "");
 }
 
+/* About 400 MiB of frames. Some repeat the one before, and the last repeat some whose pages are
+ * already written. */
+static void test_pages_are_written_as_they_fill(void **state)
+{
+    (void)state;
+    test_write_counter("a.json", "");
+    const char *const layouts[] = {"grid", "packed"};
+    for (size_t i = 0; i < FXB_COUNT(layouts); i++) {
+        double peaks[2];
+        for (int k = 0; k < 2; k++) {
+            check_shell("command time -f %%M -o peak fxbake bake a.json -j 2 --size 640 --frames %d"
+                        " --set 'level=mod(frame - (mod(frame, 9) == 8), 256)' --layout %s"
+                        " --max-size 1300 --compression fast -o s.png",
+                        k ? 300 : 20, layouts[i]);
+            peaks[k] = strtod(test_read("peak", NULL), NULL) / 1024;
+        }
+#ifdef FXB_SANITIZED
+        peaks[0] = INFINITY; /* a sanitizer keeps freed memory */
+#endif
+        check(peaks[1] < peaks[0] + 200);
+        int number = 0;
+        for (int page = 0; number < 300; page++) {
+            const char *stem = page ? test_format("s.page%d", page) : "s";
+            const struct fxb_json *frames =
+                test_member(test_load_json(test_format("%s.sheet.json", stem)), "frames");
+            const struct test_picture picture =
+                page % 6 ? (struct test_picture){0} : test_read_png(test_format("%s.png", stem));
+            check(frames->count >= 4 || number + frames->count == 300);
+            for (int k = 0; k < frames->count; k++, number++) {
+                assert_string_equal(frames->items[k]->key, test_format("a_%04d", number));
+                const struct fxb_box at = test_json_box(frames->items[k], "frame");
+                if (picture.pixels)
+                    check_pixel(picture, at.x + 639, at.y + 639, fmin(10 * number, 255),
+                                (number - (number % 9 == 8)) % 256, 0, 255);
+            }
+        }
+    }
+}
+
+#ifndef FXB_SANITIZED /* a sanitizer cannot start under a cap */
+static void test_a_page_too_large_for_memory_is_refused_by_name(void **state)
+{
+    (void)state;
+    test_write_counter("a.json", "");
+    check_fails(1, "s.png: error: out of memory: a page needs 1024 MiB; lower max_size",
+                "ulimit -v 1048576; fxbake bake a.json -j 2 --size 2048 --frames 64"
+                " --max-size 16384 -o s.png");
+}
+#endif
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -79,6 +129,10 @@ int main(void)
         TEST(test_one_document_gives_two_densities),
         TEST(test_bytes_do_not_depend_on_threads),
         TEST(test_a_frame_too_large_writes_nothing),
+        TEST(test_pages_are_written_as_they_fill),
+#ifndef FXB_SANITIZED
+        TEST(test_a_page_too_large_for_memory_is_refused_by_name),
+#endif
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

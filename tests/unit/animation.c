@@ -86,6 +86,10 @@ static void apng_is_exact(void **state)
     check_contains(test_bake_clip(clip).notices, "browsers slow down");
     check_exact(with_ffmpeg("b.apng"), paint_sprite, 10);
     check_reader("b.apng", with_ffmpeg("b.apng"), 120000 / 1001.0, false, 0);
+
+    clip = (struct test_footage){.path = "c.apng", .keys = clip.keys, .paint = paint_soft};
+    test_bake_clip(clip);
+    check_shell("test $(stat -c %%s c.apng) -lt $(stat -c %%s a.apng)");
 }
 
 static void webp_is_exact(void **state)

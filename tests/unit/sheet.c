@@ -278,6 +278,19 @@ static void test_five_thousand_boxes_pack_densely_and_apart(void **state)
     }
 }
 
+static void test_a_long_clip_of_repeats_stays_on_one_page(void **state)
+{
+    (void)state;
+    enum { COUNT = 9000 };
+    const struct test_reel three = numbered("a", 3, 4, 0);
+    struct test_picture *frames = FXB_NEW(test_arena(), struct test_picture, COUNT);
+    for (int i = 0; i < COUNT; i++)
+        frames[i] = three.frames[i % 3];
+    const struct fxb_json *json = bake("'layout': 'packed', 'max_size': 16", frames, COUNT);
+    check(test_member(json, "animations/a")->count == COUNT);
+    check_rebuilds(test_member(json, "frames/a_8999"), test_read_png("s.png"), frames[2], false);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -296,6 +309,7 @@ int main(void)
         TEST(test_normals_follow_the_slope),
         TEST(test_true_normals_are_used_and_tell_repeats_apart),
         TEST(test_five_thousand_boxes_pack_densely_and_apart),
+        TEST(test_a_long_clip_of_repeats_stays_on_one_page),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -230,6 +230,14 @@ static void the_reader_refuses_what_is_no_video(void **state)
     }
 }
 
+static void a_rate_may_have_terms_of_any_size(void **state)
+{
+    (void)state;
+    test_bake_clip((struct test_footage){
+        .path = "a.webm", .fps = {INT32_MAX, INT32_MAX / 25}, .paint = test_paint_noise});
+    check_contains(check_shell("ffprobe -v error -show_format a.webm").out, "duration=0.400");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -242,6 +250,7 @@ int main(void)
         TEST(bad_options_are_refused_at_open),
         TEST(a_failed_write_is_an_error),
         TEST(the_reader_refuses_what_is_no_video),
+        TEST(a_rate_may_have_terms_of_any_size),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
