@@ -161,7 +161,7 @@ static bool visit_content(struct analysis *analysis, struct fxb_layer *layer, st
     }
     if (layer->effect) {
         analysis->build->scene->has_feedback |= has_feedback(layer->effect);
-        is_still = is_still && !has_feedback(layer->effect) && !layer->reads.time;
+        is_still = is_still && !has_feedback(layer->effect) && !layer->effect->reads_clock;
     }
     layer->has_still_content = is_still;
     return true;

@@ -128,27 +128,10 @@ static void notice_missing_input(const struct fxb_reading *reading, bool has_ben
         fxb_load_notice(reading->build->load,
                         "%s is a filter, and has nothing to work on; list a layer before it",
                         effect->name);
-    if (!effect->is_filter && !effect->filter_when && !effect->is_builtin &&
-        reading->layer->reads.input)
+    if (!effect->is_filter && !effect->filter_when && !effect->is_builtin && effect->reads_input)
         fxb_load_notice(reading->build->load,
                         "%s is a generator, so fx_input reads nothing; set \"kind\": \"filter\"",
                         effect->name);
-}
-
-/* The text may be long, so it is searched once for all layers and clips. */
-static struct fxb_reads reads_of(struct fxb_load *load, const struct fxb_effect *effect)
-{
-    const char *key = fxb_format(load->arena, "reads %p", (void *)effect);
-    struct fxb_reads *reads = fxb_map_get(&load->made, key);
-    if (reads)
-        return *reads;
-    reads = FXB_NEW(load->arena, struct fxb_reads, 1);
-    fxb_map_put(&load->made, load->arena, key, reads);
-    reads->time = fxb_effect_mentions(effect, "fx_time") ||
-                  fxb_effect_mentions(effect, "fx_progress") ||
-                  fxb_effect_mentions(effect, "fx_frame");
-    reads->input = fxb_effect_mentions(effect, "fx_input(");
-    return *reads;
 }
 
 bool fxb_instance_parse(const struct fxb_reading *reading, const struct fxb_json *effect,
@@ -169,7 +152,6 @@ bool fxb_instance_parse(const struct fxb_reading *reading, const struct fxb_json
             fxb_error_hint(err, "for the folder, write \"./%s\"", reference);
         return fxb_json_blame(err, effect);
     }
-    layer->reads = reads_of(reading->build->load, layer->effect);
     struct fxb_reading within = *reading;
     within.scope = manifest_scope(reading);
     if (!fxb_args_parse(&within, &layer->effect->signature, params, false, &layer->args, err))

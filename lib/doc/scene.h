@@ -80,11 +80,6 @@ struct fxb_target_size {
     struct fxb_value *scale, *size, *texel; /* may be NULL */
 };
 
-/* What an effect's GLSL reads, of that which its parameters do not show. */
-struct fxb_reads {
-    bool time, input;
-};
-
 enum fxb_layer_kind { FXB_LAYER_EFFECT, FXB_LAYER_GROUP, FXB_LAYER_USE, FXB_LAYER_BACKGROUND };
 
 struct fxb_layer {
@@ -104,7 +99,6 @@ struct fxb_layer {
     struct fxb_link mask;
 
     const struct fxb_effect *effect;
-    struct fxb_reads reads;
     struct fxb_args args;
     struct fxb_step *steps;
     int step_count;

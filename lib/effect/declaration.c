@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+enum { LONGEST_NAME = 1024 }; /* that GLSL allows */
+
 int fxb_type_components(const struct fxb_token *type)
 {
     if (fxb_token_among(type, "float int uint bool"))
@@ -74,43 +76,29 @@ struct fxb_token *fxb_declarations_read(struct fxb_arena *arena, struct fxb_toke
         return fxb_token_until(token, ";");
     struct fxb_declaration shared = {.first = token};
     shared.type = read_qualifiers(token, &shared.storage);
-    if (shared.type->kind != FXB_TOKEN_WORD || fxb_token_among(shared.type, "return else do"))
-        return fxb_token_next(token);
+    if (shared.type->kind != FXB_TOKEN_WORD || strlen(shared.type->text) > LONGEST_NAME ||
+        fxb_token_among(shared.type, "return else do"))
+        return fxb_token_next(shared.type - (shared.type > token));
 
     /* Appending may move the array, and so cannot be taken back: check all of it first. */
     struct fxb_token *names = read_bracket(shared.type + 1, &shared);
-    struct fxb_declaration variable;
-    for (int is_checked = 0; is_checked < 2; is_checked++) {
-        struct fxb_token *name = names;
-        do {
-            variable = shared;
-            if (!read_declarator(name, &variable))
-                return fxb_token_next(token);
-            if (is_checked)
-                *FXB_APPEND(arena, *declarations, *count) = variable;
-            name = variable.end + 1;
-        } while (fxb_token_is(variable.end, ","));
-        for (const struct fxb_token *inside = token; inside < variable.end; inside++)
-            if (inside->in_directive)
-                return fxb_token_next(token);
+    struct fxb_declaration variable = shared;
+    bool is_whole = read_declarator(names, &variable);
+    while (is_whole && fxb_token_is(variable.end, ","))
+        is_whole = read_declarator(variable.end + 1, &variable);
+    /* What was read is not read again, or a long statement would cost its length squared. */
+    if (!is_whole && variable.equals)
+        return variable.end;
+    if (!is_whole)
+        return shared.type > token ? shared.type : fxb_token_next(token);
+    shared.semicolon = variable.end;
+    for (const struct fxb_token *inside = token; inside < shared.semicolon; inside++)
+        if (inside->in_directive)
+            return shared.semicolon;
+    for (struct fxb_token *name = names; name < shared.semicolon; name = variable.end + 1) {
+        variable = shared;
+        read_declarator(name, &variable);
+        *FXB_APPEND(arena, *declarations, *count) = variable;
     }
-    return variable.end;
-}
-
-const char *fxb_declaration_comment(struct fxb_arena *arena, const struct fxb_declaration *variable)
-{
-    const struct fxb_token *places[] = {variable->name, fxb_token_until(variable->end, ";")};
-    for (size_t i = 0; i < FXB_COUNT(places); i++) {
-        const char *at = places[i]->start + strlen(places[i]->text);
-        at += strspn(at, " \t");
-        if (at[0] != '/' || (at[1] != '/' && at[1] != '*'))
-            continue;
-        at += 2 + strspn(at + 2, " \t");
-        char *comment = fxb_arena_copy(arena, at, strcspn(at, "\n")),
-             *close = strstr(comment, "*/");
-        if (close)
-            *close = '\0';
-        return comment;
-    }
-    return "";
+    return shared.semicolon;
 }

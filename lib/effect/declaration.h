@@ -20,6 +20,7 @@ struct fxb_declaration {
     struct fxb_token *bracket; /* an array's [, after the type or the name; or NULL */
     struct fxb_token *equals;  /* before its initialiser; or NULL */
     struct fxb_token *end;     /* its , or ; */
+    struct fxb_token *semicolon;
 };
 
 /* How many numbers a scalar, vector or matrix holds; 0 for any other word. */
@@ -30,8 +31,5 @@ bool fxb_type_is_sampler(const struct fxb_token *type);
  * them to an arena's array. Returns the token from which to look for the next. */
 struct fxb_token *fxb_declarations_read(struct fxb_arena *arena, struct fxb_token *token,
                                         struct fxb_declaration **declarations, int *count);
-/* The comment after the name, or else the one that ends the statement's line; or "". */
-const char *fxb_declaration_comment(struct fxb_arena *arena,
-                                    const struct fxb_declaration *variable);
 
 #endif

@@ -5,7 +5,6 @@
 #include "base/path.h"
 #include "base/suggest.h"
 #include "effect/import.h"
-#include "effect/macro_growth.h"
 #include "effect/manifest.h"
 
 #include <string.h>
@@ -41,7 +40,7 @@ const char *fxb_effect_kind(const struct fxb_effect *effect)
     return is_either ? "generator or filter" : "generator";
 }
 
-bool fxb_effect_mentions(const struct fxb_effect *effect, const char *word)
+static bool mentions(const struct fxb_effect *effect, const char *word)
 {
     for (int i = 0; i < effect->pass_count; i++) {
         const struct fxb_pass *pass = &effect->passes[i];
@@ -102,9 +101,11 @@ bool fxb_effect_load(struct fxb_load *load, const char *reference, const struct 
     }
     struct fxb_effect *effect = FXB_NEW(load->arena, struct fxb_effect, 1);
     effect->is_builtin = fxb_path_is_builtin(path);
-    if (!read_effect(load, path, effect, err) ||
-        (!effect->is_builtin && !fxb_check_macro_growth(effect, path, err)))
+    if (!read_effect(load, path, effect, err))
         return false;
+    effect->reads_clock = mentions(effect, "fx_time") || mentions(effect, "fx_progress") ||
+                          mentions(effect, "fx_frame");
+    effect->reads_input = mentions(effect, "fx_input(");
     fxb_map_put(&load->made, load->arena, key, effect);
     *out = effect;
     return true;

@@ -5,6 +5,12 @@
 
 #include "value/fields.h"
 
+enum {
+    FXB_MAX_PASSES = 256,
+    FXB_MAX_UNIFORMS = 4096,  /* of an imported shader */
+    FXB_MAX_TOKENS = 2000000, /* of one shader, with its includes and what its macros make */
+};
+
 enum fxb_param_type {
     FXB_PARAM_NUMBER,
     FXB_PARAM_INTEGER,
@@ -90,6 +96,7 @@ struct fxb_derived {
 struct fxb_signature {
     struct fxb_param *params;
     int param_count;
+    struct fxb_map indices; /* a parameter's name -> its int index */
     struct fxb_derived *derived;
     int derived_count;
 };
@@ -140,10 +147,9 @@ struct fxb_channel {
 
 /* Its GLSL is ES 3.00 with includes expanded and no #version: see effect/glsl.h. */
 struct fxb_pass {
-    const char *directives; /* #extension lines, which must come first; may be NULL */
-    const char *fragment;   /* defines `vec4 ENTRY(vec2 position)` */
-    const char *entry;      /* NULL is "effect" */
-    const char *vertex;     /* defines main() */
+    const char *fragment; /* defines `vec4 ENTRY(vec2 position)` */
+    const char *entry;    /* NULL is "effect" */
+    const char *vertex;   /* defines main() */
     enum fxb_geometry geometry;
     const struct fxb_json *count, *when; /* expressions; the pass runs if `when` is not 0 */
     const char *target;                  /* NULL: the layer's own picture */
@@ -167,6 +173,7 @@ struct fxb_effect {
     bool is_filter;
     const struct fxb_json *filter_when; /* an expression: a filter unless it is always 0 */
     bool is_builtin, is_imported;       /* fxb_effect_load sets these */
+    bool reads_clock, reads_input;      /* and these, by the names in its GLSL */
     bool draws_edges;                   /* it antialiases the rect's border itself */
     bool has_normals;                   /* under FX_NORMALS it draws its normals */
     enum fxb_encoding result;           /* what the passes into the layer's own picture give */
@@ -179,6 +186,7 @@ struct fxb_effect {
     int check_count;
     const char **files; /* that the #line directives number */
     int file_count;
+    struct fxb_map marks; /* a file -> its int line 0 */
     /* Optional: rewrites a whole shader that the driver refused. With false, the driver's own
      * error stands, with any err->hint, unless this has set err->code. */
     bool (*repair)(const struct fxb_effect *effect, bool is_vertex, const char *source,
@@ -199,7 +207,5 @@ const struct fxb_param *fxb_param_find(const struct fxb_signature *signature, co
 int fxb_target_index(const struct fxb_effect *effect, const char *name);
 /* "generator", "filter", or "generator or filter" where that depends on the layer. */
 const char *fxb_effect_kind(const struct fxb_effect *effect);
-/* Whether the text of any pass holds `word`. */
-bool fxb_effect_mentions(const struct fxb_effect *effect, const char *word);
 
 #endif

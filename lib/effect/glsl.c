@@ -5,6 +5,7 @@
 #include "base/path.h"
 
 #include <regex.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -23,21 +24,41 @@ struct expansion {
     struct fxb_load *load;
     struct fxb_effect *effect;
     struct fxb_buffer *glsl;
-    struct fxb_map seen;
-    size_t size; /* of what was there, and of every file that has been opened */
+    struct fxb_map seen;   /* a guard -> its inclusion */
+    struct fxb_map opened; /* a path -> its source */
+    size_t size;           /* of what was there, and of every file that has been opened */
     int open_ifs;
 };
 
 void fxb_glsl_mark(struct fxb_arena *arena, struct fxb_effect *effect, const char *file, int line,
                    struct fxb_buffer *glsl)
 {
-    int index = 0;
-    while (file && index < effect->file_count && strcmp(effect->files[index], file) != 0)
-        index++;
-    if (file && index == effect->file_count)
+    int *first = file ? fxb_map_get(&effect->marks, file) : &(int){0};
+    if (!first) {
         *FXB_APPEND(arena, effect->files, effect->file_count) = file;
-    const long long mark = (file ? (index + 1LL) * FXB_LINES_PER_FILE : 0) + line;
-    fxb_buffer_printf(glsl, "\n#line %lld\n", mark);
+        first = FXB_NEW(arena, int, 1);
+        *first = effect->file_count * FXB_LINES_PER_FILE;
+        fxb_map_put(&effect->marks, arena, file, first);
+    }
+    fxb_buffer_printf(glsl, "\n#line %d\n", *first + line);
+}
+
+void fxb_glsl_blame(const struct fxb_effect *effect, long mark, struct fxb_error *err)
+{
+    const long index = mark / FXB_LINES_PER_FILE - 1;
+    const bool is_users = index >= 0 && index < effect->file_count;
+    snprintf(err->file, sizeof err->file, "%s",
+             effect->file_count ? effect->files[is_users ? index : 0] : effect->name);
+    err->line = is_users ? (int)(mark % FXB_LINES_PER_FILE) : 0;
+}
+
+bool fxb_token_has_room(const struct fxb_load *load, const struct fxb_effect *effect,
+                        const struct fxb_token *token, struct fxb_error *err)
+{
+    if (fxb_load_has_room(load, err))
+        return true;
+    fxb_glsl_blame(effect, token->line, err);
+    return fxb_hint(err, "make the shader smaller");
 }
 
 const char *fxb_effect_file(struct fxb_arena *arena, const char *folder, const char *name)
@@ -58,16 +79,43 @@ static const char *after_directive(const char *line, const char *word)
     return strncmp(line, word, strlen(word)) == 0 ? line + strlen(word) : NULL;
 }
 
-/* The name in `#include "name"` or `#include <name>`, or NULL for another line. */
-static const char *included_name(struct fxb_arena *arena, const char *line)
+const char *fxb_included_name(struct fxb_arena *arena, const char *at)
 {
-    line = after_directive(line, "include");
-    if (!line)
-        return NULL;
-    line += strspn(line, " \t");
-    if (*line != '"' && *line != '<')
-        return NULL;
-    return fxb_arena_copy(arena, line + 1, strcspn(line + 1, "\">\n"));
+    at += strspn(at, " \t");
+    return *at == '"' || *at == '<' ? fxb_arena_copy(arena, at + 1, strcspn(at + 1, "\">\n"))
+                                    : NULL;
+}
+
+bool fxb_load_shader(struct fxb_load *load, const struct fxb_effect *effect, const char *path,
+                     int depth, const struct fxb_source **out, struct fxb_error *err)
+{
+    if (depth >= FXB_MAX_NESTING || effect->file_count >= MOST_FILES)
+        return fxb_reject(err, NULL, "includes pass the limit of %d deep or %d files",
+                          FXB_MAX_NESTING, MOST_FILES);
+    return fxb_load_text(load, path, out, err);
+}
+
+/* Compilers join a line that ends in a backslash to the next before all else, even within a word or
+ * a comment. Empty lines follow it, so that the rest keep their numbers. */
+static const char *join_lines(struct fxb_arena *arena, const char *text)
+{
+    if (!strstr(text, "\\\n"))
+        return text;
+    char *joined = fxb_arena_alloc(arena, strlen(text) + 1, 1), *to = joined;
+    for (size_t owed = 0; *text; text++) {
+        if (text[0] == '\\' && text[1] == '\n') {
+            owed++;
+            text++;
+            continue;
+        }
+        if (*text == '\n' && owed) {
+            *to++ = ' '; /* after a backslash that joining has left last */
+            to = (char *)memset(to, '\n', owed) + owed;
+            owed = 0;
+        }
+        *to++ = *text;
+    }
+    return joined;
 }
 
 /* Whether a block comment is open at the end of the line. */
@@ -131,17 +179,17 @@ static bool expand_once(struct expansion *expansion, const struct fxb_source *so
 static bool include(struct expansion *expansion, const struct fxb_source *from, int line,
                     const char *name, int depth, struct fxb_error *err)
 {
-    const char *path = fxb_effect_file(expansion->load->arena, from->folder, name);
-    if (depth == FXB_MAX_NESTING || expansion->effect->file_count >= MOST_FILES)
-        return fxb_reject_line(err, from->path, line,
-                               "includes pass the limit of %d deep or %d files", FXB_MAX_NESTING,
-                               MOST_FILES);
-    const struct fxb_source *source;
-    if (fxb_load_text(expansion->load, path, &source, err))
+    struct fxb_arena *arena = expansion->load->arena;
+    const char *path = fxb_effect_file(arena, from->folder, name);
+    const struct fxb_source *source = fxb_map_get(&expansion->opened, path);
+    if (source || fxb_load_shader(expansion->load, expansion->effect, path, depth, &source, err)) {
+        fxb_map_put(&expansion->opened, arena, path, (void *)source);
         return expand_once(expansion, source, depth + 1, err);
+    }
+    const bool is_limit = !*err->file;
     fxb_error_set(err, FXB_BAD_INPUT, from->path, line, "cannot include \"%s\": %s", name,
                   err->message);
-    if (expansion->open_ifs <= 0)
+    if (is_limit || expansion->open_ifs <= 0)
         return false;
     /* Only the compiler knows whether this branch counts. */
     fxb_buffer_printf(expansion->glsl, "#error %s\n", err->message);
@@ -160,9 +208,10 @@ static bool expand(struct expansion *expansion, const struct fxb_source *source,
     fxb_glsl_mark(arena, expansion->effect, source->path, 1, expansion->glsl);
     bool in_comment = false, has_branch_marks = false;
     int line = 1;
-    for (const char *at = source->bytes; *at; line++) {
+    for (const char *at = join_lines(arena, source->bytes); *at; line++) {
         const char *end = strchrnul(at, '\n');
-        const char *name = in_comment ? NULL : included_name(arena, at);
+        const char *rest = in_comment ? NULL : after_directive(at, "include");
+        const char *name = rest ? fxb_included_name(arena, rest) : NULL;
         if (name) {
             if (!include(expansion, source, line, name, depth, err))
                 return false;
@@ -173,7 +222,7 @@ static bool expand(struct expansion *expansion, const struct fxb_source *source,
             in_comment = ends_in_comment(at, end, in_comment);
             add_line(expansion->glsl, at, end);
             /* A branch that is skipped takes its marks with it. */
-            if (ends_branch && has_branch_marks && !in_comment && end[-1] != '\\')
+            if (ends_branch && has_branch_marks && !in_comment)
                 fxb_glsl_mark(arena, expansion->effect, source->path, line + 1, expansion->glsl);
         }
         at = *end ? end + 1 : end;
@@ -186,7 +235,11 @@ bool fxb_glsl_append(struct fxb_load *load, struct fxb_effect *effect,
                      struct fxb_error *err)
 {
     struct expansion expansion = {.load = load, .effect = effect, .glsl = glsl, .size = glsl->size};
-    return expand_once(&expansion, source, 0, err);
+    if (!expand_once(&expansion, source, 0, err))
+        return false;
+    return glsl->size <= FXB_MAX_TOKENS || fxb_count_tokens(glsl->data) <= FXB_MAX_TOKENS ||
+           fxb_reject(err, source->path, "the shader and its includes pass the limit of %d tokens",
+                      FXB_MAX_TOKENS);
 }
 
 bool fxb_glsl_reject(const struct fxb_effect *effect, const char *log, struct fxb_error *err)
@@ -210,11 +263,7 @@ bool fxb_glsl_reject(const struct fxb_effect *effect, const char *log, struct fx
         text += strncmp(text, openings[i], strlen(openings[i])) == 0 ? strlen(openings[i]) : 0;
     const long mark =
         is_placed ? strtol(log + parts[parts[2].rm_so < 0 ? 3 : 2].rm_so, NULL, 10) : 0;
-    const long index = mark / FXB_LINES_PER_FILE - 1;
-    const int length = (int)strcspn(text, "\n");
-    if (index >= 0 && index < effect->file_count)
-        return fxb_reject_line(err, effect->files[index], (int)(mark % FXB_LINES_PER_FILE), "%.*s",
-                               length, text);
-    return fxb_reject(err, effect->file_count ? effect->files[0] : effect->name, "%.*s", length,
-                      text);
+    fxb_error_set(err, FXB_BAD_INPUT, NULL, 0, "%.*s", (int)strcspn(text, "\n"), text);
+    fxb_glsl_blame(effect, mark, err);
+    return false;
 }

@@ -3,6 +3,7 @@
 #define FXB_EFFECT_GLSL_H
 
 #include "effect/effect.h"
+#include "effect/scan.h"
 
 /* Drivers lose a #line's source number, so the file goes into the line number:
  * (index in effect->files + 1) * FXB_LINES_PER_FILE + line. Lower numbers are generated code. */
@@ -13,11 +14,25 @@ void fxb_glsl_mark(struct fxb_arena *arena, struct fxb_effect *effect, const cha
                    struct fxb_buffer *glsl);
 /* An included file lies in `folder`, but "common/..." falls back on the built-in effects/common. */
 const char *fxb_effect_file(struct fxb_arena *arena, const char *folder, const char *name);
+/* The name between the quotes or angle brackets that `at` points to; or NULL. */
+const char *fxb_included_name(struct fxb_arena *arena, const char *at);
+/* Reads a file of GLSL or HLSL, `depth` includes deep. The error for a limit names no file. */
+bool fxb_load_shader(struct fxb_load *load, const struct fxb_effect *effect, const char *path,
+                     int depth, const struct fxb_source **out, struct fxb_error *err);
 /* Appends the source, marked, with each #include expanded once. */
 bool fxb_glsl_append(struct fxb_load *load, struct fxb_effect *effect,
                      const struct fxb_source *source, struct fxb_buffer *glsl,
                      struct fxb_error *err);
 /* Sets an input error from a compiler's log, at the user's file and line. Returns false. */
 bool fxb_glsl_reject(const struct fxb_effect *effect, const char *log, struct fxb_error *err);
+/* Sets an input error at the token's own file and line, and yields false. */
+#define fxb_token_reject(effect, token, err, ...)                                                  \
+    (fxb_error_set(err, FXB_BAD_INPUT, NULL, 0, __VA_ARGS__),                                      \
+     fxb_glsl_blame(effect, (token)->line, err), fxb_false())
+/* Gives an error the place of a marked line. */
+void fxb_glsl_blame(const struct fxb_effect *effect, long mark, struct fxb_error *err);
+/* Rewriting can multiply a shader's text, so it asks this as it goes: see fxb_load_has_room. */
+bool fxb_token_has_room(const struct fxb_load *load, const struct fxb_effect *effect,
+                        const struct fxb_token *token, struct fxb_error *err);
 
 #endif

@@ -4,8 +4,6 @@
 #include "base/path.h"
 #include "effect/isf.h"
 
-enum { MOST_PASSES = 256 };
-
 static const char shared_preamble[] =
     "#define vv_FragNormCoord isf_FragNormCoord\n"
     "varying vec2 isf_FragNormCoord;\n"
@@ -89,8 +87,8 @@ static bool add_targets(struct fxb_port *port, const struct fxb_json *header,
 {
     struct fxb_effect *effect = port->effect;
     const struct fxb_json *passes = fxb_isf_get(header, "PASSES");
-    if (passes && passes->count > MOST_PASSES)
-        return fxb_json_reject(err, passes, "there are more than the limit of %d", MOST_PASSES);
+    if (passes && passes->count > FXB_MAX_PASSES)
+        return fxb_json_reject(err, passes, "there are more than the limit of %d", FXB_MAX_PASSES);
     for (int i = 0; passes && i < passes->count; i++) {
         const char *name = target_of(passes->items[i]);
         if (!name)
@@ -143,8 +141,8 @@ static void add_pass(const struct fxb_port *fragment, const struct fxb_port *ver
     added->count = fxb_port_json(fragment, "4");
 }
 
-static void add_passes(const struct fxb_port *fragment, const struct fxb_port *vertex,
-                       const struct fxb_json *passes)
+static bool add_passes(const struct fxb_port *fragment, const struct fxb_port *vertex,
+                       const struct fxb_json *passes, struct fxb_error *err)
 {
     const int count = passes && passes->count ? passes->count : 1;
     const char *target = NULL;
@@ -153,9 +151,12 @@ static void add_passes(const struct fxb_port *fragment, const struct fxb_port *v
         /* Only the last pass is shown. */
         if (target || i == count - 1)
             add_pass(fragment, vertex, i, target);
+        if (!fxb_port_has_room(fragment, fragment->tokens, err))
+            return false;
     }
     if (target)
         fxb_port_add_copy(fragment, target);
+    return true;
 }
 
 static const char *vertex_path(struct fxb_arena *arena, const struct fxb_source *source)
@@ -197,6 +198,5 @@ bool fxb_import_isf(struct fxb_load *load, const struct fxb_source *source,
         (path && !(fxb_load_text(load, path, &vertex_source, err) &&
                    port_stage(&vertex, declarations, vertex_source, err))))
         return false;
-    add_passes(&fragment, &vertex, fxb_isf_get(header, "PASSES"));
-    return true;
+    return add_passes(&fragment, &vertex, fxb_isf_get(header, "PASSES"), err);
 }

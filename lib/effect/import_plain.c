@@ -63,7 +63,8 @@ static void read_buffer_size(const struct fxb_port *port, const struct fxb_decla
                              struct fxb_target *target)
 {
     char *end;
-    const double first = strtod(fxb_declaration_comment(port->load->arena, uniform), &end);
+    const double first =
+        strtod(fxb_token_comment(port->load->arena, uniform->name, uniform->semicolon), &end);
     const double second = *end == 'x' ? strtod(end + 1, &end) : 0;
     if (!(first > 0) || end[strspn(end, " \t")])
         return;
@@ -114,9 +115,12 @@ bool fxb_import_plain(struct fxb_load *load, const struct fxb_source *source,
             supply(&port, &port.globals[i]);
     if (!fxb_port_rewrite(&port, err))
         return false;
-    for (int i = 0; i < effect->target_count; i++)
+    for (int i = 0; i < effect->target_count; i++) {
         fxb_port_add_pass(&port, (struct fxb_port_pass){.target = effect->targets[i].name,
                                                         .defines = defines[i]});
+        if (!fxb_port_has_room(&port, port.tokens, err))
+            return false;
+    }
     fxb_port_add_pass(
         &port, (struct fxb_port_pass){.defines = has_scene ? "#define POSTPROCESSING" : NULL});
     return true;

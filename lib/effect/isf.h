@@ -10,7 +10,6 @@ bool fxb_isf_read_header(struct fxb_arena *arena, const struct fxb_source *sourc
 const struct fxb_json *fxb_isf_get(const struct fxb_json *object, const char *key);
 /* A number, a bool or a string that spells one; `absent` for anything else. */
 double fxb_isf_number(const struct fxb_json *json, double absent);
-bool fxb_isf_is_name(const char *text);
 /* The string at `key`, which must be a GLSL identifier. */
 bool fxb_isf_name(const struct fxb_json *object, const char *key, const char **out,
                   struct fxb_error *err);

@@ -2,7 +2,6 @@
 
 #include "effect/dialects.h"
 
-#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -86,14 +85,6 @@ double fxb_isf_number(const struct fxb_json *json, double absent)
     return end > json->string && isfinite(number) ? number : strcasecmp(json->string, "true") == 0;
 }
 
-bool fxb_isf_is_name(const char *text)
-{
-    const char *end = text;
-    while (isalnum((unsigned char)*end) || *end == '_')
-        end++;
-    return end > text && !*end && !isdigit((unsigned char)*text);
-}
-
 bool fxb_isf_name(const struct fxb_json *object, const char *key, const char **out,
                   struct fxb_error *err)
 {
@@ -101,6 +92,6 @@ bool fxb_isf_name(const struct fxb_json *object, const char *key, const char **o
     if (!fxb_json_is(name, FXB_JSON_STRING))
         return fxb_json_reject(err, object, "this needs a \"%s\"", key);
     *out = name->string;
-    return fxb_isf_is_name(*out) ||
+    return fxb_is_identifier(*out) ||
            fxb_json_reject(err, name, "a name is made of letters, digits and _");
 }

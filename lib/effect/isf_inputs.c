@@ -96,7 +96,7 @@ static void add_numbers(const struct fxb_port *port, const struct fxb_json *inpu
     } else if (type == COLOR) {
         double color[4];
         for (int i = 0; i < 4; i++)
-            color[i] = fmin(fmax(component(def, i, i == 3), 0), 1);
+            color[i] = fmin(fmax(component(def, i, i == 3), 0), i == 3 ? 1 : FXB_PORT_BRIGHTEST);
         param->def = fxb_port_json(port, "[%.17g, %.17g, %.17g, %.17g]", color[0], color[1],
                                    color[2], color[3]);
     } else {
@@ -152,7 +152,7 @@ static bool add_imported(struct fxb_port *port, const struct fxb_json *item,
     const char *name = item->key;
     if (!name && !fxb_isf_name(item, "NAME", &name, err))
         return false;
-    if (!fxb_json_is(path, FXB_JSON_STRING) || !fxb_isf_is_name(name))
+    if (!fxb_json_is(path, FXB_JSON_STRING) || !fxb_is_identifier(name))
         return fxb_json_reject(err, item, "an imported image needs a GLSL name and one \"PATH\"");
     fxb_port_add_image(port, name, "An imported image.", false)->def = path;
     fxb_isf_declare_image(port, name, glsl);

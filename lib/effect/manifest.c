@@ -3,10 +3,11 @@
 
 #include "base/suggest.h"
 #include "effect/glsl.h"
+#include "effect/growth.h"
 
 #include <string.h>
 
-enum { MANIFEST_VERSION = 1, MOST_PASSES = 256, MOST_INCLUDES = 16 };
+enum { MANIFEST_VERSION = 1, MOST_INCLUDES = 16 };
 
 static const char *const kind_names[] = {"generator", "filter", NULL};
 static const char *const precision_names[] = {"half", "float", "byte", NULL};
@@ -181,7 +182,7 @@ static bool load_glsl(struct fxb_load *load, const struct fxb_json *path, struct
 {
     const struct fxb_source *source;
     if (!fxb_json_expect(path, FXB_JSON_STRING, err) ||
-        !fxb_load_text(load, locate(load->arena, path), &source, err))
+        !fxb_load_shader(load, effect, locate(load->arena, path), 0, &source, err))
         return fxb_json_blame(err, path);
     /* The compiler would only say that it must come first, where it seems to be. */
     if (strncmp(source->bytes, "#version", 8) == 0)
@@ -237,6 +238,8 @@ static bool parse_pass(struct fxb_load *load, const struct fxb_json *json,
     struct written_pass written = {.blend = -1};
     if (!fxb_fields_parse(fxb_pass_fields, json, &written, err))
         return false;
+    if (!fxb_is_identifier(written.entry))
+        return fxb_json_reject(err, fxb_json_get(json, "entry"), "expected a function's name");
     const bool is_rect = written.geometry == FXB_GEOMETRY_RECT;
     const bool is_counted = written.count || written.geometry == FXB_GEOMETRY_MESHES;
     if (is_rect ? written.vertex || written.count : !written.vertex || !is_counted)
@@ -296,8 +299,8 @@ bool fxb_manifest_parse(struct fxb_load *load, const struct fxb_json *json,
     effect->has_normals = written.has_normals;
 
     const struct fxb_json *passes = written.passes;
-    if (passes->type != FXB_JSON_ARRAY || passes->count == 0 || passes->count > MOST_PASSES)
-        return fxb_json_reject(err, passes, "expected an array of 1 to %d passes", MOST_PASSES);
+    if (passes->type != FXB_JSON_ARRAY || passes->count == 0 || passes->count > FXB_MAX_PASSES)
+        return fxb_json_reject(err, passes, "expected an array of 1 to %d passes", FXB_MAX_PASSES);
     effect->passes = FXB_NEW(load->arena, struct fxb_pass, passes->count);
     effect->pass_count = passes->count;
     bool draws_layer = false;
@@ -312,6 +315,7 @@ bool fxb_manifest_parse(struct fxb_load *load, const struct fxb_json *json,
                                    "a target that is drawn \"once\" can have no other pass");
         draws_layer |= !effect->passes[i].target;
     }
-    return draws_layer ||
-           fxb_json_reject(err, passes, "no pass draws the layer; leave \"target\" out of one");
+    if (!draws_layer)
+        return fxb_json_reject(err, passes, "no pass draws the layer; leave \"target\" out of one");
+    return effect->is_builtin || fxb_check_growth(effect, err);
 }

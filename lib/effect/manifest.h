@@ -15,6 +15,9 @@ bool fxb_manifest_parse(struct fxb_load *load, const struct fxb_json *json,
 bool fxb_signature_parse(struct fxb_arena *arena, const struct fxb_json *params,
                          const struct fxb_json *derived, struct fxb_signature *signature,
                          struct fxb_error *err);
+/* Appends a parameter that is zeroed but for its name. It is valid until the next is added. */
+struct fxb_param *fxb_signature_add(struct fxb_arena *arena, struct fxb_signature *signature,
+                                    const char *name);
 /* An object whose keys become parts of GLSL names. NULL is empty. */
 bool fxb_check_identifiers(const struct fxb_json *object, struct fxb_error *err);
 

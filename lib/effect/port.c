@@ -1,10 +1,8 @@
 #include "effect/port.h"
 
-#include "effect/glsl.h"
+#include "effect/manifest.h"
 
 #include <string.h>
-
-enum { MOST_UNIFORMS = 4096 };
 
 static int *mentions_of(struct fxb_port *port, const char *word)
 {
@@ -30,13 +28,16 @@ static void index_words(struct fxb_port *port)
         ++*mentions_of(port, token->text);
         if (!is_defined_here(token))
             continue;
+        if (fxb_map_get(&port->macros, token->text))
+            fxb_map_put(&port->redefined, arena, token->text, token);
         fxb_map_put(&port->macros, arena, token->text, token);
         if (token[1].kind == FXB_TOKEN_NUMBER && fxb_directive_end(token) == token + 2)
             fxb_map_put(&port->constants, arena, token->text, token + 1);
     }
 }
 
-static void index_globals(struct fxb_port *port)
+/* Returns how many declare uniforms. */
+static int index_globals(struct fxb_port *port)
 {
     struct fxb_arena *arena = port->load->arena;
     struct fxb_token *token = port->tokens;
@@ -44,9 +45,11 @@ static void index_globals(struct fxb_port *port)
         token = token->depth || token->in_directive
                     ? fxb_token_next(token)
                     : fxb_declarations_read(arena, token, &port->globals, &port->global_count);
+    int uniform_count = 0;
     for (int i = 0; i < port->global_count; i++) {
         struct fxb_declaration *global = &port->globals[i];
         if (global->storage == FXB_STORAGE_UNIFORM) {
+            uniform_count++;
             --*mentions_of(port, global->name->text);
             if (!fxb_port_uniform(port, global->name->text))
                 fxb_map_put(&port->uniforms, arena, global->name->text, global);
@@ -55,6 +58,7 @@ static void index_globals(struct fxb_port *port)
             global->end == global->equals + 2 && global->equals[1].kind == FXB_TOKEN_NUMBER)
             fxb_map_put(&port->constants, arena, global->name->text, global->equals + 1);
     }
+    return uniform_count;
 }
 
 bool fxb_port_open(struct fxb_port *port, const char *preamble,
@@ -68,16 +72,18 @@ bool fxb_port_open(struct fxb_port *port, const char *preamble,
         fxb_buffer_text(&glsl, "\n");
         ok = fxb_glsl_append(port->load, port->effect, *sources, &glsl, err);
     }
-    port->tokens = fxb_scan(port->load->arena, fxb_buffer_finish(&glsl, port->load->arena));
+    const char *text = fxb_buffer_finish(&glsl, port->load->arena);
+    if (!ok)
+        return false;
+    port->tokens = fxb_scan(port->load->arena, text);
     index_words(port);
-    index_globals(port);
+    if (index_globals(port) > FXB_MAX_UNIFORMS)
+        return fxb_reject(err, port->effect->files[0],
+                          "there are more uniforms than the limit of %d", FXB_MAX_UNIFORMS);
     fxb_port_rename(port);
     port->effect->result = FXB_ENCODING_STRAIGHT;
     port->effect->repair = fxb_port_repair;
-    if (ok && port->uniforms.count > MOST_UNIFORMS)
-        return fxb_reject(err, port->effect->files[0],
-                          "there are more uniforms than the limit of %d", MOST_UNIFORMS);
-    return ok;
+    return true;
 }
 
 bool fxb_port_uses(const struct fxb_port *port, const char *word)
@@ -124,8 +130,7 @@ static int last_line(const struct fxb_port *port)
 
 bool fxb_port_rewrite(struct fxb_port *port, struct fxb_error *err)
 {
-    fxb_port_zero_variables(port);
-    if (!fxb_port_rewrite_globals(port, err))
+    if (!fxb_port_zero_variables(port, err) || !fxb_port_rewrite_globals(port, err))
         return false;
     struct fxb_buffer text = {0};
     fxb_tokens_print(port->tokens, &text);
@@ -133,7 +138,7 @@ bool fxb_port_rewrite(struct fxb_port *port, struct fxb_error *err)
     fxb_buffer_printf(&text, "\n#line %d\nvoid fx_port_end() {}", last_line(port));
     fxb_glsl_mark(port->load->arena, port->effect, NULL, 1, &text);
     port->text = fxb_buffer_finish(&text, port->load->arena);
-    return true;
+    return fxb_port_has_room(port, port->tokens, err);
 }
 
 const char *fxb_port_directive(const struct fxb_port *port, const struct fxb_token *token,
@@ -215,12 +220,10 @@ const char *fxb_port_vertex(const struct fxb_port *port, struct fxb_port_pass pa
 struct fxb_param *fxb_port_add_param(const struct fxb_port *port, const char *name,
                                      enum fxb_param_type type, const char *help)
 {
-    struct fxb_signature *signature = &port->effect->signature;
-    struct fxb_param *param =
-        FXB_APPEND(port->load->arena, signature->params, signature->param_count);
-    param->name = name;
+    struct fxb_param *param = fxb_signature_add(port->load->arena, &port->effect->signature, name);
     param->type = type;
     param->help = help;
+    param->max = type == FXB_PARAM_COLOR ? FXB_PORT_BRIGHTEST : 0;
     param->encoding = FXB_ENCODING_STRAIGHT;
     return param;
 }
@@ -229,7 +232,7 @@ struct fxb_param *fxb_port_add_image(const struct fxb_port *port, const char *na
                                      const char *help, bool may_be_beneath)
 {
     const struct fxb_signature *signature = &port->effect->signature;
-    for (int i = 0; i < signature->param_count; i++)
+    for (int i = 0; may_be_beneath && i < signature->param_count; i++)
         may_be_beneath &= !signature->params[i].beneath;
     struct fxb_param *param = fxb_port_add_param(port, name, FXB_PARAM_IMAGE, help);
     param->flip = true;
@@ -257,12 +260,7 @@ void fxb_port_add_pattern(const struct fxb_port *port, const char *name, int wid
         fxb_format(port->load->arena, "vec4 fx_port_entry(vec2 position) { return %s; }\n", color));
 }
 
-bool fxb_port_reject(const struct fxb_port *port, const struct fxb_token *token,
-                     const char *message, struct fxb_error *err)
+bool fxb_port_names_color(const char *name)
 {
-    const int file = token->line / FXB_LINES_PER_FILE - 1;
-    if (file < 0 || file >= port->effect->file_count)
-        return fxb_reject(err, port->effect->name, "%s", message);
-    return fxb_reject_line(err, port->effect->files[file], token->line % FXB_LINES_PER_FILE, "%s",
-                           message);
+    return strcasestr(name, "color") || strcasestr(name, "colour") || strcasestr(name, "tint");
 }

@@ -6,12 +6,16 @@
 #define FXB_EFFECT_PORT_H
 
 #include "effect/declaration.h"
-#include "effect/effect.h"
+#include "effect/glsl.h"
 
 /* GLSL for the fragment's place in its pass, from 0 to 1, with y up. */
 #define FXB_PORT_UV "(fx_port_coord.xy / fx_resolution)"
 /* A date that never changes: year, month from 0, day, and seconds since midnight. */
 #define FXB_PORT_DATE "vec4(2000.0, 0.0, 1.0, fx_time)"
+
+/* The most that a colour's channels may be. Lights are often brighter than white, but 255 is a
+ * mistake. */
+enum { FXB_PORT_BRIGHTEST = 64 };
 
 /* Start from {.load = ..., .effect = ...}. */
 struct fxb_port {
@@ -27,6 +31,7 @@ struct fxb_port {
     struct fxb_map mentions;  /* word -> its int count, leaving out uniforms' declarations */
     struct fxb_map macros;    /* name -> its token in the last #define */
     struct fxb_map constants; /* name of a macro or const that is one number -> that token */
+    struct fxb_map redefined; /* the macros that have more than one #define */
     struct fxb_map supplied;  /* uniform -> the GLSL of its value */
     const char **undefines;
     int undefine_count, initialiser_count;
@@ -73,13 +78,14 @@ void fxb_port_add_pattern(const struct fxb_port *port, const char *name, int wid
 #define fxb_port_json(port, ...)                                                                   \
     fxb_json_argument((port)->load->arena, (port)->effect->name,                                   \
                       fxb_format((port)->load->arena, __VA_ARGS__))
-/* Sets an input error at the token's own file and line. Returns false. */
-bool fxb_port_reject(const struct fxb_port *port, const struct fxb_token *token,
-                     const char *message, struct fxb_error *err);
+#define fxb_port_has_room(port, token, err)                                                        \
+    fxb_token_has_room((port)->load, (port)->effect, token, err)
+/* Whether a uniform of three or four floats is named as a colour. */
+bool fxb_port_names_color(const char *name);
 
 /* The steps of opening and rewriting, in order. */
 void fxb_port_rename(struct fxb_port *port);
-void fxb_port_zero_variables(struct fxb_port *port);
+bool fxb_port_zero_variables(struct fxb_port *port, struct fxb_error *err);
 bool fxb_port_rewrite_globals(struct fxb_port *port, struct fxb_error *err);
 /* Part of the last: finds or adds a uniform's parameter. */
 bool fxb_port_expose(struct fxb_port *port, const struct fxb_declaration *uniform,

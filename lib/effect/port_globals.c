@@ -2,8 +2,6 @@
  * initialise, becomes a plain variable with a function beside it that the entry point calls. */
 #include "effect/port.h"
 
-#include "effect/glsl.h"
-
 #include <string.h>
 
 static const char *word(const struct fxb_port *port, const struct fxb_token *token)
@@ -195,7 +193,7 @@ bool fxb_port_rewrite_globals(struct fxb_port *port, struct fxb_error *err)
             (global->first == global->type && fxb_map_get(&port->macros, global->first[-1].text) &&
              !global->first[-1].in_directive))
             continue;
-        if (!rewrite_global(port, global, err))
+        if (!fxb_port_has_room(port, global->name, err) || !rewrite_global(port, global, err))
             return false;
         names = names ? names : global->name;
         if (fxb_token_is(global->end, ";")) {
@@ -206,8 +204,8 @@ bool fxb_port_rewrite_globals(struct fxb_port *port, struct fxb_error *err)
     for (struct fxb_token *token = port->tokens; (token = fxb_token_find(token, "uniform"));
          token++)
         if (!token->in_directive && fxb_token_is(fxb_token_next(fxb_token_next(token)), "{"))
-            return fxb_port_reject(
-                port, token, "uniform blocks are not supported; declare each uniform on its own",
-                err);
+            return fxb_token_reject(
+                port->effect, token, err,
+                "uniform blocks are not supported; declare each uniform on its own");
     return true;
 }

@@ -104,21 +104,15 @@ static void rename_word(struct fxb_port *port, const struct fxb_map *clashes,
         undefine_later(port, fxb_tokens_text(arena, token, token + 1));
 }
 
-/* Whether the call is `pow(x, 3.0)` or the like, where a function may stand in for it. */
+/* Whether the call is `pow(x, 3.0)` or the like. */
 static bool is_whole_power(struct fxb_token *name)
 {
     if (name->in_directive || !is_called(name))
         return false;
     const struct fxb_token *exponent = fxb_token_close(name + 1) - 1;
     const double value = strtod(exponent->text, NULL);
-    if (exponent->kind != FXB_TOKEN_NUMBER || !fxb_token_is(exponent - 1, ",") ||
-        value != floor(value))
-        return false;
-    for (const struct fxb_token *token = name;
-         token->kind != FXB_TOKEN_END && !fxb_token_among(token, "; { }"); token--)
-        if (fxb_token_is(token, "const"))
-            return false;
-    return true;
+    return exponent->kind == FXB_TOKEN_NUMBER && fxb_token_is(exponent - 1, ",") &&
+           value == floor(value);
 }
 
 /* A power of a negative number is undefined, but most compilers multiply a whole one out. */
@@ -126,9 +120,12 @@ static void define_whole_powers(const struct fxb_port *port)
 {
     if (fxb_map_get(&port->macros, "pow") || fxb_token_find_function(port->tokens, "pow"))
         return;
-    for (struct fxb_token *token = port->tokens; (token = fxb_token_find(token, "pow")); token++)
-        if (is_whole_power(token))
+    bool is_constant = false; /* where no function of ours may be called */
+    for (struct fxb_token *token = port->tokens; token->kind != FXB_TOKEN_END; token++) {
+        is_constant = fxb_token_is(token, "const") || (is_constant && !strchr(";{}", *token->text));
+        if (!is_constant && fxb_token_is(token, "pow") && is_whole_power(token))
             token->replacement = "fx_port_pow";
+    }
 }
 
 /* A branch that is left out takes its #line directives with it, but not the lines that we added. */

@@ -53,13 +53,13 @@ static struct fxb_token *read_component(const struct fxb_port *port, struct fxb_
 static bool spread(const struct fxb_token *type, int first, struct components *out)
 {
     const int size = fxb_type_components(type);
-    const int diagonal = *type->text == 'm' ? size / (type->text[3] - '0') + 1 : 1;
+    const int rows = *type->text == 'm' ? size / (type->text[3] - '0') : 0;
     if (out->count != first + 1)
         return true;
     if (first + size > FXB_VALUE_MAX)
         return false;
     for (int i = 1; i < size; i++)
-        out->items[out->count++] = i % diagonal ? "0" : out->items[first];
+        out->items[out->count++] = rows && i / rows != i % rows ? "0" : out->items[first];
     return true;
 }
 
@@ -85,12 +85,11 @@ static struct fxb_token *read_value(const struct fxb_port *port, struct fxb_toke
 
 static bool is_color(const struct fxb_declaration *uniform, const struct components *def)
 {
-    const char *name = uniform->name->text;
-    bool could_be =
-        !uniform->bracket && fxb_token_among(uniform->type, "vec3 vec4") &&
-        (strcasestr(name, "color") || strcasestr(name, "colour") || strcasestr(name, "tint"));
+    bool could_be = !uniform->bracket && fxb_token_among(uniform->type, "vec3 vec4") &&
+                    fxb_port_names_color(uniform->name->text);
     for (int i = 0; i < def->count; i++)
-        could_be &= !strchr("\"-", *def->items[i]) && strtod(def->items[i], NULL) <= 1;
+        could_be &=
+            !strchr("\"-", *def->items[i]) && strtod(def->items[i], NULL) <= FXB_PORT_BRIGHTEST;
     return could_be;
 }
 
@@ -140,19 +139,20 @@ static bool add_numbers(const struct fxb_port *port, const struct fxb_declaratio
                         struct fxb_error *err)
 {
     struct fxb_arena *arena = port->load->arena;
-    const char *name = uniform->name->text, *help = fxb_declaration_comment(arena, uniform);
+    const char *name = uniform->name->text,
+               *help = fxb_token_comment(arena, uniform->name, uniform->semicolon);
     struct components def = {0};
     if (uniform->equals && read_value(port, uniform->equals + 1, &def) != uniform->end)
-        return fxb_port_reject(
-            port, uniform->name,
-            fxb_format(arena, "the default of \"%s\" must be written with numbers", name), err);
+        return fxb_token_reject(port->effect, uniform->name, err,
+                                "the default of \"%s\" must be written with up to %d numbers", name,
+                                FXB_VALUE_MAX);
     if (!uniform->equals && *help == '=') {
         if (!read_value(port, fxb_scan(arena, help + 1), &def))
             def.count = 0;
         help = strstr(help, "//");
         help = help ? help + strspn(help, "/ ") : "";
     }
-    const int size = size_of(port, uniform);
+    const int size = uniform->bracket && uniform->equals ? def.count : size_of(port, uniform);
     if (!size) {
         if (fxb_port_uses(port, name))
             fxb_load_notice(port->load,
@@ -184,7 +184,8 @@ bool fxb_port_expose(struct fxb_port *port, const struct fxb_declaration *unifor
             if (!add_numbers(port, uniform, err))
                 return false;
         } else if (fxb_port_uses(port, name)) {
-            fxb_port_add_image(port, name, fxb_declaration_comment(arena, uniform),
+            fxb_port_add_image(port, name,
+                               fxb_token_comment(arena, uniform->name, uniform->semicolon),
                                fxb_token_is(uniform->type, "sampler2D"));
         }
     }

@@ -2,22 +2,43 @@
 #include "effect/port.h"
 
 #include <stdlib.h>
+#include <string.h>
 
-enum { LONGEST_ZERO = 4096, LONGEST_ARRAY = 64 };
+enum { LONGEST_ZERO = 65536, LONGEST_ARRAY = 64 };
 
 struct zeroer {
     struct fxb_port *port;
-    struct fxb_map structs; /* name -> the GLSL of its zero */
+    struct fxb_error *err;
+    struct fxb_map structs;  /* name -> the GLSL of its zero */
+    struct fxb_map declared; /* a variable's name -> its token; or, once there are two, a `;` */
 };
+
+static bool has_room(const struct zeroer *zeroer, const struct fxb_token *token)
+{
+    return fxb_port_has_room(zeroer->port, token, zeroer->err);
+}
 
 /* These give NULL when the zero is not known. */
 static const char *zero_of_type(const struct zeroer *zeroer, const struct fxb_token *type)
 {
     struct fxb_token *macro = fxb_map_get(&zeroer->port->macros, type->text);
-    const bool is_alias = macro && fxb_directive_end(macro) == macro + 2;
+    const bool is_alias = macro && !macro[1].starts_line && macro[2].starts_line;
     if (fxb_type_components(is_alias ? macro + 1 : type))
         return fxb_format(zeroer->port->load->arena, "%s(0)", type->text);
     return fxb_map_get(&zeroer->structs, type->text);
+}
+
+/* A name counts only while it has one meaning, whichever #if or scope holds. */
+static long length_of(const struct zeroer *zeroer, const struct fxb_token *length)
+{
+    const struct fxb_port *port = zeroer->port;
+    const struct fxb_token *number = fxb_map_get(&port->constants, length->text);
+    const struct fxb_token *name = fxb_map_get(&zeroer->declared, length->text);
+    const struct fxb_token *macro = fxb_map_get(&port->macros, length->text);
+    if (number && !fxb_map_get(&port->redefined, length->text) &&
+        (macro ? !name && number == macro + 1 : name && number == name + 2))
+        length = number;
+    return strtol(length->text, NULL, 0);
 }
 
 static const char *zero_of(const struct zeroer *zeroer, const struct fxb_declaration *variable)
@@ -27,8 +48,9 @@ static const char *zero_of(const struct zeroer *zeroer, const struct fxb_declara
         return NULL;
     if (!variable->bracket)
         return zero;
-    const long length = strtol(variable->bracket[1].text, NULL, 0);
-    if (length < 1 || length > LONGEST_ARRAY || !fxb_token_is(variable->bracket + 2, "]"))
+    const long length = length_of(zeroer, variable->bracket + 1);
+    if (length < 1 || length > LONGEST_ARRAY || !fxb_token_is(variable->bracket + 2, "]") ||
+        strlen(zero) > LONGEST_ZERO / (size_t)length)
         return NULL;
     struct fxb_buffer list = {0};
     fxb_buffer_printf(&list, "%s[%ld](", variable->type->text, length);
@@ -57,7 +79,7 @@ static struct fxb_token *read_struct(struct zeroer *zeroer, struct fxb_token *ke
     fxb_buffer_text(&zero, fxb_tokens_text(arena, keyword + 1, open));
     for (int i = 0; is_known && i < count; i++) {
         const char *member = zero_of(zeroer, &members[i]);
-        is_known = member && zero.size < LONGEST_ZERO;
+        is_known = member && zero.size + strlen(member) < LONGEST_ZERO;
         if (is_known)
             fxb_buffer_printf(&zero, "%s%s", i ? ", " : "(", member);
     }
@@ -67,19 +89,22 @@ static struct fxb_token *read_struct(struct zeroer *zeroer, struct fxb_token *ke
     return close;
 }
 
-static struct fxb_token *zero_statement(const struct zeroer *zeroer, struct fxb_token *token)
+static struct fxb_token *zero_statement(struct zeroer *zeroer, struct fxb_token *token)
 {
     struct fxb_arena *arena = zeroer->port->load->arena;
     struct fxb_declaration *variables = NULL;
     int count = 0;
     token = fxb_declarations_read(arena, token, &variables, &count);
-    for (int i = 0; i < count; i++) {
-        struct fxb_token *last = variables[i].end - 1;
+    for (int i = 0; i < count && has_room(zeroer, variables[i].name); i++) {
+        struct fxb_token *name = variables[i].name, *last = variables[i].end - 1;
         const char *zero =
             variables[i].storage || variables[i].equals ? NULL : zero_of(zeroer, &variables[i]);
         if (zero)
             last->replacement =
                 fxb_format(arena, "%s = %s", fxb_tokens_text(arena, last, last + 1), zero);
+        if (fxb_map_get(&zeroer->port->constants, name->text))
+            fxb_map_put(&zeroer->declared, arena, name->text,
+                        fxb_map_get(&zeroer->declared, name->text) ? token : name);
     }
     return token;
 }
@@ -92,22 +117,27 @@ static struct fxb_token *zero_results(const struct zeroer *zeroer, struct fxb_to
     for (const struct fxb_token *token = open; token < close; token++)
         if (token->in_directive)
             return close;
-    for (struct fxb_token *token = open; token < close && fxb_token_is(body, "{"); token++) {
+    if (!fxb_token_is(body, "{"))
+        return close;
+    struct fxb_buffer opening = {0};
+    fxb_buffer_text(&opening, "{");
+    for (struct fxb_token *token = open; token < close && opening.size < LONGEST_ZERO; token++) {
         const char *zero = fxb_token_is(token, "out") ? zero_of_type(zeroer, token + 1) : NULL;
         if (zero && token + 2 < close && token[2].kind == FXB_TOKEN_WORD &&
             fxb_token_among(token + 3, ", )"))
-            body->replacement =
-                fxb_format(arena, "%s %s = %s;", fxb_tokens_text(arena, body, body + 1),
-                           fxb_tokens_text(arena, token + 2, token + 3), zero);
+            fxb_buffer_printf(&opening, " %s = %s;", fxb_tokens_text(arena, token + 2, token + 3),
+                              zero);
     }
+    body->replacement = fxb_buffer_finish(&opening, arena);
     return close;
 }
 
-void fxb_port_zero_variables(struct fxb_port *port)
+bool fxb_port_zero_variables(struct fxb_port *port, struct fxb_error *err)
 {
-    struct zeroer zeroer = {.port = port};
-    struct fxb_token *token = port->tokens;
-    while (token->kind != FXB_TOKEN_END) {
+    struct zeroer zeroer = {.port = port, .err = err};
+    for (struct fxb_token *token = port->tokens; has_room(&zeroer, token);) {
+        if (token->kind == FXB_TOKEN_END)
+            return true;
         if (token->in_directive)
             token++;
         else if (fxb_token_is(token, "struct"))
@@ -117,4 +147,5 @@ void fxb_port_zero_variables(struct fxb_port *port)
         else
             token = zero_statement(&zeroer, token);
     }
+    return false;
 }

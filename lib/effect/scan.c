@@ -3,12 +3,12 @@
 #include "base/limits.h"
 #include "base/load.h"
 
+#include <ctype.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
-#define DIGITS "0123456789"
-#define WORD_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_" DIGITS
+enum { LONGEST_COMMENT = 4096 };
 
 struct scanner {
     const char *at;
@@ -21,6 +21,24 @@ static bool is_one_of(char character, const char *set)
     return character && strchr(set, character);
 }
 
+static bool is_in_word(char character)
+{
+    return isalnum((unsigned char)character) || character == '_';
+}
+
+static size_t word_length(const char *at)
+{
+    size_t length = 0;
+    while (is_in_word(at[length]))
+        length++;
+    return length;
+}
+
+bool fxb_is_identifier(const char *text)
+{
+    return *text && !text[word_length(text)] && !isdigit((unsigned char)*text);
+}
+
 static void skip_space(struct scanner *scanner)
 {
     for (const char *at = scanner->at;; scanner->at = at) {
@@ -28,7 +46,7 @@ static void skip_space(struct scanner *scanner)
             scanner->at_line_start = true;
             scanner->in_directive = false;
             at++;
-        } else if (is_one_of(*at, " \t\r\f\v")) {
+        } else if (isspace((unsigned char)*at)) {
             at++;
         } else if ((at[0] == '\\' && at[1] == '\n') || strncmp(at, FXB_NO_BREAK_SPACE, 2) == 0) {
             at += 2;
@@ -49,7 +67,7 @@ static size_t number_length(const char *at)
 {
     const bool is_hex = at[0] == '0' && is_one_of(at[1], "xX");
     size_t length = 1;
-    while (is_one_of(at[length], WORD_CHARACTERS ".") ||
+    while (is_in_word(at[length]) || at[length] == '.' ||
            (!is_hex && is_one_of(at[length], "+-") && is_one_of(at[length - 1], "eE")))
         length++;
     return length;
@@ -58,13 +76,13 @@ static size_t number_length(const char *at)
 static size_t measure(const struct scanner *scanner, enum fxb_token_kind *kind)
 {
     const char *at = scanner->at;
-    if (is_one_of(at[at[0] == '.'], DIGITS)) {
+    if (isdigit((unsigned char)at[at[0] == '.'])) {
         *kind = FXB_TOKEN_NUMBER;
         return number_length(at);
     }
-    if (is_one_of(*at, WORD_CHARACTERS)) {
+    if (is_in_word(*at)) {
         *kind = FXB_TOKEN_WORD;
-        return strspn(at, WORD_CHARACTERS);
+        return word_length(at);
     }
     if (*at == '"') {
         *kind = FXB_TOKEN_STRING;
@@ -122,20 +140,51 @@ static void find_depths(struct fxb_token *token)
     }
 }
 
+void fxb_tokens_link(struct fxb_token *first)
+{
+    struct fxb_token *next = first;
+    while (next->kind != FXB_TOKEN_END)
+        next++;
+    for (struct fxb_token *token = next - 1; token >= first; token--) {
+        const struct fxb_token *level = next;
+        while (!token->in_directive && level->depth > token->depth)
+            level += level->reach;
+        token->reach = (int)(level - token);
+        next = token->in_directive ? next : token;
+    }
+}
+
+size_t fxb_count_tokens(const char *text)
+{
+    size_t count = 0;
+    enum fxb_token_kind kind;
+    struct scanner scanner = {.at = text};
+    for (skip_space(&scanner); *scanner.at; skip_space(&scanner), count++)
+        scanner.at += measure(&scanner, &kind);
+    return count;
+}
+
+static struct fxb_token *add_token(struct fxb_buffer *tokens, const struct scanner *scanner)
+{
+    const struct fxb_token token = {.text = "",
+                                    .start = scanner->at,
+                                    .line = scanner->line,
+                                    .starts_line = scanner->at_line_start || !*scanner->at};
+    fxb_buffer_add(tokens, &token, sizeof token);
+    return (void *)(tokens->data + tokens->size - sizeof token);
+}
+
 struct fxb_token *fxb_scan(struct fxb_arena *arena, const char *text)
 {
-    struct fxb_token *tokens = NULL;
-    size_t count = 0;
-    *FXB_PUSH(tokens, count) = (struct fxb_token){.text = "", .start = text};
+    struct fxb_buffer tokens = {0};
     char *copies = fxb_arena_alloc(arena, strlen(text) + 1, 2);
     struct scanner scanner = {.at = text, .line = 1, .at_line_start = true};
+    add_token(&tokens, &scanner);
     for (skip_space(&scanner); *scanner.at; skip_space(&scanner)) {
-        struct fxb_token *token = FXB_PUSH(tokens, count);
+        struct fxb_token *token = add_token(&tokens, &scanner);
         const size_t length = measure(&scanner, &token->kind);
         scanner.in_directive |= token->kind == FXB_TOKEN_DIRECTIVE;
         token->text = memcpy(copies, scanner.at, length);
-        token->start = scanner.at;
-        token->line = scanner.line;
         token->in_directive = scanner.in_directive;
         copies += length + 1;
         scanner.at += length;
@@ -147,11 +196,11 @@ struct fxb_token *fxb_scan(struct fxb_arena *arena, const char *text)
                 scanner.line = (int)line - 1;
         }
     }
-    *FXB_PUSH(tokens, count) =
-        (struct fxb_token){.text = "", .start = scanner.at, .line = scanner.line};
-    fxb_arena_defer(arena, free, tokens);
-    find_depths(tokens + 1);
-    return tokens + 1;
+    add_token(&tokens, &scanner);
+    struct fxb_token *first = (void *)(fxb_buffer_finish(&tokens, arena) + sizeof *first);
+    find_depths(first);
+    fxb_tokens_link(first);
+    return first;
 }
 
 static const char *token_end(const struct fxb_token *token)
@@ -189,21 +238,20 @@ bool fxb_token_among(const struct fxb_token *token, const char *words)
     return false;
 }
 
+bool fxb_token_is_erased(const struct fxb_token *token)
+{
+    return token->replacement && !*token->replacement;
+}
+
 struct fxb_token *fxb_token_next(struct fxb_token *token)
 {
-    if (token->kind != FXB_TOKEN_END)
-        token++;
-    while (token->in_directive)
-        token++;
-    return token;
+    token += token->kind != FXB_TOKEN_END;
+    return token->in_directive ? token + token->reach : token;
 }
 
 struct fxb_token *fxb_token_close(struct fxb_token *open)
 {
-    struct fxb_token *token = fxb_token_next(open);
-    while (token->depth > open->depth)
-        token = fxb_token_next(token);
-    return token;
+    return open + open->reach;
 }
 
 struct fxb_token *fxb_token_until(struct fxb_token *token, const char *symbols)
@@ -211,18 +259,16 @@ struct fxb_token *fxb_token_until(struct fxb_token *token, const char *symbols)
     const int depth = token->depth;
     while (token->kind != FXB_TOKEN_END && token->depth >= depth &&
            (token->depth > depth || !is_one_of(*token->text, symbols)))
-        token = fxb_token_next(token);
+        token += token->reach;
     return token;
 }
 
 struct fxb_token *fxb_directive_end(struct fxb_token *hash)
 {
-    for (struct fxb_token *token = hash + 1;; token++) {
-        struct scanner gap = {.at = token_end(token - 1)};
-        skip_space(&gap);
-        if (gap.at_line_start || token->kind == FXB_TOKEN_END)
-            return token;
-    }
+    do
+        hash++;
+    while (!hash->starts_line);
+    return hash;
 }
 
 struct fxb_token *fxb_token_find(struct fxb_token *token, const char *text)
@@ -243,6 +289,26 @@ struct fxb_token *fxb_token_find_function(struct fxb_token *token, const char *n
             return token;
     }
     return NULL;
+}
+
+const char *fxb_token_comment(struct fxb_arena *arena, const struct fxb_token *name,
+                              const struct fxb_token *semicolon)
+{
+    const struct fxb_token *places[] = {name, semicolon};
+    for (size_t i = 0; i < FXB_COUNT(places); i++) {
+        const char *at = token_end(places[i]);
+        at += strspn(at, " \t");
+        if (at[0] != '/' || !is_one_of(at[1], "/*"))
+            continue;
+        at += 2 + strspn(at + 2, " \t");
+        char *comment = fxb_arena_copy(arena, at, strnlen(at, LONGEST_COMMENT));
+        *strchrnul(comment, '\n') = '\0';
+        char *close = strstr(comment, "*/");
+        if (close)
+            *close = '\0';
+        return comment;
+    }
+    return "";
 }
 
 void fxb_tokens_erase(struct fxb_token *first, const struct fxb_token *end)

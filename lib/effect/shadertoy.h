@@ -25,6 +25,7 @@ struct fxb_toy_input {
     enum fxb_toy_feed feed;
     enum fxb_toy_shape shape;
     struct fxb_sampling sampling;
+    bool is_filter_set, is_wrap_set; /* by a line in a loose file */
     int tab;
     bool flip;
     const char *link;            /* a picture's address on the site; or NULL */
@@ -42,6 +43,6 @@ struct fxb_toy_input fxb_toy_picture(void);
 bool fxb_toy_build(struct fxb_load *load, const struct fxb_toy_tab tabs[FXB_TOY_TAB_COUNT],
                    struct fxb_effect *effect, struct fxb_error *err);
 /* Whether the shader looks this sampler up with three coordinates. */
-bool fxb_toy_samples_in_3d(struct fxb_token *tokens, const char *sampler);
+bool fxb_toy_samples_in_3d(const struct fxb_token *tokens, const char *sampler);
 
 #endif

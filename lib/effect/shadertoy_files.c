@@ -3,6 +3,8 @@
 #include "effect/dialects.h"
 
 #include "base/path.h"
+#include "effect/glsl.h"
+#include "effect/manifest.h"
 #include "effect/shadertoy.h"
 
 #include <ctype.h>
@@ -14,10 +16,14 @@ enum { COMMON = FXB_TOY_IMAGE, SIBLING_COUNT };
 
 struct reader {
     struct fxb_load *load;
+    struct fxb_effect *effect;
     const char *paths[FXB_TOY_TAB_COUNT], *common;
     struct fxb_toy_tab tabs[FXB_TOY_TAB_COUNT];
     bool is_bound[FXB_TOY_TAB_COUNT][FXB_TOY_CHANNELS];
-    struct fxb_token *tokens[FXB_TOY_TAB_COUNT];
+    struct usage {
+        bool is_read[FXB_TOY_CHANNELS], is_3d[FXB_TOY_CHANNELS];
+        bool has_state; /* it counts frames or fetches texels, as one that reads itself does */
+    } usages[FXB_TOY_TAB_COUNT];
 };
 
 /* "Fire - Buffer A.glsl" gives "firebuffera". */
@@ -58,11 +64,16 @@ static void find_siblings(struct reader *reader, const struct fxb_source *image)
         closedir(folder);
 }
 
-static struct fxb_toy_input tab_input(int tab)
+/* Unless it is told otherwise, a buffer is clamped and has no mipmaps. */
+static void feed_from_tab(struct fxb_toy_input *input, int tab)
 {
-    return (struct fxb_toy_input){.feed = FXB_TOY_TAB,
-                                  .tab = tab,
-                                  .shape = tab == FXB_TOY_CUBE_A ? FXB_TOY_CUBE : FXB_TOY_FLAT};
+    input->feed = FXB_TOY_TAB;
+    input->tab = tab;
+    input->shape = tab == FXB_TOY_CUBE_A ? FXB_TOY_CUBE : FXB_TOY_FLAT;
+    if (!input->is_wrap_set)
+        input->sampling.wrap[0] = input->sampling.wrap[1] = FXB_WRAP_CLAMP;
+    if (!input->is_filter_set && input->sampling.filter == FXB_FILTER_MIPMAP)
+        input->sampling.filter = FXB_FILTER_LINEAR;
 }
 
 /* A shader file that is no tab yet becomes the last free buffer, so it is drawn before its reader.
@@ -88,7 +99,7 @@ static const char *bind(struct reader *reader, int tab, const struct fxb_json *p
     struct fxb_arena *arena = reader->load->arena;
     const struct fxb_source *code = place->source;
     if (strcmp(value, "self") == 0) {
-        *input = tab_input(tab);
+        feed_from_tab(input, tab);
         return tab == FXB_TOY_IMAGE ? "the image cannot read itself; move its code to a buffer"
                                     : NULL;
     }
@@ -100,7 +111,7 @@ static const char *bind(struct reader *reader, int tab, const struct fxb_json *p
     if (strstr(value, "://")) {
         input->link = value;
     } else if (strcasecmp(fxb_path_extension(value), fxb_path_extension(code->path)) == 0) {
-        *input = tab_input(tab_of_file(reader, fxb_path_join(arena, code->folder, value)));
+        feed_from_tab(input, tab_of_file(reader, fxb_path_join(arena, code->folder, value)));
         return input->tab < 0 ? "there are more than four buffers" : NULL;
     } else {
         input->file = fxb_json_new_string(arena, value, place);
@@ -108,26 +119,34 @@ static const char *bind(struct reader *reader, int tab, const struct fxb_json *p
     return NULL;
 }
 
+/* Its place among `names`, in any letter case; or -1. */
+static int index_of(const char *value, const char *const names[3])
+{
+    int index = 2;
+    while (index >= 0 && strcasecmp(value, names[index]) != 0)
+        index--;
+    return index;
+}
+
 static const char *configure(const char *key, const char *value, struct fxb_toy_input *input)
 {
-    if (strcmp(key, "WrapMode") == 0)
-        input->sampling.wrap[0] = input->sampling.wrap[1] =
-            strcasecmp(value, "Repeat") == 0   ? FXB_WRAP_REPEAT
-            : strcasecmp(value, "Mirror") == 0 ? FXB_WRAP_MIRROR
-                                               : FXB_WRAP_CLAMP;
-    else if (strcmp(key, "MinFilter") == 0)
-        input->sampling.filter = strcasestr(value, "MipMap")         ? FXB_FILTER_MIPMAP
-                                 : strcasecmp(value, "Nearest") == 0 ? FXB_FILTER_NEAREST
-                                                                     : FXB_FILTER_LINEAR;
-    else if (strcmp(key, "MagFilter") == 0)
+    const int wrap = index_of(value, fxb_wrap_names);
+    const int filter = index_of(strcasestr(value, "MipMap") ? "mipmap" : value, fxb_filter_names);
+    const int shape = index_of(value, (const char *const[]){"Texture2D", "CubeMap", "Volume"});
+    if (strcmp(key, "WrapMode") == 0 && wrap >= 0)
+        input->sampling.wrap[0] = input->sampling.wrap[1] = (enum fxb_wrap)wrap;
+    else if (strcmp(key, "MinFilter") == 0 && filter >= 0)
+        input->sampling.filter = (enum fxb_filter)filter;
+    else if (strcmp(key, "MagFilter") == 0 && filter >= 0)
         input->sampling.filter =
-            strcasecmp(value, "Nearest") == 0 ? FXB_FILTER_NEAREST : input->sampling.filter;
-    else if (strcmp(key, "Type") == 0)
-        input->shape = strcasecmp(value, "CubeMap") == 0  ? FXB_TOY_CUBE
-                       : strcasecmp(value, "Volume") == 0 ? FXB_TOY_VOLUME
-                                                          : FXB_TOY_FLAT;
+            filter == FXB_FILTER_NEAREST ? FXB_FILTER_NEAREST : input->sampling.filter;
+    else if (strcmp(key, "Type") == 0 && shape >= 0)
+        input->shape = (enum fxb_toy_shape)shape;
     else
-        return "a channel's setting is WrapMode, MinFilter, MagFilter or Type";
+        return "a channel's setting is WrapMode (Clamp, Repeat, Mirror), MinFilter or MagFilter "
+               "(Nearest, Linear, LinearMipMapLinear), or Type (Texture2D, CubeMap, Volume)";
+    input->is_filter_set |= strcmp(key, "MinFilter") == 0;
+    input->is_wrap_set |= strcmp(key, "WrapMode") == 0;
     return NULL;
 }
 
@@ -147,6 +166,27 @@ static const char *read_directive(struct reader *reader, int tab, const struct f
     const struct fxb_json place = {.source = code,
                                    .offset = (uint32_t)(end[-1].start - code->bytes)};
     return bind(reader, tab, &place, value, input);
+}
+
+static bool read_usage(struct reader *reader, int index, struct fxb_error *err)
+{
+    const struct fxb_toy_tab *tab = &reader->tabs[index];
+    struct usage *usage = &reader->usages[index];
+    struct fxb_arena *arena = fxb_arena_create();
+    struct fxb_buffer glsl = {0};
+    const bool ok =
+        (!tab->common || fxb_glsl_append(reader->load, reader->effect, tab->common, &glsl, err)) &&
+        fxb_glsl_append(reader->load, reader->effect, tab->code, &glsl, err);
+    struct fxb_token *tokens = fxb_scan(arena, ok ? glsl.data : "");
+    for (int i = 0; i < FXB_TOY_CHANNELS; i++) {
+        const char *name = fxb_format(arena, "iChannel%d", i);
+        usage->is_read[i] = fxb_token_find(tokens, name);
+        usage->is_3d[i] = usage->is_read[i] && fxb_toy_samples_in_3d(tokens, name);
+    }
+    usage->has_state = fxb_token_find(tokens, "iFrame") || fxb_token_find(tokens, "texelFetch");
+    fxb_buffer_free(&glsl);
+    fxb_arena_free(arena);
+    return ok;
 }
 
 static bool read_tab(struct reader *reader, int index, const struct fxb_source *code,
@@ -176,56 +216,88 @@ static bool read_tab(struct reader *reader, int index, const struct fxb_source *
     fxb_tokens_print(tokens, &text);
     tab->code =
         fxb_source_from_text(arena, code->path, code->folder, fxb_buffer_finish(&text, arena));
-    reader->tokens[index] =
-        fxb_scan(arena, fxb_format(arena, "%s\n%s", common ? common->bytes : "", tab->code->bytes));
-    return true;
+    return read_usage(reader, index, err);
 }
 
-/* The usual wiring: channel 0 is Buffer A and so on, and an image that reads one channel shows the
- * last buffer. -1 for a picture. */
-static int guess_tab(const struct reader *reader, int tab, int channel, bool is_3d)
+/* The buffer that a flat channel is all but sure to hold; or -1. */
+static int evident_buffer(const struct reader *reader, int tab)
 {
-    if (is_3d)
-        return reader->paths[FXB_TOY_CUBE_A] ? FXB_TOY_CUBE_A : -1;
-    int used = 0, last = FXB_TOY_BUFFER_D;
+    const struct usage *usage = &reader->usages[tab];
+    int channel_count = 0, buffer_count = 0, buffer = -1;
     for (int i = 0; i < FXB_TOY_CHANNELS; i++)
-        used += fxb_token_find(reader->tokens[tab],
-                               fxb_format(reader->load->arena, "iChannel%d", i)) != NULL;
-    while (last >= 0 && !reader->paths[last])
-        last--;
-    if (tab == FXB_TOY_IMAGE && used == 1)
-        return last;
-    return reader->paths[channel] ? channel : -1;
+        channel_count += usage->is_read[i] && !usage->is_3d[i];
+    for (int i = 0; i <= FXB_TOY_BUFFER_D; i++) {
+        buffer_count += reader->paths[i] != NULL;
+        buffer = reader->paths[i] ? i : buffer;
+    }
+    const bool would_read = tab == FXB_TOY_IMAGE || (tab == buffer && usage->has_state);
+    return channel_count == 1 && buffer_count == 1 && would_read ? buffer : -1;
 }
 
-static void guess_channels(struct reader *reader, int tab)
+static bool is_open(const struct reader *reader, int tab, int channel)
 {
-    struct fxb_buffer guesses = {0};
+    return reader->usages[tab].is_read[channel] && !reader->is_bound[tab][channel];
+}
+
+static void wire_evident_channels(struct reader *reader, int tab)
+{
     for (int i = 0; i < FXB_TOY_CHANNELS; i++) {
-        const char *name = fxb_format(reader->load->arena, "iChannel%d", i);
         struct fxb_toy_input *input = &reader->tabs[tab].inputs[i];
-        const bool is_3d = fxb_toy_samples_in_3d(reader->tokens[tab], name);
+        const bool is_3d = reader->usages[tab].is_3d[i];
         if (is_3d && input->shape == FXB_TOY_FLAT && input->feed == FXB_TOY_PICTURE)
             input->shape = FXB_TOY_CUBE;
-        const int guess = guess_tab(reader, tab, i, is_3d);
-        if (reader->is_bound[tab][i] || guess < 0 || !fxb_token_find(reader->tokens[tab], name))
+        const int source = is_3d ? FXB_TOY_CUBE_A : evident_buffer(reader, tab);
+        if (!is_open(reader, tab, i) || source < 0 || !reader->paths[source])
             continue;
-        *input = tab_input(guess);
-        fxb_buffer_printf(&guesses, "%s%s is %s", guesses.size ? ", " : "", name,
-                          fxb_toy_tab_names[guess]);
+        feed_from_tab(input, source);
+        reader->is_bound[tab][i] = true;
+        fxb_load_notice(reader->load,
+                        "%s: guessing that iChannel%d is %s; to say so, add #iChannel%d \"%s\"",
+                        reader->tabs[tab].code->path, i, fxb_toy_tab_names[source], i,
+                        fxb_path_name(reader->paths[source]));
     }
-    if (guesses.size)
-        fxb_load_notice(
-            reader->load,
-            "%s: guessing that %s; to say so, add a line such as #iChannel0 \"Buffer A.glsl\"",
-            reader->tabs[tab].code->path, guesses.data);
-    fxb_buffer_free(&guesses);
+}
+
+static bool is_shown(const struct reader *reader, int buffer)
+{
+    bool is_read = false;
+    for (int tab = 0; tab < FXB_TOY_TAB_COUNT; tab++)
+        for (int i = 0; tab != buffer && i < FXB_TOY_CHANNELS; i++)
+            is_read |= reader->tabs[tab].inputs[i].feed == FXB_TOY_TAB &&
+                       reader->tabs[tab].inputs[i].tab == buffer;
+    return is_read;
+}
+
+/* A channel that is left is an image parameter, unless it may well be a buffer: the one of its own
+ * number, one that nothing else reads, or any if it is all that the image reads. */
+static bool check_open_channels(const struct reader *reader, int tab, struct fxb_error *err)
+{
+    const struct usage *usage = &reader->usages[tab];
+    int channel_count = 0;
+    for (int i = 0; i < FXB_TOY_CHANNELS; i++)
+        channel_count += usage->is_read[i];
+    const bool is_only = tab == FXB_TOY_IMAGE && channel_count == 1;
+    for (int i = 0; i < FXB_TOY_CHANNELS; i++) {
+        int buffer = reader->paths[i] && !is_only ? i : -1;
+        for (int other = FXB_TOY_BUFFER_D; buffer < 0 && other >= 0; other--)
+            if (reader->paths[other] && (is_only || (other != tab && !is_shown(reader, other))))
+                buffer = other;
+        if (!is_open(reader, tab, i) || usage->is_3d[i] || buffer < 0)
+            continue;
+        fxb_error_set(err, FXB_BAD_INPUT, reader->tabs[tab].code->path, 0,
+                      "the file does not say what iChannel%d holds", i);
+        return fxb_hint(err,
+                        "add a line such as #iChannel%d \"%s\" that names a buffer's file, an "
+                        "image or \"keyboard\", or bake the site's JSON export",
+                        i, fxb_path_name(reader->paths[buffer]));
+    }
+    return true;
 }
 
 bool fxb_import_shadertoy_files(struct fxb_load *load, const struct fxb_source *source,
                                 struct fxb_effect *effect, struct fxb_error *err)
 {
-    struct reader reader = {.load = load};
+    struct reader reader = {.load = load, .effect = effect};
     const struct fxb_source *common = NULL;
     effect->description = "A Shadertoy shader.";
     find_siblings(&reader, source);
@@ -243,7 +315,9 @@ bool fxb_import_shadertoy_files(struct fxb_load *load, const struct fxb_source *
         }
     }
     for (int i = 0; i < FXB_TOY_TAB_COUNT; i++)
-        if (reader.tabs[i].code)
-            guess_channels(&reader, i);
+        wire_evident_channels(&reader, i);
+    for (int i = 0; i < FXB_TOY_TAB_COUNT; i++)
+        if (!check_open_channels(&reader, i, err))
+            return false;
     return fxb_toy_build(load, reader.tabs, effect, err);
 }

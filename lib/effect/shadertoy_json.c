@@ -7,6 +7,8 @@
 
 #include <string.h>
 
+enum { MOST_PASSES = 16 }; /* the site has eight tabs */
+
 /* The export is one shader, or a list of them, which may stand under "shaders". */
 static const struct fxb_json *shaders_in(const struct fxb_json *json)
 {
@@ -165,6 +167,8 @@ static bool read_passes(struct fxb_arena *arena, const struct fxb_json *passes,
                         struct fxb_toy_tab *tabs, struct fxb_error *err)
 {
     const struct fxb_source *common = NULL;
+    if (passes->count > MOST_PASSES)
+        return fxb_json_reject(err, passes, "there are more than the limit of %d", MOST_PASSES);
     for (int i = 0; i < passes->count; i++) {
         const struct fxb_json *pass = passes->items[i], *inputs = fxb_json_get(pass, "inputs");
         const char *type = text_of(pass, "type", NULL);

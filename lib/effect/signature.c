@@ -3,8 +3,8 @@
 
 #include "base/builtin.h"
 #include "base/path.h"
+#include "effect/scan.h"
 
-#include <ctype.h>
 #include <float.h>
 #include <string.h>
 
@@ -89,10 +89,20 @@ const struct fxb_field fxb_derived_fields[] = {
 
 const struct fxb_param *fxb_param_find(const struct fxb_signature *signature, const char *name)
 {
-    for (int i = 0; i < signature->param_count; i++)
-        if (strcmp(signature->params[i].name, name) == 0)
-            return &signature->params[i];
-    return NULL;
+    const int *index = fxb_map_get(&signature->indices, name);
+    return index ? &signature->params[*index] : NULL;
+}
+
+struct fxb_param *fxb_signature_add(struct fxb_arena *arena, struct fxb_signature *signature,
+                                    const char *name)
+{
+    int *index = FXB_NEW(arena, int, 1);
+    *index = signature->param_count;
+    if (!fxb_param_find(signature, name))
+        fxb_map_put(&signature->indices, arena, name, index);
+    struct fxb_param *param = FXB_APPEND(arena, signature->params, signature->param_count);
+    param->name = name;
+    return param;
 }
 
 bool fxb_check_identifiers(const struct fxb_json *object, struct fxb_error *err)
@@ -105,10 +115,7 @@ bool fxb_check_identifiers(const struct fxb_json *object, struct fxb_error *err)
         return fxb_json_reject(err, object, "there are more than the limit of %d", MOST_NAMES);
     for (int i = 0; i < object->count; i++) {
         const char *name = object->items[i]->key;
-        bool is_valid = isalpha((unsigned char)name[0]) && strlen(name) < 64;
-        for (const char *at = name; *at; at++)
-            is_valid &= isalnum((unsigned char)*at) || *at == '_';
-        if (!is_valid)
+        if (!fxb_is_identifier(name) || *name == '_' || strlen(name) >= 64)
             return fxb_json_reject_key(err, object->items[i],
                                        "a name is a letter, then up to 62 letters, digits and _");
     }
@@ -245,9 +252,9 @@ bool fxb_signature_parse(struct fxb_arena *arena, const struct fxb_json *params,
         if (leader)
             return fxb_json_reject_key(err, params->items[i], "the %s has taken this name",
                                        fxb_param_type_names[leader->type]);
-        struct fxb_param *param =
-            earlier ? &signature->params[earlier - signature->params]
-                    : FXB_APPEND(arena, signature->params, signature->param_count);
+        struct fxb_param *param = earlier
+                                      ? &signature->params[earlier - signature->params]
+                                      : fxb_signature_add(arena, signature, params->items[i]->key);
         if (!parse_param(arena, params->items[i], param, err) ||
             ((param->type == FXB_PARAM_MODEL || param->type == FXB_PARAM_TEXT ||
               param->is_animated) &&

@@ -1,26 +1,26 @@
-/* Runs the shader translators, glslangValidator and spirv-cross: no shell and no files. */
+/* The shader translators, glslangValidator and spirv-cross. They run with no shell and no files,
+ * and within limits on time and memory. */
 #ifndef FXB_EFFECT_TOOL_H
 #define FXB_EFFECT_TOOL_H
 
-#include "base/error.h"
+#include "effect/glsl.h"
 
-/* Paths for a tool's arguments: they hold its input, and take its output. */
-#define FXB_TOOL_INPUT "/dev/stdin"
-#define FXB_TOOL_OUTPUT "/dev/fd/3"
+#include <stdint.h>
 
-struct fxb_tool_result {
-    bool succeeded;     /* it exited with 0 */
-    const char *log;    /* its standard output and standard error */
-    const char *output; /* what it wrote to FXB_TOOL_OUTPUT, followed by a NUL */
-    size_t size;
+struct fxb_spirv {
+    uint32_t *words;
+    size_t count;
 };
 
-/* `arguments` starts with a program on the PATH and ends with NULL. `input` is its standard input.
- * False only when it could not be run; the error then says what to install. */
-bool fxb_tool_run(struct fxb_arena *arena, const char *const *arguments, const void *input,
-                  size_t size, struct fxb_tool_result *out, struct fxb_error *err);
-/* Runs spirv-cross in that way. Its output is GLSL ES 3.00 whose variables start at zero. */
-bool fxb_tool_spirv_to_es(struct fxb_arena *arena, const void *spirv, size_t size,
-                          struct fxb_tool_result *out, struct fxb_error *err);
+enum fxb_language { FXB_DESKTOP_GLSL, FXB_HLSL /* with the entry point fx_entry */ };
+
+/* These fail with FXB_FAILED if the program cannot be run, and then hint at what to install if it
+ * is absent. A shader's errors are placed in the effect's files. */
+bool fxb_tool_compile(struct fxb_arena *arena, const struct fxb_effect *effect,
+                      enum fxb_language language, bool is_vertex, const char *source,
+                      struct fxb_spirv *out, struct fxb_error *err);
+/* Gives GLSL ES 3.00 at full precision, whose variables start at zero. */
+bool fxb_tool_decompile(struct fxb_arena *arena, const struct fxb_effect *effect,
+                        struct fxb_spirv spirv, struct fxb_token **out, struct fxb_error *err);
 
 #endif

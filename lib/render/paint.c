@@ -43,9 +43,8 @@ static const char *stage_source(const struct fxb_shader *shader, struct variant 
     if (is_vertex && !pass->vertex)
         return builtin_glsl(arena, "rect");
     struct fxb_buffer glsl = {0};
-    fxb_buffer_printf(&glsl, "#version 300 es\n%s\nconst bool FX_LINEAR = %s, FX_PIXEL_ART = %s;\n",
-                      pass->directives ? pass->directives : "", variant.linear ? "true" : "false",
-                      variant.pixel_art ? "true" : "false");
+    fxb_buffer_printf(&glsl, "#version 300 es\nconst bool FX_LINEAR = %s, FX_PIXEL_ART = %s;\n",
+                      variant.linear ? "true" : "false", variant.pixel_art ? "true" : "false");
     fxb_inputs_compile_in(fixed, builtin_glsl(arena, "prelude"), &glsl);
     fxb_buffer_printf(&glsl, "#define FX_IS_VERTEX %d\n", is_vertex);
     for (size_t i = 0; i < FXB_COUNT(shader->declarations); i++)

@@ -34,8 +34,8 @@ static struct fxb_shader shader_of(const struct fxb_layer *layer, const struct f
         fxb_args_declare(step->record, arena, &glsl);
         shader.declarations[1] = fxb_buffer_finish(&glsl, arena);
     }
-    const char *const texts[] = {pass->directives, pass->fragment, pass->entry,
-                                 pass->vertex,     declarations,   shader.declarations[1]};
+    const char *const texts[] = {pass->fragment, pass->entry, pass->vertex, declarations,
+                                 shader.declarations[1]};
     for (size_t i = 0; i < FXB_COUNT(texts); i++)
         shader.hash = fxb_hash_text(texts[i] ? texts[i] : "", shader.hash + 1);
     if (pass->geometry == FXB_GEOMETRY_MESHES)

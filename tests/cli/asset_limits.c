@@ -5,14 +5,8 @@
 
 #include <zlib.h>
 
-#ifdef FXB_SANITIZED
-#define CAP "ulimit -m 2097152; " /* the sanitizer reserves terabytes of addresses */
-#else
-#define CAP "ulimit -v 2097152; "
-#endif
-
 #define TOGETHER "images, fonts and models pass the limit of 1536 MiB"
-#define BAKE CAP TEST_NO_DRIVER "fxbake bake "
+#define BAKE TEST_CAP TEST_NO_DRIVER "fxbake bake "
 #define check_layers(status, message, layers)                                                      \
     (test_write_text("a.json", test_json(test_format("{'layers': [%s]}", layers))),                \
      check_fails(status, message, BAKE "a.json -o out/"))

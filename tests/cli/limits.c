@@ -1,48 +1,20 @@
 /* Input past a limit, or past a product of limits, is refused by name in 2 GiB of memory. */
 #include "support/cli.h"
 
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
-#define CAP "" /* the sanitizer reserves terabytes */
-#else
-#define CAP "ulimit -v 2097152; "
-#endif
-
 #define SWEPT "'frames': 1, 'sweep': {'set': 'v', 'steps': 4096}, "
 #define MEMORY "limit of 512 MiB of memory"
-
-/* `text`, with its number for each ~ and the next for each ^. */
-static void add_numbered(struct fxb_buffer *buffer, const char *text, int number)
-{
-    while (*text) {
-        const size_t plain = strcspn(text, "~^");
-        fxb_buffer_add(buffer, text, plain);
-        text += plain;
-        if (*text)
-            fxb_buffer_printf(buffer, "%d", number + (*text++ == '^'));
-    }
-}
-
-static const char *repeat(const char *text, int count)
-{
-    struct fxb_buffer buffer = {0};
-    for (int i = 0; i < count; i++)
-        add_numbered(&buffer, text, i);
-    return fxb_buffer_finish(&buffer, test_arena());
-}
 
 /* Writes the files 0 to `count` - 1, which each name the next, and then `last`. */
 static void write_chain(const char *extension, const char *text, int count, const char *last)
 {
     for (int i = 0; i <= count; i++) {
-        struct fxb_buffer buffer = {0};
-        add_numbered(&buffer, i < count ? text : last, i);
         test_write_text(test_format("%d.%s", i, extension),
-                        test_json(fxb_buffer_finish(&buffer, test_arena())));
+                        test_json(test_numbered(i < count ? text : last, i)));
     }
 }
 
 #define check_source_refused(message, source)                                                      \
-    check_fails(2, message, CAP TEST_NO_DRIVER "fxbake bake %s -o out/", source)
+    check_fails(2, message, TEST_CAP TEST_NO_DRIVER "fxbake bake %s -o out/", source)
 #define check_refused(message, ...)                                                                \
     (test_write_text("a.json", test_json(test_format(__VA_ARGS__))),                               \
      check_source_refused(message, "a.json"))
@@ -64,16 +36,17 @@ static void sizes_of_files(void **state)
 static void nesting(void **state)
 {
     (void)state;
-    check_refused("limit of 64", "%s", repeat("[", 65));
+    check_refused("limit of 64", "%s", test_repeat("[", 65));
     check_refused("limit of 64", "{'vars': {%s 'v65': 1}, 'frames': 'v0'}",
-                  repeat("'v~': 'v^', ", 65));
+                  test_repeat("'v~': 'v^', ", 65));
     /* Each var is read before the one that needs it. */
     check_refused("limit of 64", "{'vars': {%s 'v0': 't'}, 'layers': [%s]}",
-                  repeat("'v^': 'v~ + 1', ", 65), repeat("{'layers': [], 'rotation': 'v^'}, ", 65));
+                  test_repeat("'v^': 'v~ + 1', ", 65),
+                  test_repeat("{'layers': [], 'rotation': 'v^'}, ", 65));
     check_refused("limit of 64", "{'vars': {%s 'v65': {'layers': []}}, 'layers': ['$v0']}",
-                  repeat("'v~': {'layers': ['$v^']}, ", 65));
+                  test_repeat("'v~': {'layers': ['$v^']}, ", 65));
     check_refused("limit of 64", "{'layers': [%s {'name': '65', 'layers': []}]}",
-                  repeat("{'name': '~', 'layers': [], 'mask': '@^'}, ", 65));
+                  test_repeat("{'name': '~', 'layers': [], 'mask': '@^'}, ", 65));
     check_refused("holds itself",
                   "{'vars': {'p': [{'path': '$p', 'along': 0}, 0]}, "
                   "'layers': [{'layers': [], 'offset': {'path': '$p', 'along': 0}}]}");
@@ -88,14 +61,15 @@ static void nesting(void **state)
 static void counts(void **state)
 {
     (void)state;
-    check_refused("limit of 4096 layers", "{'layers': [%s]}", repeat("{'layers': []}, ", 4097));
-    check_refused("limit of 4096 vars", "{'vars': {%s}}", repeat("'v~': 0, ", 4097));
+    check_refused("limit of 4096 layers", "{'layers': [%s]}",
+                  test_repeat("{'layers': []}, ", 4097));
+    check_refused("limit of 4096 vars", "{'vars': {%s}}", test_repeat("'v~': 0, ", 4097));
     check_refused("vars.v7: this key is repeated", "{'vars': {%s 'v7': 0}}",
-                  repeat("'v~': 0, ", 99));
-    check_refused("limit of 4096 clips", "{'variants': {%s}}", repeat("'v~': {}, ", 4097));
+                  test_repeat("'v~': 0, ", 99));
+    check_refused("limit of 4096 clips", "{'variants': {%s}}", test_repeat("'v~': {}, ", 4097));
     check_refused("to 4096", "{'layers': [{'effect': 'metaballs', 'params': {'balls': [%s]}}]}",
-                  repeat("{'position': 0}, ", 4097));
-    check_refused("limit of 19999 characters", "{'frames': '%s'}", repeat("0+", 10000));
+                  test_repeat("{'position': 0}, ", 4097));
+    check_refused("limit of 19999 characters", "{'frames': '%s'}", test_repeat("0+", 10000));
     check_refused("use 1 to 16384", "{'size': [16385, 1]}");
     check_refused("use 1 to 1000000", "{'frames': 1000001}");
     check_refused("limit of 1000000 frames", "{'duration': 1e9}");
@@ -111,11 +85,11 @@ static void products_of_sizes(void **state)
     check_refused("4096 clips",
                   "{'variants': {'a': {}, 'b': {}}, 'sweep': {'set': 'seed', 'steps': 2049}}");
     check_refused("clips x layers", "{" SWEPT "'vars': {'v': 0}, 'layers': [%s]}",
-                  repeat("{'effect': 'shape', 'opacity': 'v'}, ", 17));
-    check_refused("clips x layers", "{'variants': {%s}, 'layers': [%s]}", repeat("'v~': {}, ", 17),
-                  repeat("{'layers': []}, ", 4096));
+                  test_repeat("{'effect': 'shape', 'opacity': 'v'}, ", 17));
+    check_refused("clips x layers", "{'variants': {%s}, 'layers': [%s]}",
+                  test_repeat("'v~': {}, ", 17), test_repeat("{'layers': []}, ", 4096));
     check_refused("clips x outputs", "{" SWEPT "'vars': {'v': 0}, 'outputs': [%s]}",
-                  repeat("{'path': '~.png'}, ", 5));
+                  test_repeat("{'path': '~.png'}, ", 5));
     check_refused("limit of 4000000", "{'duration': 9, 'layers': [{'effect': 'particles', "
                                       "'params': {'rate': 1e6, 'life': 8}}]}");
 }
@@ -126,18 +100,19 @@ static void references_that_double(void **state)
     write_chain("json", "{'layers': [{'use': '^.json'}, {'use': '^.json'}]}", 40, "{}");
     check_source_refused("limit of 4096 layers", "0.json");
     check_refused("limit of 4096 layers", "{'vars': {%s 'v40': {'layers': []}}, 'layers': ['$v0']}",
-                  repeat("'v~': {'layers': ['$v^', '$v^']}, ", 40));
+                  test_repeat("'v~': {'layers': ['$v^', '$v^']}, ", 40));
     check_refused(
         "limit of 65536", "{'layers': [%s {'name': '40', 'layers': []}]}",
-        repeat("{'name': '~', 'effect': 'image', 'params': {'image': '@^'}, 'mask': '@^'}, ", 40));
+        test_repeat("{'name': '~', 'effect': 'image', 'params': {'image': '@^'}, 'mask': '@^'}, ",
+                    40));
     write_chain("fx", "#include '^.fx'\n#include '^.fx'\n", 40, "");
     check_source_refused("limit of 2000000 tokens", "0.fx");
     test_write_text("a.frag",
-                    test_format("%s void main() { A0 }", repeat("#define A~ A^ A^\n", 40)));
+                    test_format("%s void main() { A0 }", test_repeat("#define A~ A^ A^\n", 40)));
     check_source_refused("limit of 2000000 tokens", "a.frag");
     /* GLSL takes each file once. */
     write_chain("frag", "#include '^.frag'\n#include './^.frag'\n", 40, "void main() {}");
-    check_shell(CAP "fxbake show 0.frag");
+    check_shell(TEST_CAP "fxbake show 0.frag");
 }
 
 static void whatever_else_multiplies(void **state)
@@ -145,21 +120,24 @@ static void whatever_else_multiplies(void **state)
     (void)state;
     check_refused("a.json: error: the document, with all its clips and files, passes the " MEMORY,
                   "{" SWEPT "'vars': {'v': 0, 'b': [%s]}, 'layers': [%s]}",
-                  repeat("{'position': 'v'}, ", 4096),
-                  repeat("{'effect': 'metaballs', 'params': {'balls': '$b'}}, ", 16));
-    const char *keys = repeat("{'t': ~, 'value': 'v * t'}, ", 1000);
-    check_refused(MEMORY, "{" SWEPT "'vars': {'v': 0}, 'layers': [%s]}",
-                  repeat(test_format("{'layers': [], 'rotation': {'keys': [%s]}}, ", keys), 16));
-    check_refused(MEMORY,
-                  "{'vars': {%s 'p40': [[0, 0], [1, 1]]}, "
-                  "'layers': [{'layers': [], 'offset': {'path': '$p0', 'along': 0}}]}",
-                  repeat("'p~': [{'path': '$p^', 'along': 0}, {'path': '$p^', 'along': 1}], ", 40));
-    write_chain("json",
-                test_format("{'extends': '^.json', 'vars': {'v~': [%s]}}", repeat("0,", 200000)),
-                40, "{}");
+                  test_repeat("{'position': 'v'}, ", 4096),
+                  test_repeat("{'effect': 'metaballs', 'params': {'balls': '$b'}}, ", 16));
+    const char *keys = test_repeat("{'t': ~, 'value': 'v * t'}, ", 1000);
+    check_refused(
+        MEMORY, "{" SWEPT "'vars': {'v': 0}, 'layers': [%s]}",
+        test_repeat(test_format("{'layers': [], 'rotation': {'keys': [%s]}}, ", keys), 16));
+    check_refused(
+        MEMORY,
+        "{'vars': {%s 'p40': [[0, 0], [1, 1]]}, "
+        "'layers': [{'layers': [], 'offset': {'path': '$p0', 'along': 0}}]}",
+        test_repeat("'p~': [{'path': '$p^', 'along': 0}, {'path': '$p^', 'along': 1}], ", 40));
+    write_chain(
+        "json",
+        test_format("{'extends': '^.json', 'vars': {'v~': [%s]}}", test_repeat("0,", 200000)), 40,
+        "{}");
     check_source_refused(MEMORY, "0.json");
     /* One file of the densest JSON fits, and a second is not parsed: its mistake goes unseen. */
-    const char *zeros = repeat("0,", (4 << 20) - 32);
+    const char *zeros = test_repeat("0,", (4 << 20) - 32);
     write_chain("json", test_format("{'extends': '^.json', 'vars': {'v': [%s]}}", zeros), 1,
                 test_format("{'vars': {'w': [%s ,]}}", zeros));
     check_source_refused(MEMORY, "0.json");
@@ -167,17 +145,18 @@ static void whatever_else_multiplies(void **state)
     check_source_refused("use 1 to 1000000", "0.json");
     test_write_text("e.frag",
                     test_format("%*s vec4 effect(vec2 p) { return p.xyxy; }", 7 << 20, ""));
-    check_refused(MEMORY, "{'passes': [%s]}", repeat("{'fragment': 'e.frag'}, ", 256));
+    check_refused(MEMORY, "{'passes': [%s]}", test_repeat("{'fragment': 'e.frag'}, ", 256));
 }
 
 static void animated_rates(void **state)
 {
     (void)state;
     const char *layer = "{'effect': 'particles', 'params': {'rate': '9 + sin(t)'}}, ";
-    check_refused(MEMORY, "{'frames': 1000000, 'loop': true, 'layers': [%s]}", repeat(layer, 4096));
+    check_refused(MEMORY, "{'frames': 1000000, 'loop': true, 'layers': [%s]}",
+                  test_repeat(layer, 4096));
     check_refused("limit of 4096 layers", "{'frames': 10000, 'loop': true, 'layers': [%s]}",
-                  repeat(test_format("{'layers': [%s]}, ", layer), 2049));
-    check_refused(MEMORY, "{'start': 1e5, 'loop': true, 'layers': [%s]}", repeat(layer, 4096));
+                  test_repeat(test_format("{'layers': [%s]}, ", layer), 2049));
+    check_refused(MEMORY, "{'start': 1e5, 'loop': true, 'layers': [%s]}", test_repeat(layer, 4096));
     check_refused("limit of 4194304 frames", "{'start': 1e6, 'loop': true, 'layers': [%s]}", layer);
 }
 

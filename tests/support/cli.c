@@ -35,3 +35,29 @@ struct test_run check_fails_at(const char *file, int line, int status, const cha
     check_contains_at(file, line, run.err, message);
     return run;
 }
+
+static void add_numbered(struct fxb_buffer *buffer, const char *text, int number)
+{
+    while (*text) {
+        const size_t plain = strcspn(text, "~^");
+        fxb_buffer_add(buffer, text, plain);
+        text += plain;
+        if (*text)
+            fxb_buffer_printf(buffer, "%d", number + (*text++ == '^'));
+    }
+}
+
+const char *test_numbered(const char *text, int number)
+{
+    struct fxb_buffer buffer = {0};
+    add_numbered(&buffer, text, number);
+    return fxb_buffer_finish(&buffer, test_arena());
+}
+
+const char *test_repeat(const char *text, int count)
+{
+    struct fxb_buffer buffer = {0};
+    for (int i = 0; i < count; i++)
+        add_numbered(&buffer, text, i);
+    return fxb_buffer_finish(&buffer, test_arena());
+}

@@ -24,4 +24,16 @@ struct test_run check_fails_at(const char *file, int line, int status, const cha
 /* Before a command: it then finds no driver, so it fails if it tries to start one. */
 #define TEST_NO_DRIVER "__EGL_VENDOR_LIBRARY_FILENAMES=/dev/null "
 
+/* Before a command: it then has 2 GiB. */
+#ifdef FXB_SANITIZED
+#define TEST_CAP "ulimit -m 2097152; " /* the sanitizer reserves terabytes of addresses */
+#else
+#define TEST_CAP "ulimit -v 2097152; "
+#endif
+
+/* `text`, with the number for each ~ and the next for each ^. */
+const char *test_numbered(const char *text, int number);
+/* The same for each number below `count`, joined. */
+const char *test_repeat(const char *text, int count);
+
 #endif

@@ -104,6 +104,13 @@ static void test_macros(void **state)
         "return JOIN(float, 3)(A, CALL(TWICE(min(0.1, 1))), 2-B);", 0.2, 0.4, 0.25);
 }
 
+static void test_macro_that_names_itself_and_call_that_spans_an_if(void **state)
+{
+    (void)state;
+    check_values("static float a = 0.2;\n#define a (a * 2)\n#define SAME(v) v",
+                 "return float3(SAME(a), SAME(\n#if 0\n1\n#else\n0.6\n#endif\n), 0);", 0.4, 0.6, 0);
+}
+
 static void test_includes_as_windows_finds_them(void **state)
 {
     (void)state;
@@ -204,6 +211,7 @@ int main(void)
         TEST(test_arrays_of_arrays),
         TEST(test_a_struct_is_returned_as_another),
         TEST(test_macros),
+        TEST(test_macro_that_names_itself_and_call_that_spans_an_if),
         TEST(test_includes_as_windows_finds_them),
         TEST(test_a_file_saved_as_utf16),
         TEST(test_a_bare_pixel_shader),

@@ -86,6 +86,50 @@ static void test_uniforms_are_parameters(void **state)
     check_contains(test_shader_error("a.frag", text, "'tnt': 1"), "did you mean \"tint\"");
 }
 
+static void test_defaults_of_arrays_and_matrices(void **state)
+{
+    (void)state;
+    check_pixel(plain("uniform float k[] = float[](0.2, 0.4); uniform mat4x2 m = mat4x2(1.0);\n"
+                      "void main() { gl_FragColor = vec4(k[1], m[1][1], m[3][0], 1); }",
+                      "", 0),
+                0, 0, 102, 255, 0, 255);
+}
+
+static void test_colours_may_be_brighter_than_white(void **state)
+{
+    (void)state;
+    const char *text = "uniform vec3 color = vec3(2, 1, 0);\n"
+                       "void main() { gl_FragColor = vec4(color / 5.0, 1); }";
+    check_pixel(plain(text, "", 0), 0, 0, 102, 51, 0, 255);
+    check_pixel(plain(text, "'color': [4, 0, 3]", 0), 0, 0, 204, 0, 153, 255);
+    check_pixel(plain(text, "'color': 'blue'", 0), 0, 0, 0, 0, 51, 255);
+    check_contains(test_shader_error("a.frag", text, "'color': [255, 0, 0]"), "0 to 64");
+}
+
+static void test_backslash_joins_lines_even_in_a_comment(void **state)
+{
+    (void)state;
+    check_pixel(plain("// \\\nuniform float a = 1.0;\nuni\\\nform float a = 0.2;\n"
+                      "void main() { gl_FragColor = vec4(a, 0, 0, 1); }",
+                      "", 0),
+                0, 0, 51, 0, 0, 255);
+    check_contains(test_shader_error("a.frag", "#define A \\\n 1\nvoid main() { oops; }", ""),
+                   "a.frag:3:");
+}
+
+static void test_arrays_sized_by_a_name_start_at_zero(void **state)
+{
+    (void)state;
+    check_pixel(
+        plain("#define N 2\n#ifdef MORE\n#define K 2\n#else\n#define K 3\n#endif\n"
+              "#ifdef MORE\n#undef K\n#define K 4\n#endif\n"
+              "const int M = 2; float a[N], b[M], c[K];\n"
+              "void main() { const int M = 3; float d[M]; a[1] += 0.2; b[0] += 0.4;\n"
+              "    gl_FragColor = vec4(a[1], b[0], float(c.length() + d.length()) / 10.0, 1); }",
+              "", 0),
+        0, 0, 51, 102, 153, 255);
+}
+
 static void test_variables_start_at_zero(void **state)
 {
     (void)state;
@@ -255,6 +299,10 @@ int main(void)
         TEST(test_mediump_keeps_its_digits),
         TEST(test_whole_powers_of_negative_numbers),
         TEST(test_uniforms_are_parameters),
+        TEST(test_defaults_of_arrays_and_matrices),
+        TEST(test_colours_may_be_brighter_than_white),
+        TEST(test_backslash_joins_lines_even_in_a_comment),
+        TEST(test_arrays_sized_by_a_name_start_at_zero),
         TEST(test_variables_start_at_zero),
         TEST(test_arrays_and_results_start_at_zero),
         TEST(test_blocks_that_the_preprocessor_opens),

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_NUMBERS = 65536, LONGEST_OPERAND = 16 };
+enum { MOST_NUMBERS = 65536, LONGEST_OPERAND = 16, DEEPEST_LIST = 4 };
 
 struct reader {
     struct fxb_arena *arena;
@@ -125,7 +125,12 @@ static bool read_list(struct reader *reader, const char *close, struct fxb_hlsl_
         struct fxb_hlsl_numbers item;
         if (out->count && fxb_token_is(reader->token, close))
             break;
-        if (!read_expression(reader, &item) || out->count + item.count > MOST_NUMBERS)
+        /* Items are copied, so a long one must be written out, and not deep within others. */
+        const struct fxb_token *first = reader->token;
+        if (!read_expression(reader, &item) || out->count + item.count > MOST_NUMBERS ||
+            (item.count > LONGEST_OPERAND &&
+             (reader->depth > DEEPEST_LIST ||
+              item.count > LONGEST_OPERAND * (reader->token - first))))
             return false;
         for (int i = 0; i < item.count; i++)
             *FXB_APPEND(reader->arena, out->items, out->count) = item.items[i];
@@ -297,7 +302,8 @@ struct fxb_token *fxb_hlsl_evaluate(struct fxb_arena *arena, const struct fxb_ma
 {
     struct reader reader = {.arena = arena, .constants = constants, .token = token};
     bool ok = read_expression(&reader, out);
-    for (int i = 0; ok && i < out->count; i++)
+    /* An array that is only named was checked when it was read. */
+    for (int i = 0; ok && !out->stride && i < out->count; i++)
         ok = isfinite(out->items[i]);
     return ok ? reader.token : NULL;
 }

@@ -197,6 +197,10 @@ static bool write_calls(struct fxb_hlsl *hlsl, enum fxb_hlsl_stage stage, struct
             return false;
         }
         fxb_buffer_text(text, "}");
+        if (text->size > FXB_MAX_TEXT_BYTES)
+            return fxb_hlsl_reject(hlsl, shader->place, err,
+                                   "the passes' arguments pass the limit of %d MiB",
+                                   FXB_MAX_TEXT_BYTES >> 20);
         *writes |= shader->writes;
     }
     return true;

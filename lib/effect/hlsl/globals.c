@@ -128,8 +128,10 @@ static bool read_declaration(struct fxb_hlsl *hlsl, struct fxb_token **token, st
     *token = read_names(hlsl, name, &shared, &hlsl->globals, &hlsl->global_count);
     if (!fxb_token_is(*token, ";"))
         return fxb_hlsl_reject(hlsl, *token - 1, err, "expected ; after \"%s\"", (*token)[-1].text);
-    for (; known < hlsl->global_count; known++)
+    for (; known < hlsl->global_count; known++) {
+        hlsl->globals[known]->semicolon = *token;
         note_global(hlsl, hlsl->globals[known]);
+    }
     if (shared.type.kind >= FXB_HLSL_TEXTURE)
         cut(hlsl, shared.first, *token);
     return true;

@@ -83,17 +83,14 @@ struct fxb_hlsl {
     const char *tint; /* the name of the sprite's colour parameter */
 };
 
-/* Sets an input error at the token's own file and line, and yields false. */
-#define fxb_hlsl_reject(hlsl, token, err, ...)                                                     \
-    (fxb_port_reject(&(hlsl)->port, token, fxb_format((hlsl)->arena, __VA_ARGS__), err),           \
-     fxb_false())
+#define fxb_hlsl_reject(hlsl, ...) fxb_token_reject((hlsl)->port.effect, __VA_ARGS__)
 
 /* The steps, in order. */
 bool fxb_hlsl_preprocess(struct fxb_hlsl *hlsl, const struct fxb_source *source,
                          struct fxb_error *err);
 bool fxb_hlsl_read_globals(struct fxb_hlsl *hlsl, struct fxb_error *err);
 bool fxb_hlsl_read_techniques(struct fxb_hlsl *hlsl, struct fxb_error *err);
-void fxb_hlsl_modernise(struct fxb_hlsl *hlsl);
+bool fxb_hlsl_modernise(struct fxb_hlsl *hlsl, struct fxb_error *err);
 /* Appends the HLSL that stands for the textures and samplers. */
 bool fxb_hlsl_declare_images(struct fxb_hlsl *hlsl, struct fxb_buffer *text, struct fxb_error *err);
 bool fxb_hlsl_expose_uniforms(struct fxb_hlsl *hlsl, struct fxb_error *err);

@@ -51,32 +51,47 @@ static void add_sampler(struct fxb_hlsl *hlsl, const struct fxb_hlsl_variable *v
 /* For a pass with no pixel shader. It is the last sampler. */
 static void add_sprite_sampler(struct fxb_hlsl *hlsl)
 {
-    static struct fxb_token name = {FXB_TOKEN_WORD, "sprite", .start = "sprite"};
-    static const struct fxb_hlsl_variable sprite = {.name = &name, .end = &name, .slot = 0};
+    static struct fxb_token name = {"sprite", "sprite", .kind = FXB_TOKEN_WORD};
+    static const struct fxb_hlsl_variable sprite = {.name = &name, .semicolon = &name, .slot = 0};
     add_sampler(hlsl, &sprite);
 }
 
-/* A parameter or local of the same name hides a global to the end of its function. */
-static void replace_mentions(struct fxb_hlsl *hlsl, const struct fxb_hlsl_variable *global,
-                             const char *replacement)
+struct alias {
+    const struct fxb_token *name;
+    const char *replacement;
+    int hidden_in; /* the number of a statement outside all brackets, from 1 */
+};
+
+static void add_alias(struct fxb_arena *arena, struct fxb_map *aliases,
+                      const struct fxb_hlsl_variable *global, const char *replacement)
 {
-    bool is_hidden = false;
-    for (struct fxb_token *token = hlsl->tokens; token->kind != FXB_TOKEN_END; token++) {
-        is_hidden &= token->depth || !fxb_token_among(token, "} ;");
-        if (token == global->name || !fxb_token_is(token, global->name->text) ||
-            fxb_token_is(token - 1, ".") || token[1].kind == FXB_TOKEN_WORD)
+    struct alias *alias = FXB_NEW(arena, struct alias, 1);
+    *alias = (struct alias){.name = global->name, .replacement = replacement};
+    fxb_map_put(aliases, arena, global->name->text, alias);
+}
+
+/* A parameter or local of the same name hides a global to the end of its function. */
+static void replace_mentions(struct fxb_token *token, const struct fxb_map *aliases)
+{
+    for (int statement = 1; token->kind != FXB_TOKEN_END; token++) {
+        statement += !token->depth && fxb_token_among(token, "} ;");
+        struct alias *alias = fxb_map_get(aliases, token->text);
+        if (!alias || token == alias->name || fxb_token_is(token - 1, ".") ||
+            token[1].kind == FXB_TOKEN_WORD)
             continue;
         const bool is_declared =
             (token[-1].kind == FXB_TOKEN_WORD && !fxb_token_among(token - 1, "return else")) ||
             (fxb_token_is(token - 1, ">") && fxb_token_is(token - 3, "<"));
-        is_hidden |= is_declared && token->depth;
-        if (!is_hidden && !(token->replacement && !*token->replacement))
-            token->replacement = replacement;
+        if (is_declared && token->depth)
+            alias->hidden_in = statement;
+        if (alias->hidden_in != statement && !fxb_token_is_erased(token))
+            token->replacement = alias->replacement;
     }
 }
 
 static void declare(struct fxb_hlsl *hlsl, struct fxb_buffer *text)
 {
+    struct fxb_map aliases = {0};
     for (int i = 0; i < hlsl->image_count; i++) {
         const struct fxb_hlsl_variable *variable = hlsl->images[i].variable;
         fxb_buffer_printf(
@@ -87,7 +102,7 @@ static void declare(struct fxb_hlsl *hlsl, struct fxb_buffer *text)
         const char *shape = strcasestr(variable->type.name, "cube") ? "cube"
                             : strcasestr(variable->type.name, "3d") ? "volume"
                                                                     : "flat";
-        replace_mentions(hlsl, variable, fxb_format(hlsl->arena, "fx_t%d_%s", i, shape));
+        add_alias(hlsl->arena, &aliases, variable, fxb_format(hlsl->arena, "fx_t%d_%s", i, shape));
     }
     for (int i = 0; i < hlsl->sampler_count; i++) {
         const int image = hlsl->samplers[i].image;
@@ -96,9 +111,10 @@ static void declare(struct fxb_hlsl *hlsl, struct fxb_buffer *text)
                           "fx_sampler_of(fx_s%d, fx_t%d_flat, fx_t%d_cube, fx_t%d_volume); }\n",
                           i, i, i, image, image, image);
         if (hlsl->samplers[i].variable->type.kind == FXB_HLSL_SAMPLER)
-            replace_mentions(hlsl, hlsl->samplers[i].variable,
-                             fxb_format(hlsl->arena, "fx_sampler%d()", i));
+            add_alias(hlsl->arena, &aliases, hlsl->samplers[i].variable,
+                      fxb_format(hlsl->arena, "fx_sampler%d()", i));
     }
+    replace_mentions(hlsl->tokens, &aliases);
 }
 
 bool fxb_hlsl_declare_images(struct fxb_hlsl *hlsl, struct fxb_buffer *text, struct fxb_error *err)
@@ -111,7 +127,7 @@ bool fxb_hlsl_declare_images(struct fxb_hlsl *hlsl, struct fxb_buffer *text, str
             if (global->length)
                 return fxb_hlsl_reject(hlsl, global->name, err,
                                        "arrays of textures or samplers are not supported");
-            if (hlsl->image_count + hlsl->sampler_count == MOST_IMAGES)
+            if (hlsl->image_count + hlsl->sampler_count >= MOST_IMAGES)
                 return fxb_hlsl_reject(hlsl, global->name, err,
                                        "textures and samplers pass the limit of %d", MOST_IMAGES);
             if (kind == FXB_HLSL_TEXTURE)
@@ -161,11 +177,9 @@ static int sprite_rank(const struct fxb_hlsl_image *image)
 static void add_param(const struct fxb_hlsl *hlsl, const struct fxb_hlsl_image *image)
 {
     const struct fxb_hlsl_variable *variable = image->variable;
-    const char *help =
-        image->is_sprite
-            ? "The sprite."
-            : fxb_declaration_comment(hlsl->arena, &(struct fxb_declaration){.name = variable->name,
-                                                                             .end = variable->end});
+    const char *help = image->is_sprite
+                           ? "The sprite."
+                           : fxb_token_comment(hlsl->arena, variable->name, variable->semicolon);
     struct fxb_param *param =
         fxb_port_add_image(&hlsl->port, variable->name->text, help, image->is_sprite);
     param->flip = false;

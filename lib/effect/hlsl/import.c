@@ -2,6 +2,7 @@
 #include "effect/import.h"
 
 #include "base/builtin.h"
+#include "effect/growth.h"
 #include "effect/hlsl/hlsl.h"
 
 const char *fxb_hlsl_builtin(struct fxb_arena *arena, const char *name)
@@ -24,8 +25,8 @@ static void declare_uniforms(const struct fxb_hlsl *hlsl, const char *type, stru
 static bool write_shared(struct fxb_hlsl *hlsl, struct fxb_buffer *text, struct fxb_error *err)
 {
     fxb_buffer_text(text, fxb_hlsl_builtin(hlsl->arena, "support.hlsl"));
-    fxb_hlsl_modernise(hlsl);
-    if (!fxb_hlsl_declare_images(hlsl, text, err) || !fxb_hlsl_expose_uniforms(hlsl, err))
+    if (!fxb_hlsl_modernise(hlsl, err) || !fxb_hlsl_declare_images(hlsl, text, err) ||
+        !fxb_hlsl_expose_uniforms(hlsl, err))
         return false;
     fxb_buffer_printf(text, "cbuffer fx_host {\nint fx_which, fx_one;\nfloat4 fx_in[%d];\n",
                       FXB_HLSL_MOST_SLOTS);
@@ -78,8 +79,9 @@ bool fxb_import_hlsl(struct fxb_load *load, const struct fxb_source *source,
     /* glslang lets whole numbers through to functions of floats. */
     effect->repair = fxb_port_repair;
     struct fxb_token *glsl[FXB_HLSL_STAGE_COUNT] = {0};
-    if (!fxb_hlsl_preprocess(&hlsl, source, err) || !fxb_hlsl_read_globals(&hlsl, err) ||
-        !fxb_hlsl_read_techniques(&hlsl, err) || !translate_stages(&hlsl, glsl, err))
+    if (!fxb_hlsl_preprocess(&hlsl, source, err) || !fxb_check_inlining(effect, hlsl.tokens, err) ||
+        !fxb_hlsl_read_globals(&hlsl, err) || !fxb_hlsl_read_techniques(&hlsl, err) ||
+        !translate_stages(&hlsl, glsl, err))
         return false;
     fxb_hlsl_expose_images(&hlsl);
     for (int stage = 0; stage < FXB_HLSL_STAGE_COUNT; stage++) {

@@ -134,7 +134,8 @@ static bool add_run(const struct fxb_hlsl *hlsl, const struct fxb_hlsl_pass *pas
 {
     for (int i = 0; i < count; i++) {
         struct fxb_hlsl_blend blend;
-        if (!fxb_hlsl_read_blend(hlsl, &passes[i].states, &blend, err))
+        if (!fxb_port_has_room(&hlsl->port, passes[i].place, err) ||
+            !fxb_hlsl_read_blend(hlsl, &passes[i].states, &blend, err))
             return false;
         if (!i && blend.needs_backdrop) {
             if (!passes->states.earlier)

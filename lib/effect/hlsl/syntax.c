@@ -163,7 +163,7 @@ void fxb_hlsl_read_states(struct fxb_arena *arena, struct fxb_token *open,
     const struct fxb_token *close = fxb_token_close(open);
     for (struct fxb_token *name = open + 1; name < close;
          name = fxb_token_next(fxb_token_until(name, ";,"))) {
-        struct fxb_token *value = fxb_token_until(name, "=(;");
+        struct fxb_token *value = fxb_token_until(name, "=(;,");
         if (!fxb_token_among(value, "= ("))
             continue;
         do

@@ -28,11 +28,12 @@ struct fxb_hlsl_type {
 struct fxb_hlsl_variable {
     struct fxb_hlsl_type type;
     struct fxb_token *first, *name;
-    struct fxb_token *value; /* the first token of its initialiser or states; or NULL */
-    struct fxb_token *end;   /* its , ; or ) */
-    const char *semantic;    /* may be NULL */
-    int slot;                /* its register; -1 with none */
-    int length;              /* over all dimensions. 0: no array. -1: not known */
+    struct fxb_token *value;     /* the first token of its initialiser or states; or NULL */
+    struct fxb_token *end;       /* its , ; or ) */
+    struct fxb_token *semicolon; /* of a global's statement */
+    const char *semantic;        /* may be NULL */
+    int slot;                    /* its register; -1 with none */
+    int length;                  /* over all dimensions. 0: no array. -1: not known */
     bool is_static, is_uniform, is_in, is_out;
 };
 

@@ -3,8 +3,6 @@
 
 #include <strings.h>
 
-enum { MOST_PASSES = 256 };
-
 static int add_shader(struct fxb_hlsl *hlsl, enum fxb_hlsl_stage stage,
                       const struct fxb_hlsl_function *function, struct fxb_token *place)
 {
@@ -67,9 +65,9 @@ static bool read_pass(struct fxb_hlsl *hlsl, int technique, struct fxb_token *ke
                       struct fxb_error *err)
 {
     struct fxb_token *open = fxb_hlsl_body_of(keyword);
-    if (hlsl->pass_count == MOST_PASSES)
+    if (hlsl->pass_count == FXB_MAX_PASSES)
         return fxb_hlsl_reject(hlsl, open, err, "there are more passes than the limit of %d",
-                               MOST_PASSES);
+                               FXB_MAX_PASSES);
     struct fxb_hlsl_pass pass = {.technique = technique,
                                  .place = keyword[1].kind == FXB_TOKEN_WORD ? keyword + 1 : open};
     if (hlsl->pass_count && hlsl->passes[hlsl->pass_count - 1].technique == technique) {

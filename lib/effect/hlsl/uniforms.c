@@ -9,10 +9,6 @@
 #include <string.h>
 #include <strings.h>
 
-enum { MOST_PARAMS = 4096 };
-/* Lights are often brighter than white, but 255 is a mistake. */
-enum { BRIGHTEST = 64 };
-
 /* Row by row, as SpriteBatch makes it: pixels from the top left to clip space. */
 #define PROJECTION                                                                                 \
     "[\"2 / max(width, 0.001)\",0,0,0, 0,\"-2 / max(height, 0.001)\",0,0, 0,0,1,0, -1,1,0,1]"
@@ -93,11 +89,11 @@ static const char *add_param(struct exposure *exposure, const char *name,
     struct fxb_hlsl *hlsl = exposure->hlsl;
     const struct fxb_signature *signature = &hlsl->port.effect->signature;
     bool is_color = type->kind == FXB_HLSL_FLOAT && size == type->columns && size >= 3 &&
-                    MENTIONS(name, "color", "colour", "tint");
+                    fxb_port_names_color(name);
     struct fxb_buffer list = {0};
     for (int i = 0; i < size; i++) {
         const double number = take_number(exposure, type, i);
-        is_color &= number >= 0 && number <= BRIGHTEST;
+        is_color &= number >= 0 && number <= FXB_PORT_BRIGHTEST;
         fxb_buffer_printf(&list, "%s%.15g", i ? "," : "", number);
     }
     const char *numbers = fxb_buffer_finish(&list, hlsl->arena);
@@ -113,7 +109,6 @@ static const char *add_param(struct exposure *exposure, const char *name,
                                                  exposure->help);
     param->uniform = uniform;
     param->size = size;
-    param->max = is_color ? BRIGHTEST : 0;
     if (param->type == FXB_PARAM_BOOL)
         numbers = *numbers == '0' ? "false" : "true";
     if (size > 1)
@@ -144,7 +139,7 @@ static bool expose(struct exposure *exposure, const char *name,
     const struct fxb_hlsl_type *type = &variable->type;
     const int components = fxb_hlsl_components(type), length = variable->length;
     if (length < 0 || (!components && !type->member_count) || depth > FXB_MAX_NESTING ||
-        exposure->hlsl->port.effect->signature.param_count >= MOST_PARAMS)
+        exposure->hlsl->port.effect->signature.param_count >= FXB_MAX_UNIFORMS)
         return false;
     const bool is_one = components && components * length <= FXB_VALUE_MAX;
     const bool has_braces = length || !components;
@@ -171,7 +166,7 @@ static bool expose_global(struct fxb_hlsl *hlsl, const struct fxb_hlsl_variable 
         return fxb_hlsl_reject(hlsl, global->name, err, "\"%s\" is declared again further on",
                                name);
     for (struct fxb_token *token = global->first;
-         fxb_token_is(token, "const") || (token->replacement && !*token->replacement); token++)
+         fxb_token_is(token, "const") || fxb_token_is_erased(token); token++)
         token->replacement = "";
     const struct fxb_token *first = global->first;
     if (!first->replacement || strncmp(first->replacement, "static ", 7) != 0)
@@ -183,8 +178,7 @@ static bool expose_global(struct fxb_hlsl *hlsl, const struct fxb_hlsl_variable 
         .global = global,
         .initial = fxb_map_get(&hlsl->constants, name),
         .is_projection = is_projection,
-        .help = fxb_declaration_comment(
-            hlsl->arena, &(struct fxb_declaration){.name = global->name, .end = global->end})};
+        .help = fxb_token_comment(hlsl->arena, global->name, global->semicolon)};
     if (global->value && (!exposure.initial || global->length < 0)) {
         fxb_load_notice(hlsl->port.load,
                         "%s: \"%s\" keeps its initial value, which is too complex for a parameter",
@@ -197,7 +191,7 @@ static bool expose_global(struct fxb_hlsl *hlsl, const struct fxb_hlsl_variable 
         return fxb_hlsl_reject(hlsl, global->name, err,
                                "\"%s\" cannot be set: uniforms hold numbers, in arrays of a "
                                "constant length, and make up to %d parameters",
-                               name, MOST_PARAMS);
+                               name, FXB_MAX_UNIFORMS);
     if (global->value)
         fxb_tokens_erase(global->value - 1, global->end);
     global->end->replacement = fxb_format(hlsl->arena, " = %s%s", initialiser, global->end->text);
@@ -210,6 +204,7 @@ bool fxb_hlsl_expose_uniforms(struct fxb_hlsl *hlsl, struct fxb_error *err)
     struct fxb_param *tint = fxb_port_add_param(&hlsl->port, hlsl->tint, FXB_PARAM_COLOR,
                                                 "The sprite's colour, as COLOR0.");
     tint->encoding = FXB_ENCODING_PREMULTIPLIED;
+    tint->max = 0;
     tint->def = fxb_port_json(&hlsl->port, "white");
 
     int best = 1;
@@ -218,13 +213,20 @@ bool fxb_hlsl_expose_uniforms(struct fxb_hlsl *hlsl, struct fxb_error *err)
         best = rank > best ? rank : best;
     }
     bool has_projection = false;
-    for (int i = 0; i < hlsl->global_count; i++) {
+    for (int i = 0, count = 0; i < hlsl->global_count; i++) {
         const struct fxb_hlsl_variable *global = hlsl->globals[i];
         /* Matrices that are named as projections are alternatives; others may be chained. */
         const bool is_projection =
             projection_rank(hlsl, global) == best && (best == 3 || !has_projection);
         has_projection |= is_projection;
-        if (is_uniform(global) && !expose_global(hlsl, global, is_projection, err))
+        if (!is_uniform(global))
+            continue;
+        if (++count > FXB_MAX_UNIFORMS)
+            return fxb_hlsl_reject(hlsl, global->name, err,
+                                   "there are more uniforms than the limit of %d",
+                                   FXB_MAX_UNIFORMS);
+        if (!fxb_port_has_room(&hlsl->port, global->name, err) ||
+            !expose_global(hlsl, global, is_projection, err))
             return false;
     }
     return true;

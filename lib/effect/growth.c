@@ -1,0 +1,83 @@
+#include "effect/growth.h"
+
+#include "effect/preprocess.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { MOST_IN_ALL_PASSES = 3 * FXB_MAX_TOKENS, MOST_INLINED = 5 * FXB_MAX_TOKENS };
+
+static void note_size(struct fxb_arena *arena, struct fxb_map *sizes, const char *function,
+                      double size)
+{
+    const double *earlier = fxb_map_get(sizes, function);
+    double *smallest = FXB_NEW(arena, double, 1);
+    *smallest = earlier ? fmin(*earlier, size) : size;
+    fxb_map_put(sizes, arena, function, smallest);
+}
+
+/* Every call is inlined. Of several functions with one name, the smallest counts. */
+bool fxb_check_inlining(const struct fxb_effect *effect, const struct fxb_token *tokens,
+                        struct fxb_error *err)
+{
+    struct fxb_arena *arena = fxb_arena_create();
+    struct fxb_map sizes = {0};
+    const struct fxb_token *function = NULL;
+    double size = 0;
+    int depth = 0;
+    for (const struct fxb_token *token = tokens;
+         token->kind != FXB_TOKEN_END && size <= MOST_INLINED; token++) {
+        const bool is_call = token->kind == FXB_TOKEN_WORD && fxb_token_is(token + 1, "(");
+        if (is_call && !depth) {
+            function = token;
+            size = 0;
+        }
+        const double *callee = is_call && depth ? fxb_map_get(&sizes, token->text) : NULL;
+        size += 1 + (callee ? *callee : 0);
+        depth += (strchr("({", *token->text) != NULL) - (depth && strchr(")}", *token->text));
+        if (function && !depth && fxb_token_is(token, "}")) {
+            note_size(arena, &sizes, function->text, size);
+            function = NULL;
+        }
+    }
+    fxb_arena_free(arena);
+    return !function || size <= MOST_INLINED ||
+           fxb_token_reject(effect, function, err,
+                            "with its calls written out, \"%s\" passes the limit of %d tokens",
+                            function->text, MOST_INLINED);
+}
+
+static bool rehearse(const struct fxb_effect *effect, const char *glsl, size_t *total,
+                     struct fxb_error *err)
+{
+    if (!glsl)
+        return true;
+    struct fxb_arena *arena = fxb_arena_create();
+    /* GLSL has no strings, so a quote hides nothing. */
+    char *text = fxb_arena_copy(arena, glsl, strlen(glsl));
+    for (char *quote = text; (quote = strchr(quote, '"'));)
+        *quote = '\'';
+    struct fxb_buffer run = {0};
+    struct fxb_preprocessor pre = {
+        .macros = {.arena = arena, .effect = effect, .is_rehearsal = true}, .run = &run};
+    bool ok = fxb_preprocess(&pre, fxb_scan(arena, text), err);
+    fxb_buffer_add(&run, &(struct fxb_token){.text = ""}, sizeof(struct fxb_token));
+    ok = ok && fxb_check_inlining(effect, (void *)run.data, err);
+    fxb_buffer_free(&run);
+    fxb_arena_free(arena);
+    *total += pre.macros.work;
+    return ok &&
+           (*total <= MOST_IN_ALL_PASSES ||
+            fxb_reject(err, effect->files[0], "the passes together pass the limit of %d tokens",
+                       MOST_IN_ALL_PASSES));
+}
+
+bool fxb_check_growth(const struct fxb_effect *effect, struct fxb_error *err)
+{
+    size_t total = 0;
+    for (int i = 0; i < effect->pass_count; i++)
+        if (!rehearse(effect, effect->passes[i].fragment, &total, err) ||
+            !rehearse(effect, effect->passes[i].vertex, &total, err))
+            return false;
+    return true;
+}
