@@ -4,16 +4,11 @@
 
 #include <stdalign.h>
 #include <stdbool.h>
-#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
 enum { BLOCK_SIZE = 16384, FIRST_CAPACITY = 4 };
-/* An arena that has grown this large goes on in blocks of huge pages, which halves the time to fill
- * them. */
-enum { HUGE_BLOCK_SIZE = 32 << 20, HUGE_PAGE_SIZE = 2 << 20 };
 
 struct cleanup {
     struct cleanup *next;
@@ -100,10 +95,6 @@ void fxb_arena_defer(struct fxb_arena *arena, void (*release)(void *), void *obj
 static char *add_block(struct fxb_arena *arena, size_t size)
 {
     struct block *block = fxb_alloc(1, sizeof *block + size);
-    if (size >= HUGE_BLOCK_SIZE) {
-        const size_t skipped = -(uintptr_t)block % HUGE_PAGE_SIZE;
-        madvise((char *)block + skipped, size - skipped, MADV_HUGEPAGE);
-    }
     block->next = arena->blocks;
     arena->blocks = block;
     return (char *)block->bytes;
@@ -120,13 +111,11 @@ void *fxb_arena_alloc(struct fxb_arena *arena, size_t count, size_t size)
     return add_block(arena, total);
 #endif
     total = (total / alignof(max_align_t) + 1) * alignof(max_align_t);
+    if (total > BLOCK_SIZE / 4)
+        return add_block(arena, total);
     if (total > arena->spare_size) {
-        const size_t block_size =
-            arena->size > total + HUGE_BLOCK_SIZE ? HUGE_BLOCK_SIZE : BLOCK_SIZE;
-        if (total > block_size / 4)
-            return add_block(arena, total);
-        arena->spare = add_block(arena, block_size);
-        arena->spare_size = block_size;
+        arena->spare = add_block(arena, BLOCK_SIZE);
+        arena->spare_size = BLOCK_SIZE;
     }
     void *memory = arena->spare;
     arena->spare += total;

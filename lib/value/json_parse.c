@@ -183,7 +183,8 @@ static bool check_keys(const struct fxb_json *object, struct fxb_error *err)
     return ok;
 }
 
-static bool convert(struct parser *parser, const cJSON *from, struct fxb_json *json)
+/* Frees each item as it goes, so that our tree moves into the pages that cJSON's leaves. */
+static bool convert(struct parser *parser, cJSON *from, struct fxb_json *json)
 {
     struct fxb_arena *arena = parser->arena;
     json->source = parser->source;
@@ -205,14 +206,16 @@ static bool convert(struct parser *parser, const cJSON *from, struct fxb_json *j
         json->string = fxb_arena_copy(arena, from->valuestring, strlen(from->valuestring));
     } else if (!cJSON_IsNull(from)) {
         json->type = cJSON_IsArray(from) ? FXB_JSON_ARRAY : FXB_JSON_OBJECT;
-        const int count = cJSON_GetArraySize(from);
-        struct fxb_json *item = FXB_NEW(arena, struct fxb_json, count);
-        json->items = FXB_NEW(arena, const struct fxb_json *, count);
-        for (const cJSON *child = from->child; child; child = child->next, item++) {
+        json->items = FXB_NEW(arena, const struct fxb_json *, cJSON_GetArraySize(from));
+        while (from->child) {
+            cJSON *child = cJSON_DetachItemViaPointer(from, from->child);
+            struct fxb_json *item = FXB_NEW(arena, struct fxb_json, 1);
             item->parent = json;
             item->index = json->count;
             json->items[json->count++] = item;
-            if (!convert(parser, child, item))
+            const bool ok = convert(parser, child, item);
+            cJSON_Delete(child);
+            if (!ok)
                 return false;
         }
     }
