@@ -167,19 +167,23 @@ static bool scan(struct parser *parser)
     return parser->token_count || reject_at(parser, parser->text, "the file is empty");
 }
 
+/* By a table of hashes that never has to grow, since an object may hold a million keys. */
 static bool check_keys(const struct fxb_json *object, struct fxb_error *err)
 {
-    struct fxb_arena *scratch = object->count > 32 ? fxb_arena_create() : NULL;
-    struct fxb_map seen = {0};
+    const size_t size = 2 * (size_t)object->count;
+    uint64_t *seen = fxb_alloc(size, sizeof *seen);
     bool ok = true;
     for (int i = 0; ok && i < object->count; i++) {
         const struct fxb_json *item = object->items[i];
-        if (scratch)
-            fxb_map_put(&seen, scratch, item->key, NULL);
-        if (scratch ? seen.count <= (size_t)i : fxb_json_index(object, item->key) < i)
+        const uint64_t hash = fxb_hash_text(item->key, 0) | 1;
+        size_t at = (hash >> 1) % size;
+        while (seen[at] && seen[at] != hash)
+            at = (at + 1) % size;
+        if (seen[at] && fxb_json_index(object, item->key) < i)
             ok = fxb_json_reject_key(err, item, "this key is repeated");
+        seen[at] = hash;
     }
-    fxb_arena_free(scratch);
+    free(seen);
     return ok;
 }
 
