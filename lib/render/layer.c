@@ -122,15 +122,20 @@ static bool take_input(struct fxb_run *run, const struct fxb_canvas *canvas,
     const struct fxb_affine across =
         fxb_affine_join(to_pixels, fxb_affine_invert(to_texels(extent)));
     const bool is_exact = fxb_affine_is_whole(across);
-    if (!canvas->surface ||
-        (is_exact && across.a > 0.5 && across.d > 0.5 && fabs(across.x) + fabs(across.y) < 0.5 &&
-         extent.width == canvas->width && extent.height == canvas->height)) {
+    if (canvas->surface && is_exact && across.a > 0.5 && across.d > 0.5 &&
+        fabs(across.x) + fabs(across.y) < 0.5 && extent.width == canvas->width &&
+        extent.height == canvas->height) {
         run->beneath = fxb_surface_lend(run->arena, fxb_surface_hold(canvas->surface));
         return true;
     }
     run->beneath =
         fxb_surface_lend(run->arena, fxb_surface_take(renderer_of(run), extent.width, extent.height,
                                                       FXB_PRECISION_HALF));
+    /* Even when it is clear it has all its pixels, since filters measure their steps in them. */
+    if (!canvas->surface) {
+        fxb_surface_clear(run->beneath);
+        return true;
+    }
     const struct fxb_look look = run->moment->look;
     const struct fxb_brush brush =
         fxb_brush_copy(run->arena, canvas->surface, to_pixels, is_exact || look.is_pixel_art);

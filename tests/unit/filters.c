@@ -173,6 +173,21 @@ static void pixelate_averages_blocks_and_dithers_to_a_palette(void **state)
         assert_int_equal(test_pixel(hard, x, 33)[3] % 255, 0);
 }
 
+static void a_filter_over_nothing_leaves_nothing(void **state)
+{
+    (void)state;
+    static const char *const effects[] = {"blur", "glow", "shadow", "outline", "pixelate"};
+    for (size_t i = 0; i < FXB_COUNT(effects); i++)
+        check_pixel(
+            test_render(
+                test_format("{'size': [64, 64], 'background': 'blue', 'layers': ["
+                            "{'effect': 'shape', 'begin': 0.5}, {'effect': '%s'}, "
+                            "{'effect': 'shape', 'opacity': 0.5, 'params': {'color': 'red'}}]}",
+                            effects[i]),
+                0),
+            32, 32, 127.5, 0, 127.5, 255);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -180,6 +195,7 @@ int main(void)
         TEST(blur_is_gaussian_at_any_radius),
         TEST(glow_adds_what_passes_the_threshold_as_light),
         TEST(a_shadow_is_the_shifted_blurred_alpha),
+        TEST(a_filter_over_nothing_leaves_nothing),
         TEST(an_outline_is_a_smooth_offset_of_the_edge),
         TEST(color_grades_by_its_formulas),
         TEST(dissolve_runs_from_untouched_to_gone),
