@@ -244,6 +244,15 @@ static bool open_players(struct pass *pass, struct fxb_error *err)
            fxb_player_open(renderer, pass->take->clip, &options, &pass->normals_player, err);
 }
 
+static void check_loops(struct pass *pass, int number)
+{
+    struct fxb_error err;
+    fxb_job_watch(pass->studio->job, pass->take->source, number);
+    if (!fxb_renderer_check_loops(pass->studio->renderer, &err))
+        fxb_shipment_fail(pass->shipment, &err);
+    fxb_job_watch(pass->studio->job, NULL, 0);
+}
+
 /* Counts its share of the take's frames as progress: it is pass `index` of `passes`. */
 static void draw_frames(struct pass *pass, int index, int passes)
 {
@@ -255,12 +264,16 @@ static void draw_frames(struct pass *pass, int index, int passes)
     for (int done = 0; done < take->count && !pass->shipment->has_failed; done += length) {
         const int count = take->count - done < length ? take->count - done : length;
         draw_batch(pass, take->first + done, count, frame_bytes);
+        /* Ever more rarely, since it makes the device wait. */
+        if ((done / length & (done / length - 1)) == 0)
+            check_loops(pass, take->first + done);
         const int64_t before = (int64_t)index * take->count + done;
         fxb_job_count(pass->studio->job,
                       &(struct fxb_status){.frames = (before + count) / passes - before / passes});
     }
     while (pass->drawn_count)
         send_oldest(pass);
+    check_loops(pass, take->first + take->count - 1);
     release_shot(pass->studio, &pass->still);
     release_shot(pass->studio, &pass->sent);
 }

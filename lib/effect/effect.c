@@ -100,6 +100,7 @@ bool fxb_effect_load(struct fxb_load *load, const char *reference, const struct 
         path = reference;
     }
     struct fxb_effect *effect = FXB_NEW(load->arena, struct fxb_effect, 1);
+    effect->path = fxb_format(load->arena, "%s", path);
     effect->is_builtin = fxb_path_is_builtin(path);
     if (!read_effect(load, path, effect, err))
         return false;

@@ -170,6 +170,7 @@ struct fxb_check {
 
 struct fxb_effect {
     const char *name, *description;
+    const char *path; /* fxb_effect_load sets it */
     bool is_filter;
     const struct fxb_json *filter_when; /* an expression: a filter unless it is always 0 */
     bool is_builtin, is_imported;       /* fxb_effect_load sets these */

@@ -9,7 +9,7 @@ enum plain { SOLID, COPY, REDUCE };
 static struct fxb_brush plain_brush(struct fxb_arena *arena, enum plain which)
 {
     static const char *const entries[] = {"solid", "copy", "reduce"};
-    static const struct fxb_effect effect = {.name = "the renderer"};
+    static const struct fxb_effect effect = {.name = "the renderer", .is_builtin = true};
     struct fxb_pass *pass = FXB_NEW(arena, struct fxb_pass, 1);
     pass->fragment = fxb_builtin_find(FXB_BUILTIN "lib/render/glsl/plain.glsl")->begin;
     pass->entry = entries[which];

@@ -27,6 +27,10 @@ struct fxb_renderer *fxb_renderer_create(struct fxb_device *device);
 /* Empties a cache that has outgrown its room. Call it while no player is open. */
 void fxb_cache_shed(struct fxb_renderer *renderer);
 
+/* Fails if the device has cut a shader's loops short since the last call. It waits for all that
+ * has been drawn. */
+bool fxb_renderer_check_loops(struct fxb_renderer *renderer, struct fxb_error *err);
+
 /* Checks sizes against the device and compiles the clip's shaders. The clip is borrowed. */
 bool fxb_player_open(struct fxb_renderer *renderer, const struct fxb_clip *clip,
                      const struct fxb_player_options *options, struct fxb_player **out,

@@ -1,6 +1,7 @@
 #include "render/program.h"
 
 #include "effect/glsl.h"
+#include "render/guard.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -10,6 +11,9 @@
 enum { PROGRAM_BYTES = 1 << 20, TEXTURE_BYTES = 4096 };
 /* Motion blur and replays make new tables many times in a frame. Those past this are not cached. */
 enum { MOST_TABLE_BYTES = 32 << 20 };
+
+enum { STAGE_COUNT = 2 };
+static const GLenum stages[STAGE_COUNT] = {GL_FRAGMENT_SHADER, GL_VERTEX_SHADER};
 
 struct uniform_type {
     GLenum type;
@@ -78,22 +82,29 @@ static bool compiles(GLuint shader, const char *source)
     return status == GL_TRUE;
 }
 
-static bool attach(GLuint program, GLenum stage, const struct fxb_effect *effect,
-                   const char *source, struct fxb_error *err)
+static GLuint attach_shader(GLuint program, GLenum stage)
 {
     const GLuint shader = glCreateShader(stage);
     glAttachShader(program, shader);
     glDeleteShader(shader);
-    if (compiles(shader, source))
+    return shader;
+}
+
+/* `accepted` gets the source that compiled. */
+static bool attach(GLuint program, GLenum stage, const struct fxb_effect *effect,
+                   const char *source, struct fxb_buffer *accepted, struct fxb_error *err)
+{
+    const GLuint shader = attach_shader(program, stage);
+    if (compiles(shader, source)) {
+        fxb_buffer_text(accepted, source);
         return true;
+    }
     char log[16384] = "";
     glGetShaderInfoLog(shader, sizeof log, NULL, log);
-    struct fxb_buffer repaired = {0};
     *err = (struct fxb_error){0};
     const bool ok = effect->repair &&
-                    effect->repair(effect, stage == GL_VERTEX_SHADER, source, &repaired, err) &&
-                    compiles(shader, repaired.data);
-    fxb_buffer_free(&repaired);
+                    effect->repair(effect, stage == GL_VERTEX_SHADER, source, accepted, err) &&
+                    compiles(shader, accepted->data);
     if (ok || err->code != FXB_OK)
         return ok;
     const struct fxb_error advice = *err;
@@ -129,16 +140,43 @@ static void list_uniforms(struct fxb_program *program)
     }
 }
 
-static bool link_program(GLuint id, const struct fxb_effect *effect, struct fxb_error *err)
+static bool links(GLuint id)
 {
     GLint status = GL_FALSE;
     glLinkProgram(id);
     glGetProgramiv(id, GL_LINK_STATUS, &status);
-    if (status == GL_TRUE)
+    return status == GL_TRUE;
+}
+
+static bool link_program(GLuint id, const struct fxb_effect *effect, struct fxb_error *err)
+{
+    if (links(id))
         return true;
     char log[16384] = "";
     glGetProgramInfoLog(id, sizeof log, NULL, log);
     return fxb_glsl_reject(effect, log, err);
+}
+
+/* Puts a linked program with a guard in place of *id. A shader that uses a name which GLSL ES 3.10
+ * reserves goes without. */
+static bool link_guarded(struct fxb_renderer *renderer, const struct fxb_effect *effect,
+                         const struct fxb_buffer sources[STAGE_COUNT], GLuint *id)
+{
+    if (!fxb_guard_is_needed(renderer, effect, sources[0].data) &&
+        !fxb_guard_is_needed(renderer, effect, sources[1].data))
+        return false;
+    const GLuint guarded = glCreateProgram();
+    bool ok = true;
+    for (int i = 0; ok && i < STAGE_COUNT; i++) {
+        struct fxb_buffer glsl = {0};
+        fxb_guard_wrap(renderer, effect, sources[i].data, &glsl);
+        ok = compiles(attach_shader(guarded, stages[i]), glsl.data);
+        fxb_buffer_free(&glsl);
+    }
+    ok = ok && links(guarded);
+    glDeleteProgram(ok ? *id : guarded);
+    *id = ok ? guarded : *id;
+    return ok;
 }
 
 bool fxb_program_build(struct fxb_renderer *renderer, uint64_t key, const struct fxb_effect *effect,
@@ -146,10 +184,15 @@ bool fxb_program_build(struct fxb_renderer *renderer, uint64_t key, const struct
                        struct fxb_error *err)
 {
     struct fxb_program *program = fxb_alloc(1, sizeof *program);
+    struct fxb_buffer sources[STAGE_COUNT] = {0};
     program->id = glCreateProgram();
-    if (!attach(program->id, GL_FRAGMENT_SHADER, effect, fragment, err) ||
-        !attach(program->id, GL_VERTEX_SHADER, effect, vertex, err) ||
-        !link_program(program->id, effect, err)) {
+    const bool ok = attach(program->id, stages[0], effect, fragment, &sources[0], err) &&
+                    attach(program->id, stages[1], effect, vertex, &sources[1], err) &&
+                    (link_guarded(renderer, effect, sources, &program->id) ||
+                     link_program(program->id, effect, err));
+    for (int i = 0; i < STAGE_COUNT; i++)
+        fxb_buffer_free(&sources[i]);
+    if (!ok) {
         release(program);
         /* A lost context fails every compile, and that is not the shader's fault. */
         fxb_device_check(renderer->device, err);

@@ -39,6 +39,7 @@ struct fxb_renderer {
     size_t cache_count, cache_bytes;
     size_t table_bytes; /* uploaded since the last tick */
     GLuint samplers[3][3][3];
+    struct fxb_guard *guard; /* NULL until a program has one */
 };
 
 /* Frees what has not been used lately. Call it between frames. */

@@ -131,6 +131,38 @@ static void the_timeout_stops_a_shader_that_never_ends(void **state)
     check_untouched();
 }
 
+/* At frame 20, one pixel of the shader counts to `steps`. Each count adds 1 to the red of 65535. */
+static const char *write_counting(const char *name, int steps)
+{
+    test_write_text(test_format("%s.frag", name),
+                    test_format("uniform float u_time;\n"
+                                "void main() {\n"
+                                "    bool is_it = int(u_time * 30.0 + 0.5) == 20 &&\n"
+                                "                 gl_FragCoord.xy == vec2(2.5);\n"
+                                "    float sum = 0.0;\n"
+                                "    for (int i = 0; i < (is_it ? %d : 0); i++) sum += 1.0;\n"
+                                "    gl_FragColor = vec4(sum / 65535.0, 0.0, 0.0, 1.0);\n"
+                                "}\n",
+                                steps));
+    return test_format("fxbake bake %s.frag --size 5 --device software", name);
+}
+
+static void loops_that_the_device_cuts_short_are_an_error(void **state)
+{
+    (void)state;
+    bake_earlier_outputs();
+    const char *bake = write_counting("long", 70000);
+    check_fails(1, "long.frag: error: its loops pass the software device's limit of 65535",
+                "%s -o out/f/", bake);
+    check_untouched();
+
+    /* The failure does not stick to the next source. */
+    write_counting("short", 60000);
+    check_fails(1, "long.frag: ", "%s short.frag -o '{name}/'", bake);
+    check_shell("test ! -e long");
+    check_pixel(test_read_png("short/short_0020.png"), 2, 2, 255 * 60000.0 / 65535, 0, 0, 255);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -143,6 +175,7 @@ int main(void)
         TEST(a_signal_cleans_up_and_ends_the_process),
         TEST(the_next_bake_clears_what_a_killed_one_left),
         TEST(the_timeout_stops_a_shader_that_never_ends),
+        TEST(loops_that_the_device_cuts_short_are_an_error),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
