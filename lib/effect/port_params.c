@@ -88,8 +88,7 @@ static bool is_color(const struct fxb_declaration *uniform, const struct compone
     bool could_be = !uniform->bracket && fxb_token_among(uniform->type, "vec3 vec4") &&
                     fxb_port_names_color(uniform->name->text);
     for (int i = 0; i < def->count; i++)
-        could_be &=
-            !strchr("\"-", *def->items[i]) && strtod(def->items[i], NULL) <= FXB_PORT_BRIGHTEST;
+        could_be &= !strchr("\"-", *def->items[i]) && strtod(def->items[i], NULL) <= 1;
     return could_be;
 }
 

@@ -22,7 +22,6 @@ struct reader {
     bool is_bound[FXB_TOY_TAB_COUNT][FXB_TOY_CHANNELS];
     struct usage {
         bool is_read[FXB_TOY_CHANNELS], is_3d[FXB_TOY_CHANNELS];
-        bool has_state; /* it counts frames or fetches texels, as one that reads itself does */
     } usages[FXB_TOY_TAB_COUNT];
 };
 
@@ -183,7 +182,6 @@ static bool read_usage(struct reader *reader, int index, struct fxb_error *err)
         usage->is_read[i] = fxb_token_find(tokens, name);
         usage->is_3d[i] = usage->is_read[i] && fxb_toy_samples_in_3d(tokens, name);
     }
-    usage->has_state = fxb_token_find(tokens, "iFrame") || fxb_token_find(tokens, "texelFetch");
     fxb_buffer_free(&glsl);
     fxb_arena_free(arena);
     return ok;
@@ -219,79 +217,38 @@ static bool read_tab(struct reader *reader, int index, const struct fxb_source *
     return read_usage(reader, index, err);
 }
 
-/* The buffer that a flat channel is all but sure to hold; or -1. */
-static int evident_buffer(const struct reader *reader, int tab)
+/* The usual wiring: channel 0 is Buffer A and so on, and an image that reads one channel shows the
+ * last buffer. -1 for a picture. Stored documents rely on it, so it may not change. */
+static int guess_tab(const struct reader *reader, int tab, int channel)
+{
+    if (reader->usages[tab].is_3d[channel])
+        return reader->paths[FXB_TOY_CUBE_A] ? FXB_TOY_CUBE_A : -1;
+    int used = 0, last = FXB_TOY_BUFFER_D;
+    for (int i = 0; i < FXB_TOY_CHANNELS; i++)
+        used += reader->usages[tab].is_read[i];
+    while (last >= 0 && !reader->paths[last])
+        last--;
+    if (tab == FXB_TOY_IMAGE && used == 1)
+        return last;
+    return reader->paths[channel] ? channel : -1;
+}
+
+static void guess_channels(struct reader *reader, int tab)
 {
     const struct usage *usage = &reader->usages[tab];
-    int channel_count = 0, buffer_count = 0, buffer = -1;
-    for (int i = 0; i < FXB_TOY_CHANNELS; i++)
-        channel_count += usage->is_read[i] && !usage->is_3d[i];
-    for (int i = 0; i <= FXB_TOY_BUFFER_D; i++) {
-        buffer_count += reader->paths[i] != NULL;
-        buffer = reader->paths[i] ? i : buffer;
-    }
-    const bool would_read = tab == FXB_TOY_IMAGE || (tab == buffer && usage->has_state);
-    return channel_count == 1 && buffer_count == 1 && would_read ? buffer : -1;
-}
-
-static bool is_open(const struct reader *reader, int tab, int channel)
-{
-    return reader->usages[tab].is_read[channel] && !reader->is_bound[tab][channel];
-}
-
-static void wire_evident_channels(struct reader *reader, int tab)
-{
     for (int i = 0; i < FXB_TOY_CHANNELS; i++) {
         struct fxb_toy_input *input = &reader->tabs[tab].inputs[i];
-        const bool is_3d = reader->usages[tab].is_3d[i];
-        if (is_3d && input->shape == FXB_TOY_FLAT && input->feed == FXB_TOY_PICTURE)
+        if (usage->is_3d[i] && input->shape == FXB_TOY_FLAT && input->feed == FXB_TOY_PICTURE)
             input->shape = FXB_TOY_CUBE;
-        const int source = is_3d ? FXB_TOY_CUBE_A : evident_buffer(reader, tab);
-        if (!is_open(reader, tab, i) || source < 0 || !reader->paths[source])
+        const int guess = guess_tab(reader, tab, i);
+        if (!usage->is_read[i] || reader->is_bound[tab][i] || guess < 0)
             continue;
-        feed_from_tab(input, source);
-        reader->is_bound[tab][i] = true;
+        feed_from_tab(input, guess);
         fxb_load_notice(reader->load,
                         "%s: guessing that iChannel%d is %s; to say so, add #iChannel%d \"%s\"",
-                        reader->tabs[tab].code->path, i, fxb_toy_tab_names[source], i,
-                        fxb_path_name(reader->paths[source]));
+                        reader->tabs[tab].code->path, i, fxb_toy_tab_names[guess], i,
+                        fxb_path_name(reader->paths[guess]));
     }
-}
-
-static bool is_shown(const struct reader *reader, int buffer)
-{
-    bool is_read = false;
-    for (int tab = 0; tab < FXB_TOY_TAB_COUNT; tab++)
-        for (int i = 0; tab != buffer && i < FXB_TOY_CHANNELS; i++)
-            is_read |= reader->tabs[tab].inputs[i].feed == FXB_TOY_TAB &&
-                       reader->tabs[tab].inputs[i].tab == buffer;
-    return is_read;
-}
-
-/* A channel that is left is an image parameter, unless it may well be a buffer: the one of its own
- * number, one that nothing else reads, or any if it is all that the image reads. */
-static bool check_open_channels(const struct reader *reader, int tab, struct fxb_error *err)
-{
-    const struct usage *usage = &reader->usages[tab];
-    int channel_count = 0;
-    for (int i = 0; i < FXB_TOY_CHANNELS; i++)
-        channel_count += usage->is_read[i];
-    const bool is_only = tab == FXB_TOY_IMAGE && channel_count == 1;
-    for (int i = 0; i < FXB_TOY_CHANNELS; i++) {
-        int buffer = reader->paths[i] && !is_only ? i : -1;
-        for (int other = FXB_TOY_BUFFER_D; buffer < 0 && other >= 0; other--)
-            if (reader->paths[other] && (is_only || (other != tab && !is_shown(reader, other))))
-                buffer = other;
-        if (!is_open(reader, tab, i) || usage->is_3d[i] || buffer < 0)
-            continue;
-        fxb_error_set(err, FXB_BAD_INPUT, reader->tabs[tab].code->path, 0,
-                      "the file does not say what iChannel%d holds", i);
-        return fxb_hint(err,
-                        "add a line such as #iChannel%d \"%s\" that names a buffer's file, an "
-                        "image or \"keyboard\", or bake the site's JSON export",
-                        i, fxb_path_name(reader->paths[buffer]));
-    }
-    return true;
 }
 
 bool fxb_import_shadertoy_files(struct fxb_load *load, const struct fxb_source *source,
@@ -315,9 +272,6 @@ bool fxb_import_shadertoy_files(struct fxb_load *load, const struct fxb_source *
         }
     }
     for (int i = 0; i < FXB_TOY_TAB_COUNT; i++)
-        wire_evident_channels(&reader, i);
-    for (int i = 0; i < FXB_TOY_TAB_COUNT; i++)
-        if (!check_open_channels(&reader, i, err))
-            return false;
+        guess_channels(&reader, i);
     return fxb_toy_build(load, reader.tabs, effect, err);
 }

@@ -98,9 +98,9 @@ static void test_defaults_of_arrays_and_matrices(void **state)
 static void test_colours_may_be_brighter_than_white(void **state)
 {
     (void)state;
-    const char *text = "uniform vec3 color = vec3(2, 1, 0);\n"
+    const char *text = "uniform vec3 color = vec3(1, 1, 0);\n"
                        "void main() { gl_FragColor = vec4(color / 5.0, 1); }";
-    check_pixel(plain(text, "", 0), 0, 0, 102, 51, 0, 255);
+    check_pixel(plain(text, "", 0), 0, 0, 51, 51, 0, 255);
     check_pixel(plain(text, "'color': [4, 0, 3]", 0), 0, 0, 204, 0, 153, 255);
     check_pixel(plain(text, "'color': 'blue'", 0), 0, 0, 0, 0, 51, 255);
     check_contains(test_shader_error("a.frag", text, "'color': [255, 0, 0]"), "0 to 64");

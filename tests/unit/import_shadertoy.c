@@ -117,27 +117,15 @@ static void test_loose_files(void **state)
                    "bad.frag:2:");
 }
 
-static void test_wiring_that_is_not_evident_must_be_given(void **state)
+static void test_a_line_overrules_the_guess(void **state)
 {
     (void)state;
     const char *copy = MAIN "{ o = texture(iChannel0, p); }";
-    test_write_text("a.bufA.glsl", copy);
-    check_contains(test_shader_error("a.glsl", copy, ""),
-                   "a.bufA.glsl: the file does not say what iChannel0 holds");
-
-    test_write_text("b.bufA.glsl", MAIN "{ o = vec4(0.2); }");
-    test_write_text("b.bufB.glsl", MAIN "{ o = vec4(0.4); }");
-    check_contains(test_shader_error("b.glsl", copy, ""), "#iChannel0 \"b.bufB.glsl\"");
-    check_pixel(test_shader("b.glsl", test_format("#iChannel0 \"b.bufA.glsl\"\n%s", copy), "", 0),
+    test_write_text("a.bufA.glsl", MAIN "{ o = vec4(0.2); }");
+    test_write_text("a.bufB.glsl", MAIN "{ o = vec4(0.4); }");
+    check_pixel(test_shader("a.glsl", copy, "", 0), 0, 0, 102, 102, 102, 255);
+    check_pixel(test_shader("a.glsl", test_format("#iChannel0 \"a.bufA.glsl\"\n%s", copy), "", 0),
                 0, 0, 51, 51, 51, 255);
-
-    /* One of the two must show the buffer. Once that is said, the other is a parameter. */
-    const char *product = MAIN "{ o = texture(iChannel1, p) * texture(iChannel2, p); }";
-    test_write_text("c.bufA.glsl", MAIN "{ o = vec4(0.2); }");
-    check_contains(test_shader_error("c.glsl", product, ""), "what iChannel1 holds");
-    check_pixel(
-        test_shader("c.glsl", test_format("#iChannel2 \"c.bufA.glsl\"\n%s", product), "", 0), 0, 0,
-        51, 51, 51, 255);
 }
 
 static void test_settings_hold_wherever_their_lines_stand(void **state)
@@ -281,7 +269,7 @@ int main(void)
         TEST(test_export_with_feedback),
         TEST(test_api_reply_reads_a_later_buffer_a_frame_late),
         TEST(test_loose_files),
-        TEST(test_wiring_that_is_not_evident_must_be_given),
+        TEST(test_a_line_overrules_the_guess),
         TEST(test_settings_hold_wherever_their_lines_stand),
         TEST(test_buffer_holds_its_pixels_where_it_discards),
         TEST(test_filter_wrap_and_flip),
