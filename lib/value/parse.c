@@ -159,8 +159,16 @@ static bool parse_form(const struct fxb_scope *scope, const struct fxb_json *jso
         *out = var->color;
         return ok;
     }
+    if (var && !fxb_var_value(var, out, err))
+        return false;
+    /* Refusing it would shut out stored documents. */
+    if (var && scope->needs_constant_vars && !(*out)->is_constant)
+        fxb_load_notice(scope->load,
+                        "a curve does not change with time, so it reads the var \"%s\" at 0 to 1 "
+                        "seconds along its length",
+                        var->name);
     if (var)
-        return fxb_var_value(var, out, err);
+        return true;
     if (json->type == FXB_JSON_ARRAY)
         return parse_elements(scope, json, shape, out, err);
     if (fxb_json_get(json, "keys"))

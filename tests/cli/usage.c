@@ -177,6 +177,16 @@ static void only_a_terminal_gets_a_bar_and_colour(void **state)
                 "until grep -q \"/99 frames  ETA\" typed; do sleep 0.05; done' typed");
 }
 
+static void an_animated_var_in_a_curve_gets_a_notice(void **state)
+{
+    (void)state;
+    test_write_text("a.json", test_json("{'vars': {'v': 2}, 'layers': [{'effect': 'particles',"
+                                        " 'params': {'thickness': [1, '$v']}}]}"));
+    check(!strstr(check_shell("fxbake validate a.json").err, "notice"));
+    check_contains(check_shell("fxbake validate a.json --set v=1+t").err,
+                   "a curve does not change with time, so it reads the var \"v\"");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -184,6 +194,7 @@ int main(void)
         TEST(bad_usage_is_refused_without_a_driver),
         TEST(an_input_error_names_its_place),
         TEST(common_slips_are_told_how_to_mend),
+        TEST(an_animated_var_in_a_curve_gets_a_notice),
         TEST(flags_win_over_keys),
         TEST(validate_reports_every_bad_source_and_writes_nothing),
         TEST(list_gives_one_row_each_with_the_name_first),
