@@ -180,10 +180,10 @@ static void only_a_terminal_gets_a_bar_and_colour(void **state)
 static void an_animated_var_in_a_curve_gets_a_notice(void **state)
 {
     (void)state;
-    test_write_text("a.json", test_json("{'vars': {'v': 2}, 'layers': [{'effect': 'particles',"
+    test_write_text("a.json", test_json("{'vars': {'v': 1}, 'layers': [{'effect': 'particles',"
                                         " 'params': {'thickness': [1, '$v']}}]}"));
     check(!strstr(check_shell("fxbake validate a.json").err, "notice"));
-    check_contains(check_shell("fxbake validate a.json --set v=1+t").err,
+    check_contains(check_shell("fxbake validate a.json --set v=t").err,
                    "a curve does not change with time, so it reads the var \"v\"");
 }
 
