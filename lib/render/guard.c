@@ -71,6 +71,7 @@ bool fxb_renderer_check_loops(struct fxb_renderer *renderer, struct fxb_error *e
     const GLuint id = *mapped;
     *mapped = 0;
     glUnmapBuffer(GL_SHADER_STORAGE_BUFFER);
+    renderer->cut_count += id != 0;
     char key[KEY_SIZE];
     return !id ||
            fxb_fail(err, fxb_map_get(&renderer->guard->files, key_of(id, key)),

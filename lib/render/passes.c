@@ -198,7 +198,9 @@ static bool run_once(struct passes *passes, const struct fxb_step *step, struct 
     struct fxb_brush brush = {
         .shader = run->moment->player->slots[run->layer->slot].shaders[step - run->layer->steps],
         .inputs = {.arena = run->arena}};
-    const double form[] = {surface->width, surface->height, surface->precision};
+    /* One from before a failure may be the very picture that was cut short. */
+    const double form[] = {surface->width, surface->height, surface->precision,
+                           passes->renderer->cut_count};
     const uint64_t key = fxb_hash(form, sizeof form, brush.shader.hash);
     struct fxb_surface *drawn = fxb_cache_find(passes->renderer, key);
     if (!drawn) {

@@ -40,6 +40,7 @@ struct fxb_renderer {
     size_t table_bytes; /* uploaded since the last tick */
     GLuint samplers[3][3][3];
     struct fxb_guard *guard; /* NULL until a program has one */
+    int cut_count;           /* of the times that it has found loops cut short */
 };
 
 /* Frees what has not been used lately. Call it between frames. */

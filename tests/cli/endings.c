@@ -163,6 +163,24 @@ static void loops_that_the_device_cuts_short_are_an_error(void **state)
     check_pixel(test_read_png("short/short_0020.png"), 2, 2, 255 * 60000.0 / 65535, 0, 0, 255);
 }
 
+static void a_picture_that_was_cut_short_is_not_shared(void **state)
+{
+    (void)state;
+    test_write_text("table.frag", "vec4 effect(vec2 at) {\n"
+                                  "    float x = 0.0;\n"
+                                  "    while (x < 7e4 + at.x) x++;\n"
+                                  "    return vec4(x / 1e5);\n"
+                                  "}\n");
+    test_write_text("show.frag", "vec4 effect(vec2 at) { return fx_read(t_table, at); }\n");
+    test_write_text("e.json",
+                    test_json("{'targets': {'table': {'size': [2, 2], 'fixed': true}}, 'passes': ["
+                              "{'fragment': 'table.frag', 'target': 'table', 'once': true},"
+                              " {'fragment': 'show.frag'}]}"));
+    test_write_text("a.json", test_json("{'frames': 1, 'layers': [{'effect': 'e.json'}]}"));
+    check_fails(1, "2 sources failed",
+                "cp a.json b.json; fxbake bake a.json b.json --device software -o 'out/{name}/'");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -176,6 +194,7 @@ int main(void)
         TEST(the_next_bake_clears_what_a_killed_one_left),
         TEST(the_timeout_stops_a_shader_that_never_ends),
         TEST(loops_that_the_device_cuts_short_are_an_error),
+        TEST(a_picture_that_was_cut_short_is_not_shared),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
