@@ -53,7 +53,7 @@ int fxb_usable_cores(void)
     return (int)ceil(fmin(cores, fmin(unified_limit("cpu.max"), quota)));
 }
 
-static double own_limit(int resource)
+static double own_limit(unsigned resource)
 {
     struct rlimit limit;
     return getrlimit(resource, &limit) == 0 ? (double)limit.rlim_cur : HUGE_VAL;
