@@ -161,7 +161,7 @@ static void a_model_that_claims_huge_counts_is_refused(void **state)
     for (size_t i = 0; i < FXB_COUNT(files); i++) {
         test_write_text(files[i][0], files[i][1]);
         /* With no cap of the user's, so that ours is what stops it. */
-        check_fails(2, test_format("%s: the model is damaged or too large", files[i][0]),
+        check_fails(2, test_format("%s: " TEST_MODEL_TOO_LARGE, files[i][0]),
                     "fxbake validate model --set file=%s", files[i][0]);
     }
 }

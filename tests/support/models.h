@@ -5,6 +5,12 @@
 #include "support/test.h"
 
 #define TEST_MODELS "/usr/share/assimp/models/"
+/* What is said of a model whose reader runs out of memory. A sanitizer ends it in its own way. */
+#ifdef FXB_SANITIZED
+#define TEST_MODEL_TOO_LARGE "the model is damaged"
+#else
+#define TEST_MODEL_TOO_LARGE "the model is damaged or too large: reading it ran out of memory"
+#endif
 
 /* Writes rig.gltf and rig.bin: the white mesh "bar", from x = -0.5 to 0.5 and y = 0 to 4. The bone
  * "root" holds its foot, "elbow", at y = 2, holds its top, and they share its middle. Animations:

@@ -154,7 +154,7 @@ static void a_reader_that_runs_out_of_memory_spares_staged_files(void **state)
              &err);
     test_write_text("a.x", "xof 0303txt 0032\nMesh a {\n300000000;\n0;0;0;,\n");
     check(!is_read("a.x"));
-    check_contains(err.message, "ran out of memory");
+    check_contains(err.message, TEST_MODEL_TOO_LARGE);
     check_ok(fxb_stage_publish(stage, &err), &err);
     fxb_stage_free(stage);
     assert_string_equal(test_read("kept", NULL), "yes");
