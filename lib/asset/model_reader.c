@@ -1,5 +1,5 @@
 /* The child is forked from a process with threads, so it touches no driver and none of our locks.
- */
+ * It may still want a library's lock that another thread held just then, and is then replaced. */
 #include "asset/model_reader.h"
 
 #include "asset/budget.h"
@@ -8,6 +8,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -16,11 +17,23 @@
 #include <sys/resource.h>
 #include <sys/time.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 /* The child may take this much, and as much again for each MiB of its files. The seconds are the
  * processor's, so a busy host does not use them up. */
 enum { SECONDS = 5, MEMORY_MIB = 256, MOST_MEMORY_MIB = 8192 };
+
+/* It doubles for each new child, so one that only waits for a slow disk gets through in the end. */
+enum { FIRST_PATIENCE_MILLISECONDS = 250 };
+
+/* The parent's view of a child. */
+struct reader {
+    struct fxb_wire wire;
+    pid_t child;
+    int patience;
+    bool is_stuck;
+};
 
 /* What the child sends: any number of the first two, and then one of the others. */
 struct news {
@@ -124,10 +137,27 @@ static _Noreturn void serve(const char *path, struct fxb_model_options options)
     _exit(0);
 }
 
-/* NULL if the child sends an error, or the wire breaks. */
-static struct fxb_model *receive(struct fxb_wire *wire, struct fxb_error *err)
+/* False if the child neither sends nor works. */
+static bool wait_for_news(struct reader *reader)
 {
-    for (struct news news; fxb_wire_copy(wire, &news, sizeof news);) {
+    struct pollfd end = {.fd = reader->wire.fd, .events = POLLIN};
+    struct timespec before = {.tv_sec = -1}, now;
+    clockid_t clock;
+    while (TEMP_FAILURE_RETRY(poll(&end, 1, reader->patience)) == 0 &&
+           clock_getcpuclockid(reader->child, &clock) == 0 && clock_gettime(clock, &now) == 0) {
+        reader->is_stuck = now.tv_sec == before.tv_sec && now.tv_nsec == before.tv_nsec;
+        if (reader->is_stuck)
+            return false;
+        before = now;
+    }
+    return true;
+}
+
+/* NULL if the child sends an error or is stuck, or the wire breaks. */
+static struct fxb_model *receive(struct reader *reader, struct fxb_error *err)
+{
+    struct fxb_wire *wire = &reader->wire;
+    for (struct news news; wait_for_news(reader) && fxb_wire_copy(wire, &news, sizeof news);) {
         if (news.kind == MODEL)
             return fxb_wire_model(wire, NULL);
         const char *text = fxb_wire_text(wire, NULL);
@@ -162,8 +192,8 @@ static bool reject_ending(const char *path, int status, struct fxb_error *err)
     return fxb_reject(err, path, "the model is damaged: it crashed the reader");
 }
 
-bool fxb_model_read(struct fxb_load *load, const char *path, struct fxb_model_options options,
-                    struct fxb_model **out, struct fxb_error *err)
+static bool read_in_child(struct fxb_load *load, const char *path, struct fxb_model_options options,
+                          int patience, struct fxb_model **out, struct fxb_error *err)
 {
     int ends[2] = {-1, -1};
     const pid_t parent = getpid(), child = pipe2(ends, O_CLOEXEC) == 0 ? fork() : -1;
@@ -177,13 +207,24 @@ bool fxb_model_read(struct fxb_load *load, const char *path, struct fxb_model_op
         close(ends[0]);
         return fxb_fail(err, path, "cannot start a process to read the model: %s", strerror(cause));
     }
-    struct fxb_wire wire = {.fd = ends[0], .load = load, .path = path, .err = err};
-    *out = receive(&wire, err);
+    struct reader reader = {.wire = {.fd = ends[0], .load = load, .path = path, .err = err},
+                            .child = child,
+                            .patience = patience};
+    *out = receive(&reader, err);
     close(ends[0]);
     /* One that has closed the pipe by dying keeps its own status. */
-    if (wire.is_broken)
+    if (reader.wire.is_broken || reader.is_stuck)
         kill(child, SIGKILL);
     int status = 0;
     TEMP_FAILURE_RETRY(waitpid(child, &status, 0));
-    return *out || (wire.is_broken && !wire.is_past_limit && reject_ending(path, status, err));
+    if (reader.is_stuck)
+        return read_in_child(load, path, options, 2 * patience, out, err);
+    return *out || (reader.wire.is_broken && !reader.wire.is_past_limit &&
+                    reject_ending(path, status, err));
+}
+
+bool fxb_model_read(struct fxb_load *load, const char *path, struct fxb_model_options options,
+                    struct fxb_model **out, struct fxb_error *err)
+{
+    return read_in_child(load, path, options, FIRST_PATIENCE_MILLISECONDS, out, err);
 }

@@ -6,6 +6,7 @@
 
 #include <assimp/cexport.h>
 #include <assimp/cimport.h>
+#include <pthread.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -160,12 +161,36 @@ static void a_reader_that_runs_out_of_memory_spares_staged_files(void **state)
     assert_string_equal(test_read("kept", NULL), "yes");
 }
 
+static bool is_lock_held;
+
+static void let_go_in_parent(void)
+{
+    is_lock_held = false;
+}
+
+static void wait_for_lock_in_child(void)
+{
+    if (is_lock_held)
+        pause();
+}
+
+static void a_reader_that_inherits_a_held_lock_is_replaced(void **state)
+{
+    (void)state;
+    test_write_rig();
+    check(pthread_atfork(NULL, let_go_in_parent, wait_for_lock_in_child) == 0);
+    is_lock_held = true;
+    check_ok(is_read("rig.gltf"), &err);
+    check(!is_lock_held);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(seeded_damage_is_bad_input_at_worst),
         TEST(whatever_arrives_from_the_reader_is_safe_to_use),
         TEST(a_reader_that_runs_out_of_memory_spares_staged_files),
+        TEST(a_reader_that_inherits_a_held_lock_is_replaced),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
