@@ -179,10 +179,10 @@ struct fxb_output_target fxb_output_target_make(const struct fxb_job *job, struc
 
 const char *fxb_frame_path(struct fxb_arena *arena, const struct fxb_output *output, int number)
 {
-    struct fxb_number_slot slot;
-    if (output->kind != FXB_OUTPUT_SEQUENCE || !fxb_number_slot_find(output->path, &slot))
+    struct fxb_series series = {.first = output->start_number};
+    char path[FXB_PATH_SIZE];
+    if (output->kind != FXB_OUTPUT_SEQUENCE ||
+        !fxb_series_from_pattern(arena, output->path, &series))
         return output->path;
-    return fxb_format(arena, "%.*s%0*ld%s", (int)slot.offset, output->path, slot.digits,
-                      (long)output->start_number + number,
-                      output->path + slot.offset + slot.length);
+    return fxb_format(arena, "%s", fxb_series_path(&series, number, path));
 }

@@ -91,6 +91,18 @@ bool fxb_number_slot_find(const char *path, struct fxb_number_slot *out)
     return out->length > 0;
 }
 
+bool fxb_series_from_pattern(struct fxb_arena *arena, const char *pattern,
+                             struct fxb_series *series)
+{
+    struct fxb_number_slot slot;
+    if (!fxb_number_slot_find(pattern, &slot))
+        return false;
+    series->prefix = fxb_arena_copy(arena, pattern, slot.offset);
+    series->suffix = pattern + slot.offset + slot.length;
+    series->digits = slot.digits;
+    return true;
+}
+
 struct fxb_series fxb_series_copy(struct fxb_arena *arena, const struct fxb_series *series)
 {
     struct fxb_series copy = *series;

@@ -40,6 +40,10 @@ struct fxb_series {
     int digits, count;
     long first;
 };
+/* Sets the prefix, digits and suffix from a path with a number slot; false if it has none. The
+ * suffix is borrowed. */
+bool fxb_series_from_pattern(struct fxb_arena *arena, const char *pattern,
+                             struct fxb_series *series);
 struct fxb_series fxb_series_copy(struct fxb_arena *arena, const struct fxb_series *series);
 /* Returns `path`. */
 const char *fxb_series_path(const struct fxb_series *series, int index, char path[FXB_PATH_SIZE]);

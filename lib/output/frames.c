@@ -54,12 +54,7 @@ static bool open_sequence(struct fxb_sink *sink, struct fxb_error *err)
     *series = (struct fxb_series){fxb_format(arena, "%s%s_", pattern, reel->name), ".png",
                                   .digits = 4, .count = reel->count,
                                   .first = (long)sink->output.start_number + reel->first};
-    struct fxb_number_slot slot;
-    if (fxb_number_slot_find(pattern, &slot)) {
-        series->prefix = fxb_arena_copy(arena, pattern, slot.offset);
-        series->suffix = pattern + slot.offset + slot.length;
-        series->digits = slot.digits;
-    }
+    fxb_series_from_pattern(arena, pattern, series);
     return fxb_stage_claim_series(sink->stage, series, sink->within, err);
 }
 
