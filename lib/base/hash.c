@@ -49,8 +49,10 @@ bool fxb_file_hash(const char *path, uint64_t *size, uint64_t *hash)
 
 bool fxb_file_has_hash(const char *path, uint64_t size, uint64_t hash)
 {
+    struct stat status;
     uint64_t own_size, own_hash;
-    return fxb_file_hash(path, &own_size, &own_hash) && own_size == size && own_hash == hash;
+    return stat(path, &status) == 0 && (uint64_t)status.st_size == size &&
+           fxb_file_hash(path, &own_size, &own_hash) && own_size == size && own_hash == hash;
 }
 
 static struct fxb_map_entry *slot_of(const struct fxb_map *map, const char *key)
