@@ -5,13 +5,12 @@
 #include "asset/budget.h"
 #include "asset/model_import.h"
 #include "asset/model_wire.h"
+#include "base/host.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -49,16 +48,6 @@ struct child {
     size_t file_bytes, first_memory;
     struct rlimit given_memory;
 };
-
-static size_t address_space(void)
-{
-    char pages[32] = "";
-    FILE *status = fopen("/proc/self/statm", "re");
-    if (!status || !fgets(pages, sizeof pages, status))
-        return SIZE_MAX / 2;
-    fclose(status);
-    return strtoul(pages, NULL, 10) * (size_t)getpagesize();
-}
 
 static void confine(const struct child *child)
 {
@@ -119,7 +108,7 @@ static _Noreturn void serve(const char *path, struct fxb_model_options options)
     struct fxb_load load = {.arena = fxb_arena_create()};
     struct child child = {.import = {.load = &load, .read = read_file, .options = options},
                           .wire = {.fd = 0},
-                          .first_memory = address_space()};
+                          .first_memory = fxb_mapped_memory()};
     getrlimit(RLIMIT_AS, &child.given_memory);
     struct fxb_error err;
     const bool ok = fxb_model_import(&child.import, path, &err);

@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <sched.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -66,4 +67,11 @@ size_t fxb_usable_memory(void)
                                   read_limit("/sys/fs/cgroup/memory/memory.limit_in_bytes"));
     return (size_t)fmin(fmin(installed, contained),
                         fmin(own_limit(RLIMIT_AS), own_limit(RLIMIT_RSS)));
+}
+
+size_t fxb_mapped_memory(void)
+{
+    char pages[32];
+    read_line("/proc/self/statm", pages, sizeof pages);
+    return pages[0] ? strtoul(pages, NULL, 10) * (size_t)getpagesize() : SIZE_MAX / 2;
 }
