@@ -15,7 +15,7 @@ enum { MOST_DIGITS = 9, PADDED_DIGITS = 3 };
 /* Files of one family, or a lone image. */
 struct run {
     const char *name;
-    struct fxb_image_file *files;
+    struct fxb_footage_file *files;
     int count;
 };
 
@@ -37,7 +37,7 @@ static const char separators[] = "_-. (";
 
 /* The number ends the name, as in walk7 and "walk (7)", unless it is padded, as in 0007_walk. So
  * hero@2x and icon_32x32 have none. The family keeps a '/' where the number was. */
-static void split_name(struct fxb_arena *arena, const char *path, struct fxb_image_file *file)
+static void split_name(struct fxb_arena *arena, const char *path, struct fxb_footage_file *file)
 {
     const char *stem = fxb_path_stem(arena, path);
     for (const char *at = stem; *(at += strcspn(at, "0123456789"));) {
@@ -74,15 +74,15 @@ static const char *family_name(struct fxb_arena *arena, const char *family)
 
 static int by_number(const void *a, const void *b)
 {
-    const struct fxb_image_file *first = a, *second = b;
+    const struct fxb_footage_file *first = a, *second = b;
     return first->number != second->number ? (first->number > second->number ? 1 : -1)
                                            : strcmp(first->path, second->path);
 }
 
 static int by_folder(const void *a, const void *b)
 {
-    const int order = strverscmp(((const struct fxb_image_file *)a)->folder,
-                                 ((const struct fxb_image_file *)b)->folder);
+    const int order = strverscmp(((const struct fxb_footage_file *)a)->folder,
+                                 ((const struct fxb_footage_file *)b)->folder);
     return order ? order : by_number(a, b);
 }
 
@@ -101,7 +101,7 @@ static bool check_numbers(const struct run *run, int first, int last, struct fxb
 {
     int wanted = first;
     for (int i = 0; i < run->count && run->files[i].number <= last; i++) {
-        const struct fxb_image_file *file = &run->files[i];
+        const struct fxb_footage_file *file = &run->files[i];
         if (i && file->number == file[-1].number)
             return fxb_reject(err, file->path, "this has the same number as %s", file[-1].path);
         if (file->number > wanted)
@@ -128,7 +128,7 @@ static bool index_records(struct sorting *sorting, const char *folder, struct fx
         return false;
     }
     for (int i = 0; i < shards->count; i++) {
-        struct fxb_image_file named = {0};
+        struct fxb_footage_file named = {0};
         split_name(arena, shards->items[i].file, &named);
         if (!named.family)
             continue;
@@ -148,7 +148,7 @@ static bool find_records(struct sorting *sorting, const struct run *run, struct 
     struct fxb_arena *arena = sorting->load.arena;
     struct fxb_shards *shards = &found->shards;
     struct fxb_map seen = {0};
-    for (const struct fxb_image_file *file = run->files; file < run->files + run->count; file++) {
+    for (const struct fxb_footage_file *file = run->files; file < run->files + run->count; file++) {
         if (fxb_map_get(&seen, file->folder))
             continue;
         fxb_map_put(&seen, arena, file->folder, sorting);
@@ -242,7 +242,7 @@ static bool add_run(struct sorting *sorting, const struct run *run, struct fxb_e
 static bool add_family(struct sorting *sorting, struct run *family, struct fxb_error *err)
 {
     struct fxb_arena *arena = sorting->load.arena;
-    struct fxb_image_file *files = family->files;
+    struct fxb_footage_file *files = family->files;
     qsort(files, (size_t)family->count, sizeof *files, by_number);
     bool is_by_folder = !family->name[0] && !fxb_shards_in(sorting->job, files->folder)->count;
     for (int i = 1; i < family->count; i++)
@@ -289,7 +289,7 @@ bool fxb_footage_sort(struct fxb_job *job, const struct fxb_files *images, struc
     struct fxb_map by_family = {0};
     for (int i = 0; i < images->count; i++) {
         const char *path = images->items[i].path;
-        struct fxb_image_file file = {.path = path, .folder = fxb_path_folder(arena, path)};
+        struct fxb_footage_file file = {.path = path, .folder = fxb_path_folder(arena, path)};
         split_name(arena, path, &file);
         struct run *run = file.family ? fxb_map_get(&by_family, file.family) : NULL;
         if (!run)

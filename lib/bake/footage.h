@@ -4,7 +4,7 @@
 
 #include "bake/entry.h"
 
-struct fxb_image_file {
+struct fxb_footage_file {
     const char *path, *folder;
     const char *family; /* its name without the number and the extension; NULL if it has none */
     int number;
@@ -13,7 +13,7 @@ struct fxb_image_file {
 /* Images that belong together, in order. */
 struct fxb_footage {
     struct fxb_reel reel; /* without its size */
-    const struct fxb_image_file *files;
+    const struct fxb_footage_file *files;
     bool has_records; /* which gave its timing */
     enum fxb_alpha alpha;
 };

@@ -128,7 +128,7 @@ static const struct fxb_order *find_video(const struct fxb_orders *orders)
 static void join_lone_images(struct packing *packing, const struct fxb_order *video)
 {
     struct fxb_arena *arena = packing->job->arena;
-    struct fxb_image_file *files = FXB_NEW(arena, struct fxb_image_file, packing->reel_count);
+    struct fxb_footage_file *files = FXB_NEW(arena, struct fxb_footage_file, packing->reel_count);
     for (int i = 0; i < packing->reel_count; i++) {
         if (!packing->reels[i].reel.is_lone_image)
             return;
