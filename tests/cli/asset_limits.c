@@ -199,13 +199,6 @@ static void validate_finds_damage_past_the_header(void **state)
 }
 
 #ifndef FXB_SANITIZED
-/* In MiB. */
-static double peak_of(const char *arguments)
-{
-    check_shell("command time -f %%M -o peak fxbake bake %s", arguments);
-    return strtod(test_read("peak", NULL), NULL) / 1024;
-}
-
 static void the_images_of_several_documents_do_not_add_up(void **state)
 {
     (void)state;
@@ -219,8 +212,9 @@ static void the_images_of_several_documents_do_not_add_up(void **state)
                                   i)));
     }
     /* The driver lets go of a texture a little late, so the second still adds some. */
-    const double two = peak_of("0.json 1.json -o two.png");
-    check(peak_of("0.json 1.json 2.json --columns 3 -o all.png") < two + MIB / 2.0);
+    const double two = test_peak_of("fxbake bake 0.json 1.json -o two.png");
+    check(test_peak_of("fxbake bake 0.json 1.json 2.json --columns 3 -o all.png") <
+          two + MIB / 2.0);
     for (int i = 0; i < 3; i++)
         check_pixel_within(test_read_png("all.png"), 4 * i + 2, 2, 100 + i, 100 + i, 100 + i, 255,
                            0);
@@ -237,7 +231,7 @@ static void the_texts_of_many_layers_do_not_add_up(void **state)
                              layers, 1000 - i / 100.0);
     test_write_text("a.json",
                     test_json(test_format("{'size': [1024, 1024], 'layers': [%s]}", layers)));
-    check(peak_of("a.json --at 0 -o a.png") < 900);
+    check(test_peak_of("fxbake bake a.json --at 0 -o a.png") < 900);
     const struct test_patch patch = test_find_patch(test_read_png("a.png"), 3);
     check(patch.right - patch.left > 1000 && patch.bottom - patch.top > 950);
 }

@@ -7,11 +7,8 @@ static double peak_of(const char *command, int amount)
 #ifdef FXB_SANITIZED
     amount = amount < 20 ? amount : 20;
 #endif
-    check_shell("N=%d; command time -f %%M -o peak %s && rm -rf out", amount, command);
-    /* A pipe hides the status, but after a failure the file starts with words. */
-    const double peak = strtod(test_read("peak", NULL), NULL) / 1024;
-    check(peak > 0);
-    return peak;
+    check(setenv("N", test_format("%d", amount), 1) == 0);
+    return test_peak_of(test_format("%s && rm -rf out", command));
 }
 
 static void check_growth(const char *command, int few, int many, double mebibytes)

@@ -80,13 +80,12 @@ static void test_pages_are_written_as_they_fill(void **state)
     const char *const layouts[] = {"grid", "packed"};
     for (size_t i = 0; i < FXB_COUNT(layouts); i++) {
         double peaks[2];
-        for (int k = 0; k < 2; k++) {
-            check_shell("command time -f %%M -o peak fxbake bake a.json -j 2 --size 640 --frames %d"
-                        " --set 'level=mod(frame - (mod(frame, 9) == 8), 256)' --layout %s"
-                        " --max-size 1300 --compression fast -o s.png",
-                        k ? 300 : 20, layouts[i]);
-            peaks[k] = strtod(test_read("peak", NULL), NULL) / 1024;
-        }
+        for (int k = 0; k < 2; k++)
+            peaks[k] = test_peak_of(
+                test_format("fxbake bake a.json -j 2 --size 640 --frames %d"
+                            " --set 'level=mod(frame - (mod(frame, 9) == 8), 256)' --layout %s"
+                            " --max-size 1300 --compression fast -o s.png",
+                            k ? 300 : 20, layouts[i]));
 #ifdef FXB_SANITIZED
         peaks[0] = INFINITY; /* a sanitizer keeps freed memory */
 #endif

@@ -61,3 +61,12 @@ const char *test_repeat(const char *text, int count)
         add_numbered(&buffer, text, i);
     return fxb_buffer_finish(&buffer, test_arena());
 }
+
+double test_peak_of(const char *command)
+{
+    check_shell("command time -f %%M -o peak %s", command);
+    /* A pipe hides the status, but after a failure the file starts with words. */
+    const double peak = strtod(test_read("peak", NULL), NULL) / 1024;
+    check(peak > 0);
+    return peak;
+}

@@ -21,6 +21,9 @@ const char *test_files(const char *folder);
 struct test_run check_fails_at(const char *file, int line, int status, const char *message,
                                struct test_run run);
 
+/* Runs a command, which must succeed, and gives the peak memory of its first program in MiB. */
+double test_peak_of(const char *command);
+
 /* Before a command: it then finds no driver, so it fails if it tries to start one. */
 #define TEST_NO_DRIVER "__EGL_VENDOR_LIBRARY_FILENAMES=/dev/null "
 
