@@ -30,18 +30,41 @@ struct schedule {
     int count;
 };
 
+static bool open_loop(struct bake *bake, struct fxb_error *err)
+{
+    if (!bake->loop)
+        bake->has_no_device = !fxb_render_loop_open(bake->job, bake->queue, &bake->loop, err);
+    return !bake->has_no_device;
+}
+
+static bool choose_timings(struct bake *bake, struct fxb_entry *entry, struct fxb_error *err)
+{
+    struct fxb_plan *plan = entry->plan;
+    for (int i = 0; i < plan->part_count && bake->job->task != FXB_TASK_VALIDATE; i++) {
+        struct fxb_plan_part *part = &plan->parts[i];
+        const int planned = part->count;
+        if (part->timing &&
+            !(open_loop(bake, err) && fxb_render_loop_load_images(bake->loop, &plan->load, err) &&
+              fxb_render_loop_choose_timing(bake->loop, plan, part, err) &&
+              fxb_plan_retime(bake->job, part, err)))
+            return false;
+        entry->frames += part->count - planned;
+        fxb_job_count(bake->job, &(struct fxb_status){.total_frames = part->count - planned});
+    }
+    return true;
+}
+
 static bool schedule_entry(struct bake *bake, struct fxb_output_group *group,
                            const struct fxb_entry *entry, struct schedule *schedule,
                            struct fxb_error *err)
 {
     const struct fxb_plan *plan = entry->plan;
-    const struct fxb_clip_output *clip_output = plan->clip_outputs;
+
     for (int i = 0; i < plan->part_count; i++) {
         const struct fxb_plan_part *part = &plan->parts[i];
-        if (!part->count) {
-            clip_output += part->clip_output_count;
+        const struct fxb_clip_output *clip_output = part->clip_outputs;
+        if (!part->count)
             continue;
-        }
         struct fxb_sink_route *routes =
             FXB_NEW(group->arena, struct fxb_sink_route, part->clip_output_count);
         for (int j = 0; j < part->clip_output_count; j++, clip_output++)
@@ -55,6 +78,7 @@ static bool schedule_entry(struct bake *bake, struct fxb_output_group *group,
              .first = part->first,
              .count = bake->job->task == FXB_TASK_VALIDATE ? 0 : part->count,
              .offset = part->offset,
+             .timing = part->timing,
              .routes = routes,
              .route_count = part->clip_output_count},
             entry};
@@ -62,22 +86,20 @@ static bool schedule_entry(struct bake *bake, struct fxb_output_group *group,
     return true;
 }
 
-/* All that can be refused is refused here, and the device comes last. */
+/* All that can be refused is refused here, and the device comes last, unless frames are chosen by
+ * what they show. */
 static bool prepare(struct bake *bake, struct fxb_output_group *group, struct schedule *schedule,
                     struct fxb_error *err)
 {
     for (struct fxb_entry *member = group->leader; member; member = member->next_member) {
         if (!fxb_preflight_load(bake->job, bake->preflight, member, err) ||
+            !choose_timings(bake, member, err) ||
             !schedule_entry(bake, group, member, schedule, err)) {
             group->culprit = member;
             return false;
         }
     }
-    if (!fxb_output_group_open(group, err))
-        return false;
-    if (!bake->loop && schedule->count)
-        bake->has_no_device = !fxb_render_loop_open(bake->job, bake->queue, &bake->loop, err);
-    return !bake->has_no_device;
+    return fxb_output_group_open(group, err) && (!schedule->count || open_loop(bake, err));
 }
 
 static void bake_group(struct bake *bake, struct fxb_entry *leader)

@@ -18,6 +18,7 @@ static const char *const alphas[] = {"straight", "premultiplied", "raw", NULL};
 static const char *const depths[] = {"8", "16", NULL};
 static const char *const greens[] = {"up", "down", NULL};
 static const char *const compressions[] = {"fast", "balanced", "small", NULL};
+static const char *const spacings[] = {"even", "motion", NULL};
 static const char *const layouts[] = {"grid", "packed", NULL};
 static const char *const normal_maps[] = {"false", "true", "alpha", "luminance", NULL};
 static const char *const metas[] = {"json",     "phaser", "aseprite", "godot", "libgdx",
@@ -48,6 +49,11 @@ const struct fxb_field fxb_output_fields[] = {
      .doc = "Pixels of this output's frames, before its density. The picture is scaled to fit."},
     {FXB_FIELD(struct fxb_output, frames), .applies = ALL, .def_doc = "the document's", .min = 1,
      .max = FXB_MAX_FRAMES, .doc = "This output holds the whole duration in this many frames."},
+    {FIELD(trim_blank, ALL & ~FXB_OUTPUT_STILL), .def = "false",
+     .doc = "Drop the blank frames at both ends of a clip that does not loop, before frames are "
+            "shared out."},
+    {CHOICE(spacing, spacings, FXB_OUTPUT_SHEET | FXB_OUTPUT_ANIMATION), .def = "even",
+     .doc = "With motion, more frames go where more changes, and each has its own duration."},
     {FIELD(bleed, FXB_OUTPUT_STRAIGHT), .def_doc = "4 on sheets, else 0", .min = 0, .max = 256,
      .doc = "Pixels by which colour is carried under alpha 0, against dark fringes."},
     {CHOICE(compression, compressions, FXB_OUTPUT_COMPRESSED),

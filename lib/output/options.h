@@ -26,6 +26,7 @@ enum fxb_output_trait {
     FXB_OUTPUT_EXR = 4096,
 };
 
+enum fxb_spacing { FXB_SPACING_EVEN, FXB_SPACING_MOTION };
 enum fxb_layout { FXB_LAYOUT_GRID, FXB_LAYOUT_PACKED };
 enum fxb_normal_map { FXB_NORMALS_OFF, FXB_NORMALS_AUTO, FXB_NORMALS_ALPHA, FXB_NORMALS_LUMINANCE };
 
@@ -57,6 +58,8 @@ struct fxb_output {
     enum fxb_alpha alpha;
     double density;
     int size[2], frames; /* 0: the document's */
+    bool trim_blank;
+    enum fxb_spacing spacing;
     int bleed;
     enum fxb_compression compression;
     int start_number;

@@ -26,6 +26,9 @@ struct fxb_clip_info {
     /* The frame before those, or after them, arrives too: only for their motion. */
     bool has_before, has_after;
     struct fxb_rate fps;
+    /* NULL if all frames last as long. Otherwise when each of those that arrive starts, and then
+     * when the last ends, in frames at `fps`. */
+    const double *starts;
     bool loop;
     bool is_pixel_art; /* engines should not smooth it */
     bool is_swept;
@@ -35,6 +38,17 @@ struct fxb_clip_info {
     unsigned drawing;                  /* bits of enum fxb_drawing */
     uint64_t inputs; /* a hash of all that it is drawn from; 0 if it is not drawn */
 };
+
+/* When a frame starts, in frames at the clip's rate. `index` is 0 for the first that arrives. */
+static inline double fxb_clip_start(const struct fxb_clip_info *clip, int index)
+{
+    return clip->starts ? clip->starts[index] - clip->starts[0] : index;
+}
+
+static inline double fxb_clip_length(const struct fxb_clip_info *clip, int index)
+{
+    return fxb_clip_start(clip, index + 1) - fxb_clip_start(clip, index);
+}
 
 struct fxb_sink {
     /* The caller sets these. Only a sheet or raw output takes several clips. */

@@ -10,37 +10,39 @@
 /* A document as some of the outputs want it, and the part of it that is baked. */
 struct rendition {
     const struct fxb_document *document;
+    struct fxb_timing timing;
     int clip_count;
-    int first, count; /* frame numbers */
-    double offset;
+    struct fxb_plan_part part; /* without its clip */
     const struct fxb_output_spec **specs;
     int spec_count;
 };
 
-static bool choose_frames(const struct fxb_job *job, struct rendition *rendition,
+/* Of the `total` that a full bake has. */
+static bool choose_frames(const struct fxb_job *job, int total, struct fxb_plan_part *part,
                           struct fxb_error *err)
 {
-    const struct fxb_settings *settings = &rendition->document->settings;
-    rendition->count = settings->frames;
+    const struct fxb_settings *settings = &part->document->settings;
+    part->first = 0;
+    part->count = total;
     if (!isnan(job->request.at)) {
         const double frame =
             (job->request.at - settings->start) * settings->fps.num / settings->fps.den;
         /* 0.1 s at 30 fps is frame 3, though the product is not quite. */
-        rendition->offset = fabs(frame - round(frame)) < 1e-6 ? round(frame) : frame;
-        rendition->count = 1;
+        part->offset = fabs(frame - round(frame)) < 1e-6 ? round(frame) : frame;
+        part->count = 1;
     }
     if (job->request.range) {
-        if (job->range[1] >= settings->frames)
+        if (job->range[1] >= total)
             return fxb_reject(err, "--range", "there is no frame %d", job->range[1]) ||
-                   fxb_hint(err, "the frames are 0-%d", settings->frames - 1);
-        rendition->first = job->range[0];
-        rendition->count = job->range[1] - job->range[0] + 1;
+                   fxb_hint(err, "the frames are 0-%d", total - 1);
+        part->first = job->range[0];
+        part->count = job->range[1] - job->range[0] + 1;
     }
     if (job->request.shard) {
-        const int64_t whole = rendition->count;
+        const int64_t whole = part->count;
         const int before = (int)(whole * job->shard[0] / job->shard[1]);
-        rendition->first += before;
-        rendition->count = (int)(whole * (job->shard[0] + 1) / job->shard[1]) - before;
+        part->first += before;
+        part->count = (int)(whole * (job->shard[0] + 1) / job->shard[1]) - before;
     }
     return true;
 }
@@ -51,7 +53,7 @@ static bool check_whole(const struct rendition *rendition, const struct fxb_outp
 {
     const struct fxb_output *output = &spec->output;
     const char *flag = NULL;
-    if (rendition->count < rendition->document->settings.frames &&
+    if (rendition->part.count < rendition->document->settings.frames &&
         !(output->kind & (FXB_OUTPUT_SEQUENCE | FXB_OUTPUT_RAW)))
         flag = "--range";
     if (rendition->clip_count < rendition->document->clip_count &&
@@ -134,16 +136,37 @@ static unsigned drawing_of(const struct fxb_scene *scene)
 }
 
 /* A part of a clip has the motion that it has in the whole. */
-static void add_neighbours(const struct rendition *rendition, const struct fxb_output *output,
-                           struct fxb_clip_info *info)
+static void set_frames(const struct fxb_plan_part *part, int total,
+                       struct fxb_clip_output *clip_output)
 {
-    const int frames = rendition->document->settings.frames;
-    const double first = rendition->first + rendition->offset;
-    if (!fxb_plane_is_in(FXB_PLANE_MOTION, output->pictures) || !info->count ||
-        info->count == frames)
-        return;
-    info->has_before = info->loop || first >= 1;
-    info->has_after = info->loop || first + info->count <= frames - 1;
+    struct fxb_clip_info *info = &clip_output->info;
+    const double first = part->first + part->offset;
+    const bool needs_neighbours =
+        fxb_plane_is_in(FXB_PLANE_MOTION, clip_output->target.spec->output.pictures) &&
+        part->count && part->count != total;
+    info->first = part->first;
+    info->count = part->count;
+    info->has_before = needs_neighbours && (info->loop || first >= 1);
+    info->has_after = needs_neighbours && (info->loop || first + part->count <= total - 1);
+}
+
+bool fxb_plan_retime(const struct fxb_job *job, struct fxb_plan_part *part, struct fxb_error *err)
+{
+    const struct fxb_timing *timing = part->timing;
+    if (!choose_frames(job, timing->count, part, err))
+        return false;
+    const size_t size = (size_t)timing->count * sizeof *timing->frames;
+    for (int i = 0; i < part->clip_output_count; i++) {
+        struct fxb_clip_output *clip_output = &part->clip_outputs[i];
+        struct fxb_clip_info *info = &clip_output->info;
+        set_frames(part, timing->count, clip_output);
+        info->total = timing->count;
+        info->fps = timing->fps;
+        info->starts = timing->starts ? timing->starts + part->first : NULL;
+        info->inputs = fxb_hash(timing->frames, size, info->inputs);
+        clip_output->version = fxb_hash(timing->frames, size, clip_output->version);
+    }
+    return true;
 }
 
 static bool find_layers(struct fxb_plan *plan, const struct fxb_clip *clip,
@@ -175,9 +198,10 @@ static bool check_raw(const struct fxb_clip *clip, const struct fxb_output_spec 
 }
 
 static bool add_clip_output(const struct fxb_job *job, struct fxb_plan *plan,
-                            const struct rendition *rendition, const struct fxb_clip *clip,
+                            const struct rendition *rendition, struct fxb_plan_part *part,
                             const struct fxb_output_spec *spec, struct fxb_error *err)
 {
+    const struct fxb_clip *clip = part->clip;
     const struct fxb_document *document = rendition->document;
     const struct fxb_settings *settings = &document->settings;
     int size[2];
@@ -189,19 +213,18 @@ static bool add_clip_output(const struct fxb_job *job, struct fxb_plan *plan,
         settings->name, clip->name, document->folder, clip->animation,
         .is_one_of_many = (spec->is_own ? document->clip_count : rendition->clip_count) > 1};
     struct fxb_clip_output *clip_output =
-        FXB_APPEND(plan->load.arena, plan->clip_outputs, plan->clip_output_count);
+        FXB_APPEND(plan->load.arena, part->clip_outputs, part->clip_output_count);
 
     clip_output->target = fxb_output_target_make(job, plan->load.arena, spec, &names);
     const uint64_t inputs = fxb_hash_text(clip->name, plan->inputs);
-    const double frames[] = {rendition->offset, settings->frames, size[0], size[1]};
+    const double frames[] = {part->offset, settings->frames, size[0], size[1]};
     clip_output->version = fxb_hash_text(FXB_VERSION, inputs + spec->keys_hash);
     clip_output->info = (struct fxb_clip_info){
         .name = clip->animation,
         .width = size[0],
         .height = size[1],
         .density = settings->density * spec->output.density,
-        .first = rendition->first,
-        .count = rendition->count,
+
         .total = isnan(job->request.at) ? settings->frames : 1,
         .fps = settings->fps,
         .loop = settings->loop != FXB_LOOP_OFF,
@@ -212,7 +235,7 @@ static bool add_clip_output(const struct fxb_job *job, struct fxb_plan *plan,
         .drawing = drawing_of(clip->scene),
         .inputs = fxb_hash(frames, sizeof frames, inputs),
     };
-    add_neighbours(rendition, &spec->output, &clip_output->info);
+    set_frames(part, settings->frames, clip_output);
     return find_layers(plan, clip, &spec->output, &clip_output->info, err) &&
            check_raw(clip, spec, err);
 }
@@ -224,9 +247,10 @@ static bool add_clip_outputs(const struct fxb_job *job, struct fxb_plan *plan,
     const struct fxb_document *document = rendition->document;
     for (int i = 0; i < document->clip_count; i++)
         rendition->clip_count += fxb_clip_is_wanted(overrides, &document->clips[i]);
-    if (!choose_frames(job, rendition, err))
+    rendition->part.document = document;
+    if (!choose_frames(job, document->settings.frames, &rendition->part, err))
         return false;
-    plan->frames += (int64_t)rendition->clip_count * rendition->count;
+    plan->frames += (int64_t)rendition->clip_count * rendition->part.count;
     for (int i = 0; i < rendition->spec_count; i++) {
         const struct fxb_output_spec *spec = rendition->specs[i];
         if (spec->is_own && !check_whole(rendition, spec, err))
@@ -237,12 +261,15 @@ static bool add_clip_outputs(const struct fxb_job *job, struct fxb_plan *plan,
         const struct fxb_clip *clip = &document->clips[i];
         if (!fxb_clip_is_wanted(overrides, clip))
             continue;
-        *FXB_APPEND(plan->load.arena, plan->parts, plan->part_count) =
-            (struct fxb_plan_part){document,          clip,
-                                   rendition->first,  rendition->count,
-                                   rendition->offset, rendition->spec_count};
+        struct fxb_plan_part *part = FXB_APPEND(plan->load.arena, plan->parts, plan->part_count);
+        *part = rendition->part;
+        part->clip = clip;
+        if (rendition->timing.trims_blank || rendition->timing.spacing != FXB_SPACING_EVEN) {
+            part->timing = FXB_NEW(plan->load.arena, struct fxb_timing, 1);
+            *part->timing = rendition->timing;
+        }
         for (int j = 0; j < rendition->spec_count; j++)
-            if (!add_clip_output(job, plan, rendition, clip, rendition->specs[j], err))
+            if (!add_clip_output(job, plan, rendition, part, rendition->specs[j], err))
                 return false;
     }
     return true;
@@ -279,12 +306,16 @@ static bool add_renditions(const struct fxb_job *job, struct fxb_plan *plan,
         overrides.size = fxb_json_get(overrides.keys, "size") ? NULL : spec->size;
         overrides.frames = fxb_json_get(overrides.keys, "frames") ? NULL : spec->frames;
         const char *key =
-            fxb_format(arena, "%d %d %d", overrides.size ? output->size[0] : 0,
-                       overrides.size ? output->size[1] : 0, overrides.frames ? output->frames : 0);
+            fxb_format(arena, "%d %d %d %d %d", overrides.size ? output->size[0] : 0,
+                       overrides.size ? output->size[1] : 0, overrides.frames ? output->frames : 0,
+                       output->trim_blank, output->spacing);
         struct rendition *rendition = fxb_map_get(&known, key);
         if (!rendition) {
             rendition = *FXB_APPEND(arena, renditions, count) = FXB_NEW(arena, struct rendition, 1);
             rendition->document = plan->document;
+            rendition->timing = (struct fxb_timing){
+                output->trim_blank && isnan(job->request.at), output->spacing,
+                .keeps_count = spec->frames || fxb_json_get(overrides.keys, "frames")};
             fxb_map_put(&known, arena, key, rendition);
             if ((overrides.size || overrides.frames) &&
                 !fxb_document_load(&plan->load, plan->source, &overrides, &rendition->document,

@@ -4,6 +4,7 @@
 
 #include "output/sink.h"
 #include "pipeline/target.h"
+#include "pipeline/timing.h"
 
 /* One clip in one output, and which of its frames go there. */
 struct fxb_clip_output {
@@ -16,8 +17,10 @@ struct fxb_clip_output {
 struct fxb_plan_part {
     const struct fxb_document *document;
     const struct fxb_clip *clip;
-    int first, count; /* frame numbers; a shard may have none */
-    double offset;    /* from a frame's number to the frame that is drawn */
+    int first, count;          /* frame numbers; a shard may have none */
+    double offset;             /* from a frame's number to the frame that is drawn */
+    struct fxb_timing *timing; /* NULL unless its frames are chosen by what they show */
+    struct fxb_clip_output *clip_outputs;
     int clip_output_count;
 };
 
@@ -30,8 +33,6 @@ struct fxb_plan {
     int64_t frames;  /* of all the parts */
     uint64_t inputs; /* a hash of them, and of the options that change the document */
     struct fxb_output_specs specs;
-    struct fxb_clip_output *clip_outputs; /* of each part in turn */
-    int clip_output_count;
 };
 
 /* What the job's options change in a document. */
@@ -39,6 +40,8 @@ struct fxb_overrides fxb_job_overrides(const struct fxb_job *job, struct fxb_are
 /* `given` holds the job's -o. *out is set after a failure too, for the inputs that were read. */
 bool fxb_plan_make(const struct fxb_job *job, const struct fxb_output_specs *given,
                    const char *source, struct fxb_plan **out, struct fxb_error *err);
+/* Makes a part and its outputs follow its timing, once that is chosen. */
+bool fxb_plan_retime(const struct fxb_job *job, struct fxb_plan_part *part, struct fxb_error *err);
 /* Whether it takes so much memory that no other should be loaded beside it without need. */
 bool fxb_plan_is_heavy(const struct fxb_plan *plan);
 void fxb_plan_free(struct fxb_plan *plan);

@@ -137,8 +137,9 @@ static uint64_t look_at(struct fxb_job *job, const struct fxb_preflight *preflig
     }
     const struct fxb_plan *plan = entry->plan;
     struct fxb_map seen = {0};
-    for (int i = 0; i < plan->clip_output_count; i++)
-        add_place(job, entry, &seen, &plan->clip_outputs[i].target);
+    for (int i = 0; i < plan->part_count; i++)
+        for (int j = 0; j < plan->parts[i].clip_output_count; j++)
+            add_place(job, entry, &seen, &plan->parts[i].clip_outputs[j].target);
     return plan->specs.flags_used;
 }
 

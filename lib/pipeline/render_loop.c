@@ -75,6 +75,26 @@ static void note_step(void *job, int done, int count)
     fxb_job_note_step(job, done, count);
 }
 
+static void watch_frame(void *context, int number)
+{
+    struct fxb_job *job = context;
+    fxb_job_watch(job, job->frame_source, number);
+}
+
+bool fxb_render_loop_choose_timing(struct fxb_render_loop *loop, const struct fxb_plan *plan,
+                                   const struct fxb_plan_part *part, struct fxb_error *err)
+{
+    const struct fxb_timing_params params = {&loop->renderer,
+                                             part->clip,
+                                             plan->load.arena,
+                                             {.on_step = note_step, .context = loop->job},
+                                             watch_frame};
+    fxb_job_watch(loop->job, plan->source, 0);
+    const bool ok = fxb_timing_choose(part->timing, &params, err);
+    fxb_job_watch(loop->job, NULL, 0);
+    return ok;
+}
+
 static bool draw(struct pass *pass, int number, struct fxb_frame_planes *planes,
                  struct fxb_error *err)
 {
@@ -87,7 +107,9 @@ static bool draw(struct pass *pass, int number, struct fxb_frame_planes *planes,
     const int frames = request->clip->scene->settings.frames;
     double frame = number + request->offset;
     /* A loop's ends are each other's neighbours. */
-    if (number < request->first || number >= request->first + request->count)
+    if (request->timing)
+        frame = request->timing->frames[(number + request->timing->count) % request->timing->count];
+    else if (number < request->first || number >= request->first + request->count)
         frame += frame < 0 ? frames : frame >= frames ? -frames : 0;
     fxb_job_watch(pass->loop->job, pass->request->source, number);
     if (!fxb_renderer_draw(&pass->loop->renderer, pass->player, frame, &pass->formats, planes, err))

@@ -67,10 +67,18 @@ bool fxb_stream_check(const struct fxb_stream *stream, const struct fxb_sink *si
            fxb_transaction_blame(sink->transaction, err);
 }
 
+/* In seconds. `pick` is fmin or fmax. */
+static double extreme_delay(const struct fxb_clip_info *clip, double (*pick)(double, double))
+{
+    double frames = fxb_clip_length(clip, 0);
+    for (int i = 1; clip->starts && i < clip->count; i++)
+        frames = pick(frames, fxb_clip_length(clip, i));
+    return frames * clip->fps.den / clip->fps.num;
+}
+
 bool fxb_animation_open(struct fxb_sink *sink, struct fxb_error *err)
 {
-    const struct fxb_rate fps = sink->clips->fps;
-    if (fps.den > (int64_t)LONGEST_DELAY_SECONDS * fps.num) {
+    if (extreme_delay(sink->clips, fmax) > LONGEST_DELAY_SECONDS) {
         fxb_error_set(err, FXB_BAD_INPUT, sink->output.path, 0,
                       "a frame of an animation may last at most %d seconds", LONGEST_DELAY_SECONDS);
         return fxb_hint(err, "raise fps");
@@ -80,19 +88,18 @@ bool fxb_animation_open(struct fxb_sink *sink, struct fxb_error *err)
 
 void fxb_animation_note_rate(struct fxb_sink *sink)
 {
-    const struct fxb_rate fps = sink->clips->fps;
-    if (fps.num > (int64_t)BROWSERS_FASTEST_FPS * fps.den)
+    if (extreme_delay(sink->clips, fmin) < 1.0 / BROWSERS_FASTEST_FPS - FXB_TIME_SLACK)
         fxb_load_notice(sink->load, "%s: browsers slow down an animation of more than %d fps",
                         sink->output.path, BROWSERS_FASTEST_FPS);
 }
 
-int64_t fxb_frame_start(struct fxb_rate fps, int index, int ticks_per_second)
+int64_t fxb_frame_start(const struct fxb_clip_info *clip, int index, int ticks_per_second)
 {
-    return llround((double)index * ticks_per_second * fps.den / fps.num);
+    return llround(fxb_clip_start(clip, index) * ticks_per_second * clip->fps.den / clip->fps.num);
 }
 
-int fxb_frame_delay(struct fxb_rate fps, int index, int ticks_per_second)
+int fxb_frame_delay(const struct fxb_clip_info *clip, int index, int ticks_per_second)
 {
-    return (int)(fxb_frame_start(fps, index + 1, ticks_per_second) -
-                 fxb_frame_start(fps, index, ticks_per_second));
+    return (int)(fxb_frame_start(clip, index + 1, ticks_per_second) -
+                 fxb_frame_start(clip, index, ticks_per_second));
 }

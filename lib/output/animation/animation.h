@@ -30,7 +30,7 @@ bool fxb_animation_open(struct fxb_sink *sink, struct fxb_error *err);
 /* For formats that keep any rate: a notice if browsers will not. */
 void fxb_animation_note_rate(struct fxb_sink *sink);
 /* When a frame starts, in whole ticks. Delays are differences of these, so no error adds up. */
-int64_t fxb_frame_start(struct fxb_rate fps, int index, int ticks_per_second);
-int fxb_frame_delay(struct fxb_rate fps, int index, int ticks_per_second);
+int64_t fxb_frame_start(const struct fxb_clip_info *clip, int index, int ticks_per_second);
+int fxb_frame_delay(const struct fxb_clip_info *clip, int index, int ticks_per_second);
 
 #endif

@@ -29,9 +29,9 @@ static void add_frame_control(struct apng *apng, const struct fxb_clip_info *cli
 {
     /* The delay is a fraction of two 16-bit numbers, which holds nearly every rate exactly. */
     const struct fxb_rate fps = clip->fps;
-    const bool is_exact = fps.num <= UINT16_MAX && fps.den <= UINT16_MAX;
+    const bool is_exact = !clip->starts && fps.num <= UINT16_MAX && fps.den <= UINT16_MAX;
     const uint32_t ticks =
-        (uint32_t)(is_exact ? fps.den : fxb_frame_delay(fps, apng->written, 1000));
+        (uint32_t)(is_exact ? fps.den : fxb_frame_delay(clip, apng->written, 1000));
     const uint32_t ticks_per_second = (uint32_t)(is_exact ? fps.num : 1000);
     /* The two zero bytes at the end: dispose of nothing, and replace what was there. */
     const uint32_t fields[7] = {

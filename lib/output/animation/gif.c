@@ -19,8 +19,7 @@ enum {
 static const char trailer[] = ";";
 
 struct gif {
-    struct fxb_rate fps; /* these two are the file's, after any frames are dropped */
-    int count;
+    struct fxb_clip_info played; /* the file's timing, after any frames are dropped */
     bool drops_frames;
     struct fxb_stream spool, stream;
     struct fxb_palette *palette;
@@ -55,19 +54,33 @@ static bool is_kept(const struct gif *gif, const struct fxb_clip_info *clip, int
         return true;
     const int64_t num = clip->fps.num, den = (int64_t)FASTEST_FPS * clip->fps.den;
     const int64_t slot = (index * den + num - 1) / num;
-    return slot < gif->count - !clip->loop && slot * num / den == index;
+    return slot < gif->played.count - !clip->loop && slot * num / den == index;
+}
+
+/* A frame that would be too short for a GIF takes time from those after it. */
+static const double *slowed_starts(const struct fxb_clip_info *clip, struct fxb_arena *arena)
+{
+    double *starts = FXB_NEW(arena, double, clip->count + 1);
+    const double shortest = fxb_rate_number(clip->fps) / FASTEST_FPS * (1 + 1e-9);
+    for (int i = 1; i <= clip->count; i++)
+        starts[i] = MAX(fxb_clip_start(clip, i), starts[i - 1] + shortest);
+    return starts;
 }
 
 static bool open_gif(struct fxb_sink *sink, struct fxb_error *err)
 {
     const struct fxb_clip_info *clip = sink->clips;
     struct gif *gif = sink->state = fxb_alloc(1, sizeof *gif);
-    *gif = (struct gif){.fps = clip->fps, .count = clip->count};
-    if (clip->fps.num > (int64_t)FASTEST_FPS * clip->fps.den) {
-        const int count = (int)fxb_frame_start(clip->fps, clip->count, FASTEST_FPS);
-        *gif = (struct gif){{FASTEST_FPS, 1}, count > 0 ? count : 1, .drops_frames = true};
+    gif->played = *clip;
+    if (clip->starts) {
+        gif->played.starts = slowed_starts(clip, sink->load->arena);
+    } else if (clip->fps.num > (int64_t)FASTEST_FPS * clip->fps.den) {
+        const int count = (int)fxb_frame_start(clip, clip->count, FASTEST_FPS);
+        gif->played.fps = (struct fxb_rate){FASTEST_FPS, 1};
+        gif->played.count = count > 0 ? count : 1;
+        gif->drops_frames = true;
         fxb_load_notice(sink->load, "%s: a GIF plays at most %d fps, so it keeps %d of %d frames",
-                        sink->output.path, FASTEST_FPS, gif->count, clip->count);
+                        sink->output.path, FASTEST_FPS, gif->played.count, clip->count);
     }
     return fxb_animation_open(sink, err);
 }
@@ -180,7 +193,7 @@ static void code_frame(void *jobs, int index)
                                  : find_box(writer, job->indices);
     const GraphicsControlBlock control = {
         .DisposalMode = writer->shown ? DISPOSE_DO_NOT : DISPOSE_BACKGROUND,
-        .DelayTime = fxb_frame_delay(gif->fps, job->number, TICKS_PER_SECOND),
+        .DelayTime = fxb_frame_delay(&gif->played, job->number, TICKS_PER_SECOND),
         .TransparentColor = FXB_PALETTE_CLEAR,
     };
     GifByteType bytes[4];
@@ -252,14 +265,15 @@ static bool put_frames(struct fxb_sink *sink, const struct writer *writer, struc
     struct job *jobs = fxb_alloc((size_t)job_count, sizeof *jobs);
     bool ok = true;
     fxb_stream_seek(&gif->spool, 0);
-    for (int first = 0; ok && first < gif->count; first += job_count) {
+    for (int first = 0; ok && first < gif->played.count; first += job_count) {
         for (int i = 0; i < job_count; i++) {
             jobs[i].sink = sink;
             jobs[i].writer = writer;
             jobs[i].number = first + i;
         }
-        ok = put_batch(sink, jobs, gif->count - first < job_count ? gif->count - first : job_count,
-                       err);
+        ok = put_batch(
+            sink, jobs,
+            gif->played.count - first < job_count ? gif->played.count - first : job_count, err);
     }
     for (int i = 0; i < job_count; i++) {
         fxb_buffer_free(&jobs[i].png);

@@ -85,7 +85,7 @@ static bool write_frame(struct fxb_sink *sink, const struct fxb_frame *frame,
     put_chunk_head(stream, "ANMF", (int64_t)(FRAME_HEAD_SIZE + image_size));
     put_number(stream, 0, 6); /* its corner */
     put_size(stream, clip);
-    put_number(stream, fxb_frame_delay(clip->fps, webp->written, 1000), 3);
+    put_number(stream, fxb_frame_delay(clip, webp->written, 1000), 3);
     put_number(stream, DO_NOT_BLEND, 1);
     fxb_stream_put(stream, still->data + RIFF_HEAD_SIZE, image_size);
 

@@ -36,6 +36,14 @@ int fxb_sheet_run(const struct fxb_sheet *sheet, int first, int end)
     return left < end - first ? left : end - first;
 }
 
+bool fxb_sheet_is_uneven(const struct fxb_sheet *sheet)
+{
+    for (int i = 0; i < sheet->clip_count; i++)
+        if (sheet->clips[i].starts)
+            return true;
+    return false;
+}
+
 struct fxb_box fxb_sheet_middle(const struct fxb_output *output, double density, int width,
                                 int height)
 {

@@ -48,6 +48,8 @@ const char *fxb_sheet_path(const struct fxb_sheet *sheet, const char *name);
 
 /* The frames of one clip, among those from `first` to below `end`, start at `first`: how many? */
 int fxb_sheet_run(const struct fxb_sheet *sheet, int first, int end);
+/* Whether the frames of some clip have durations of their own. */
+bool fxb_sheet_is_uneven(const struct fxb_sheet *sheet);
 /* The nine-slice's stretching middle, in the pixels of a frame of that size. */
 struct fxb_box fxb_sheet_middle(const struct fxb_output *output, double density, int width,
                                 int height);

@@ -107,6 +107,20 @@ static void print_frames(const struct fxb_sheet *sheet, const char *prefix, stru
     fxb_buffer_text(text, "};\n");
 }
 
+static void print_durations(const struct fxb_sheet *sheet, const char *prefix,
+                            struct fxb_buffer *text)
+{
+    fxb_buffer_printf(
+        text, "\n/* Of each frame, in seconds. */\nstatic const double %s_durations[] = {\n",
+        prefix);
+    for (const struct fxb_clip_info *clip = sheet->clips; clip < sheet->clips + sheet->clip_count;
+         clip++)
+        for (int i = 0; i < clip->count; i++)
+            fxb_buffer_printf(text, "    %.10g,\n",
+                              fxb_clip_length(clip, i) / fxb_clip_info_fps(clip));
+    fxb_buffer_text(text, "};\n");
+}
+
 static void print(const struct fxb_sheet *sheet, int page, struct fxb_buffer *text)
 {
     const struct fxb_output *output = sheet->output;
@@ -121,6 +135,8 @@ static void print(const struct fxb_sheet *sheet, int page, struct fxb_buffer *te
     print_constants(sheet, upper, text);
     print_pages(sheet, lower, text);
     print_frames(sheet, lower, text);
+    if (fxb_sheet_is_uneven(sheet))
+        print_durations(sheet, lower, text);
     if (output->has_pivot)
         fxb_buffer_printf(text,
                           "\n/* Shares of the whole frame. */\n"

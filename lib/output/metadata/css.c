@@ -86,7 +86,7 @@ static void print_class(const struct fxb_sheet *sheet, const struct fxb_sheet_fr
     /* The prefix keeps a name such as "none" or "linear" from being read as a keyword. */
     if (clip->count > 1)
         fxb_buffer_printf(text, "\n  animation: fxbake-%s %.10gs step-end %s;", name,
-                          clip->count / fxb_clip_info_fps(clip),
+                          fxb_clip_start(clip, clip->count) / fxb_clip_info_fps(clip),
                           clip->loop ? "infinite" : "forwards");
     fxb_buffer_text(text, "\n}\n");
 }
@@ -98,7 +98,9 @@ static void print_keyframes(const struct fxb_sheet *sheet, const struct fxb_shee
     fxb_buffer_printf(text, "@keyframes fxbake-%s {\n", name);
     for (int i = 0; i < count; i++) {
         /* The last frame holds to the end, which is where a one-shot stays. */
-        fxb_buffer_printf(text, "  %.10g%%%s { ", 100.0 * i / count,
+        fxb_buffer_printf(text, "  %.10g%%%s { ",
+                          100 * fxb_clip_start(frames->clip, i) /
+                              fxb_clip_start(frames->clip, count),
                           i == count - 1 ? ", 100%" : "");
         print_background(sheet, &frames[i], frames[0].page != frames[count - 1].page, text);
         fxb_buffer_text(text, " }\n");

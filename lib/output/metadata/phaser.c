@@ -29,6 +29,9 @@ static void print_animation(const struct fxb_sheet_frame *frames, const char *te
     for (int i = 0; i < clip->count; i++) {
         fxb_meta_string(i ? ", {\"key\": " : "{\"key\": ", texture, text);
         fxb_meta_string(", \"frame\": ", frames[i].key, text);
+        if (clip->starts)
+            fxb_buffer_printf(text, ", \"duration\": %.10g",
+                              1000 * fxb_clip_length(clip, i) / fxb_clip_info_fps(clip));
         fxb_buffer_text(text, "}");
     }
     fxb_buffer_text(text, "]}");

@@ -25,7 +25,7 @@ void fxb_meta_frame(const struct fxb_sheet_frame *frame, struct fxb_buffer *text
     fxb_meta_box(", \"spriteSourceSize\": ", frame->trim, text);
     fxb_buffer_printf(text, ", \"sourceSize\": {\"w\": %d, \"h\": %d}, \"duration\": %d",
                       frame->width, frame->height,
-                      fxb_frame_delay(frame->clip->fps, frame->number, 1000));
+                      fxb_frame_delay(frame->clip, frame->number - frame->clip->first, 1000));
 }
 
 void fxb_meta_frame_extras(const struct fxb_output *output, const struct fxb_sheet_frame *frame,

@@ -16,8 +16,9 @@ uniform float emission_energy : hint_range(0.0, 16.0, 0.01) = 1.0;
 #endif
 
 group_uniforms Sheet;
-// Row n has three texels. Of frame n: its x, y, width and height on the page; then where that lies in
+// Row n has four texels. Of frame n: its x, y, width and height on the page; then where that lies in
 // the untrimmed frame, and the size of that. Of clip n: its first frame, count, fps, and whether it loops.
+// Of frame n again: its start and its length, in frames at that fps.
 uniform sampler2D frame_table : filter_nearest, repeat_disable;
 uniform sampler2D color_map : FILTER, repeat_disable;
 #ifdef MOTION_SCALE
@@ -66,7 +67,17 @@ Moment moment_at(float time, vec4 particle) {
 	} else if (clock == 2) {
 		turns = speed * particle.y / max(particle.w, 1e-6) + particle.z;
 	}
-	float frame = timing.w > 0.0 ? fract(turns) * count : clamp(turns * count, 0.0, count - 1.0);
+	float frame = (timing.w > 0.0 ? fract(turns) : clamp(turns, 0.0, 1.0)) * count;
+#ifdef UNEVEN
+	int found = 0;
+	for (int stride = 2048; stride > 0; stride /= 2) {
+		int later = min(found + stride, int(count) - 1);
+		found = look_up(3, int(timing.x) + later).x <= frame ? later : found;
+	}
+	vec4 span = look_up(3, int(timing.x) + found);
+	frame = float(found) + (frame - span.x) / span.y;
+#endif
+	frame = timing.w > 0.0 ? frame : min(frame, count - 1.0);
 	int number = min(int(frame), int(count) - 1);
 	int now = int(timing.x) + number;
 	int next = int(timing.x) + (number + 1) % int(count);

@@ -84,11 +84,15 @@ static void print_table(const struct fxb_sheet *sheet, int page, struct fxb_buff
         print_texel(
             (float[]){(float)first, (float)clip->count, (float)fxb_clip_info_fps(clip), clip->loop},
             ", ", text);
+        const int index = frame->number - frame->clip->first;
+        print_texel((float[4]){(float)fxb_clip_start(frame->clip, index),
+                               (float)fxb_clip_length(frame->clip, index)},
+                    ", ", text);
         first += row + 1 < sheet->clip_count ? clip->count : 0;
     }
     fxb_buffer_printf(text,
                       "),\n\"format\": \"RGBAFloat\",\n\"height\": %d,\n\"mipmaps\": false,\n"
-                      "\"width\": 3\n}\n\n[resource]\nimage = SubResource(\"table\")\n",
+                      "\"width\": 4\n}\n\n[resource]\nimage = SubResource(\"table\")\n",
                       sheet->frame_count);
 }
 
@@ -108,6 +112,8 @@ static void print_shader(const struct fxb_sheet *sheet, const char *type, const 
     if (reads(sheet, FXB_PLANE_MOTION) && output->layout == FXB_LAYOUT_GRID)
         fxb_buffer_printf(text, "#define CELL vec2(%d.0, %d.0)\n", sheet->frames->cell.width,
                           sheet->frames->cell.height);
+    if (fxb_sheet_is_uneven(sheet))
+        fxb_buffer_text(text, "#define UNEVEN\n");
     if (reads(sheet, FXB_PLANE_SIX_WAY_A))
         fxb_buffer_text(text, "#define SIX_WAY\n");
     if (reads(sheet, FXB_PLANE_NORMAL))

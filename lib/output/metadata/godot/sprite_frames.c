@@ -42,8 +42,8 @@ static void print_animation(const struct fxb_clip_info *clip, int first, struct 
     fxb_buffer_text(text, "{\n\"frames\": [");
     for (int i = 0; i < clip->count; i++)
         fxb_buffer_printf(text,
-                          "%s{\n\"duration\": 1.0,\n\"texture\": SubResource(\"frame_%d\")\n}",
-                          i ? ", " : "", first + i);
+                          "%s{\n\"duration\": %.*f,\n\"texture\": SubResource(\"frame_%d\")\n}",
+                          i ? ", " : "", clip->starts ? 9 : 1, fxb_clip_length(clip, i), first + i);
     fxb_buffer_printf(text, "],\n\"loop\": %s,\n\"name\": &", clip->loop ? "true" : "false");
     fxb_json_print_string(clip->name, text);
     fxb_buffer_printf(text, ",\n\"speed\": %.10g\n}", fxb_clip_info_fps(clip));
