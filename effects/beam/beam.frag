@@ -4,6 +4,7 @@
 #include "common/energy.glsl"
 #include "common/math.glsl"
 #include "common/noise.glsl"
+#include "common/tiles.glsl"
 
 vec2 in_beam(vec2 position) {
     vec2 away = position - p_from;
@@ -89,7 +90,15 @@ vec2 swell(vec2 at) {
 }
 
 vec4 effect(vec2 position) {
-    vec2 push = -p_bend * swell(in_beam(position));
-    vec4 scene = bent(position, push.x * d_heading + push.y * vec2(-d_heading.y, d_heading.x));
-    return draws_map() ? scene : fx_over(light(position), scene);
+    // Where it bends nothing, its light spills into the next tiles by itself.
+    bool wraps = any(FX_TILE) && (p_bend != 0.0 || draws_map());
+    vec2 away = position - 0.5 * (p_from + p_to), push = vec2(0.0);
+    vec2 reach = 0.5 * abs(p_to - p_from) + 0.5 * p_bend_width + 2.0 * p_thickness + p_glow + p_coil_radius;
+    vec4 lit = vec4(0.0);
+    for (int i = 0; i < (wraps ? copy_count(away, reach) : 1); i++) {
+        vec2 at = wraps ? position - copy_shift(away, reach, i) : position;
+        push -= p_bend * swell(in_beam(at));
+        if (!draws_map()) lit = fx_over(light(at), lit);
+    }
+    return fx_over(lit, bent(position, push.x * d_heading + push.y * vec2(-d_heading.y, d_heading.x)));
 }

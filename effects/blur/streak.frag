@@ -3,8 +3,10 @@
 
 vec2 moved(vec2 position, float by) {
     if (p_kind == p_kind_directional) return position + turned(vec2(by, 0.0), radians(p_angle));
-    float share = 2.0 * by / min(fx_size.x, fx_size.y);
-    return p_center + (p_kind == p_kind_radial ? (position - p_center) * exp(min(share, 16.0)) : turned(position - p_center, share));
+    // Half-way to the next tile's middle, its streaks and these would cross.
+    vec2 away = fx_wrap(position - p_center), calm = vec2(FX_TILE) * smoothstep(0.3, 0.5, abs(away) / fx_size);
+    float share = 2.0 * by / min(fx_size.x, fx_size.y) * (1.0 - calm.x) * (1.0 - calm.y);
+    return p_center + (p_kind == p_kind_radial ? away * exp(min(share, 16.0)) : turned(away, share));
 }
 
 vec4 streak(sampler2D picture, vec2 position, float width) {

@@ -1,9 +1,10 @@
 // Turns what the march found into colour, or into a map.
 #include "axis.glsl"
+#include "common/tiles.glsl"
 #include "tone.glsl"
 
 vec4 effect(vec2 position) {
-    vec4 smoke = fx_read(t_smoke, position), fire = fx_read(t_fire, position);
+    vec4 smoke = read_joined(t_smoke, position), fire = read_joined(t_fire, position);
     vec3 flame = flame_color(fire.y / max(fire.x, 1e-6)), glow = exposed(flame, fire.x);
     vec3 lit = smoke.rgb / max(smoke.a, 1e-6), beyond = encoded(glow) * (1.0 - smoke.a);
     vec4 color = vec4(encoded(screened(in_range(lit), glow)) * smoke.a + beyond, smoke.a + p_flame_opacity * peak(beyond));

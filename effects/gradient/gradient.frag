@@ -3,7 +3,7 @@
 
 // Distance from the middle, where 1 is the radius, and turns clockwise from the start.
 vec2 polar(vec2 position) {
-    vec2 unit = (position - p_center) / max(p_radius, 1e-6);
+    vec2 unit = fx_wrap(position - p_center) / max(p_radius, 1e-6);
     return vec2(length(unit), fract(atan(unit.x, 1e-9 - unit.y) / TAU - p_angle / 360.0));
 }
 
@@ -17,7 +17,7 @@ float band_coverage(vec2 position) {
     if (along < 0.0 || along > p_turns) outside = lane;
     if (is_spiral) {
         vec2 first = vec2(0.0, -0.5 * lane), last = turned(vec2(0.0, -(p_turns + 0.5) * lane), TAU * p_turns);
-        vec2 point = turned(position - p_center, -radians(p_angle));
+        vec2 point = turned(fx_wrap(position - p_center), -radians(p_angle));
         outside = min(outside, min(distance(point, first), distance(point, last)) - p_band * lane / 2.0);
     }
     return fx_cover(outside);
@@ -44,8 +44,9 @@ vec4 color_at(vec2 position) {
 
 vec4 effect(vec2 position) {
     if (p_warp > 0.0) {
-        vec2 at = position / p_warp_size;
-        position += p_warp * (2.0 * vec2(value_noise(at, vec2(0.0)), value_noise(at + 71.5, vec2(0.0))) - 1.0);
+        vec2 period = vec2(FX_TILE) * max(round(fx_size / p_warp_size), 1.0);
+        vec2 at = mix(position / p_warp_size, position / fx_size * period, FX_TILE);
+        position += p_warp * (2.0 * vec2(value_noise(at, period), value_noise(at + 71.5, period)) - 1.0);
     }
     float coverage = d_gap > 0.0 && p_kind >= p_kind_spiral ? band_coverage(position) : 1.0;
     // In a map, a value between two steps would be a step of its own.

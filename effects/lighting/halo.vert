@@ -2,5 +2,5 @@
 
 void main() {
     place_source();
-    gl_Position = fx_clip(source.origin + fx_corner * r_glow_radius);
+    gl_Position = any(FX_TILE) ? vec4(fx_corner, 0.0, 1.0) : fx_clip(source.origin + fx_corner * r_glow_radius);
 }

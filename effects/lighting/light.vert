@@ -11,4 +11,5 @@ void main() {
     corner = corner * r_radius + vec2(gl_VertexID < 4 ? -fx_pixel : fx_pixel, fx_pixel);
     if (gl_VertexID % 2 == 1) corner.y = -corner.y;
     gl_Position = fx_clip(source.origin + turned(corner, radians(r_direction)));
+    if (any(FX_TILE)) gl_Position = vec4(2.0 * OCTAGON[gl_VertexID / 2] * vec2(1, 1 - gl_VertexID % 2 * 2), 0.0, 1.0);
 }

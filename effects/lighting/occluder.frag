@@ -8,7 +8,9 @@ vec4 resample(vec2 position) {
 }
 
 float red_at(sampler2D picture, ivec2 texel) {
-    return texelFetch(picture, clamp(texel, ivec2(0), textureSize(picture, 0) - 1), 0).r;
+    ivec2 size = textureSize(picture, 0);
+    if (any(FX_TILE)) texel += ivec2(FX_TILE) * ((texel + 4 * SEARCH * size) % size - texel);
+    return texelFetch(picture, clamp(texel, ivec2(0), size - 1), 0).r;
 }
 
 vec4 gaps_within(vec2 position) {

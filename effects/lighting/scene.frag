@@ -2,7 +2,7 @@
 #include "surface.glsl"
 
 float height_at(vec2 position) {
-    vec4 texel = textureLod(p_bump, position / fx_size, 0.0);
+    vec4 texel = textureLod(p_bump, 0.5 + fx_wrap(position - 0.5 * fx_size) / fx_size, 0.0);
     return p_bump_height * luminance(texel.rgb) * texel.a;
 }
 

@@ -2,6 +2,10 @@
 #include "common/random.glsl"
 
 const bool IS_SIDEWAYS = p_direction == p_direction_right || p_direction == p_direction_left;
+const bool WRAPS = IS_SIDEWAYS ? FX_TILE.y : FX_TILE.x;
+
+// Under `tile`, the rect holds whole waves.
+vec3 fitted(vec3 radians_across) { return WRAPS ? TAU * max(round(radians_across / TAU), 1.0) : radians_across; }
 
 // Turns a point of the rect, from 0 to 1, so that the liquid lies at the bottom.
 vec2 upright(vec2 uv) {
@@ -12,22 +16,24 @@ vec2 upright(vec2 uv) {
 
 // How far the surface stands above its mean at u, and its slope.
 vec2 waves(float u) {
-    vec3 scale = vec3(1.0, 0.5, 2.0) * p_frequency;
+    vec3 scale = fitted(vec3(1.0, 0.5, 2.0) * p_frequency);
     vec3 weight = p_waves == p_waves_1 ? vec3(1.0, 0.0, 0.0) : vec3(1.0, 0.5, 0.5);
     vec3 angle = scale * u + d_phase;
     vec2 wave = d_swell * vec2(dot(weight, sin(angle)), dot(weight * scale, cos(angle)));
     if (p_slosh > 0.0) {
         // Cosines of whole half turns leave the mean level where it is.
         float room = 0.6 * min(p_fill, 1.0 - p_fill);
-        vec2 modes = clamp(texelFetch(t_rocking, ivec2(0), 0).xy, -room, room), turns = vec2(PI, TAU);
+        vec2 modes = clamp(texelFetch(t_rocking, ivec2(0), 0).xy, -room, room), turns = vec2(PI, TAU) * (WRAPS ? 2.0 : 1.0);
         wave += vec2(dot(modes, cos(turns * u)), -dot(modes * turns, sin(turns * u)));
     }
     return wave;
 }
 
 // One bubble at most in each cell of a grid, whose columns rise at their own speeds.
-float bubble(vec2 point) {
-    float side = 4.0 * p_bubble_size, column = floor(point.x / side);
+float bubble(vec2 point, float width) {
+    float side = 4.0 * p_bubble_size;
+    if (WRAPS) side = width / max(floor(width / side), 1.0);
+    float column = floor(point.x / side);
     vec2 lane = random2(hash(int(column)));
     float laps = lane.x < 0.6 ? 1.0 : 2.0, along = point.y / side + laps * d_rise + lane.y;
     float row = floor(along), rows = laps * abs(d_rise_period);
@@ -57,9 +63,9 @@ vec4 effect(vec2 position) {
         color = within(color, p_depth_color * max(1.0 - shallow * shallow, 0.0));
     }
     if (p_bubbles > 0.0)
-        color = within(color, p_bubble_color * bubble(uv * size) * smoothstep(0.0, 2.0 * p_bubble_size, away));
+        color = within(color, p_bubble_color * bubble(uv * size, size.x) * smoothstep(0.0, 2.0 * p_bubble_size, away));
     if (p_foam > 0.0) {
-        float froth = p_foam * (0.8 + 0.2 * sin(3.0 * p_frequency * uv.x - 2.0 * d_phase));
+        float froth = p_foam * (0.8 + 0.2 * sin(fitted(vec3(3.0 * p_frequency)).x * uv.x - 2.0 * d_phase));
         float haze = max(1.0 - away / (4.0 * p_foam), 0.0);
         color = fx_over(p_foam_color * max(fx_cover(away - froth), 0.45 * haze * haze), color);
     }

@@ -1,4 +1,5 @@
 #include "common/math.glsl"
+#include "common/tiles.glsl"
 
 // In turns. `depth` is 0 at the ring's outer edge and 1 at its inner.
 float start_at(float depth) { return (p_angle + p_twist * depth) / 360.0; }
@@ -16,8 +17,7 @@ vec4 on_ring(vec2 position) {
     return fx_input(vec2(fract(turn * float(p_repeats)), depth) * fx_size);
 }
 
-vec4 effect(vec2 position) {
-    if (p_to == p_to_strip) return on_strip(position);
+vec4 ring(vec2 position) {
     float reach = distance(position, p_center);
     float cover = fx_cover(reach - p_radius) * (p_inner > 0.0 ? fx_cover(p_inner - reach) : 1.0);
     if (FX_PIXEL_ART) return on_ring(position) * cover;
@@ -25,4 +25,12 @@ vec4 effect(vec2 position) {
     vec4 sum = vec4(0.0);
     for (int i = 0; i < 8; i++) sum += on_ring(position + fx_pixel * ((vec2(i, (3 * i + 2) % 8) + 0.5) / 8.0 - 0.5));
     return sum / 8.0 * cover;
+}
+
+vec4 effect(vec2 position) {
+    if (p_to == p_to_strip) return on_strip(position);
+    vec2 away = position - p_center, reach = vec2(p_radius + fx_pixel);
+    vec4 sum = vec4(0.0);
+    for (int i = 0; i < copy_count(away, reach); i++) sum = fx_over(ring(position - copy_shift(away, reach, i)), sum);
+    return sum;
 }

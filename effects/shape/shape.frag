@@ -39,6 +39,7 @@ vec4 effect(vec2 position) {
 
     vec2 direction = turned(vec2(1.0, 0.0), radians(p_gradient_angle));
     vec4 color = p_color * p_gradient(0.5 + dot(point, direction) / dot(fx_size, abs(direction)));
+    if (p_texture_set) color *= texture(p_texture, position / fx_size);
     if (p_stroke > 0.0)
         color = mix(fx_over(p_stroke_color, color), color,
                     min(fx_cover(outside + p_stroke) / max(coverage, 1e-6), 1.0));

@@ -6,6 +6,7 @@ flat in ivec2 v_shard;
 flat in vec4 v_unform;
 flat in vec4 v_face;
 flat in float v_side;
+flat in vec2 v_shift;
 
 // The outward direction of the nearest side, and how far outside it a point is, in the layer's pixels.
 // Neighbours get exactly opposite distances, so that those in place leave no gap.
@@ -37,6 +38,7 @@ vec3 turned_normal(vec3 encoded) {
 }
 
 vec4 effect(vec2 position) {
+    position -= v_shift;
     bool is_loose = v_face.w > 0.0;
     vec2 source = is_loose ? v_source : position - p_position, at = is_loose ? p_position + source : position;
     vec3 side = nearest_side(source);

@@ -1,4 +1,5 @@
 // A quad round one shard. With `thickness`, darker copies come first and make its side.
+#include "common/tiles.glsl"
 #include "flight.glsl"
 
 out vec2 v_source; // where in the picture, from the impact
@@ -6,10 +7,12 @@ flat out ivec2 v_shard; // its number and its corners' count
 flat out vec4 v_unform; // from the layer to the picture
 flat out vec4 v_face; // tilt, angle, and for how long it has been loose
 flat out float v_side; // 0 for the face
+flat out vec2 v_shift; // to another tile
 
 void main() {
     // The small ones near the impact lie on top.
-    int layers = int(d_layers), shard = int(d_shards) - 1 - fx_instance / layers;
+    int instance = fx_instance / int(d_copies);
+    int layers = int(d_layers), shard = int(d_shards) - 1 - instance / layers;
     int count = int(texelFetch(t_middles, shard_texel(shard), 0).z);
     vec2 start = texelFetch(t_middles, shard_texel(shard), 0).xy;
     Pose pose = pose_of(shard, p_age);
@@ -19,7 +22,7 @@ void main() {
         low = min(low, corner);
         high = max(high, corner);
     }
-    float side = float(layers - 1 - fx_instance % layers) / 3.0;
+    float side = float(layers - 1 - instance % layers) / 3.0;
     bool shows = count > 0 && determinant(pose.form) > 1e-5 && (side == 0.0 || pose.loose > 0.0);
     mat2 unform = shows ? inverse(pose.form) : mat2(1.0);
     vec2 away = shows ? 0.5 * (low + high) + fx_corner * (0.5 * (high - low) + fx_pixel) : vec2(0.0);
@@ -33,5 +36,6 @@ void main() {
     v_unform = vec4(unform);
     v_face = vec4(pose.tilt, pose.angle, pose.loose);
     v_side = side;
-    gl_Position = fx_clip(p_position + pose.middle + away + side * thickness * (vec2(0.0, 0.45) - pose.tilt));
+    v_shift = quad_shift(p_position + pose.middle, fx_instance % int(d_copies));
+    gl_Position = fx_clip(v_shift + p_position + pose.middle + away + side * thickness * (vec2(0.0, 0.45) - pose.tilt));
 }

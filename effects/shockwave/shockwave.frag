@@ -2,6 +2,7 @@
 #include "common/light.glsl"
 #include "common/math.glsl"
 #include "common/noise.glsl"
+#include "common/tiles.glsl"
 
 // From 0 to 1, with `cells` of them in a turn.
 float round_noise(float turn, float cells, int row) {
@@ -32,26 +33,33 @@ vec4 rim(vec2 heading, float behind, float pixel) {
     return p_rim_color(1.0 - 0.5 * (left.x + left.y)) * light * p_rim;
 }
 
-vec4 effect(vec2 position) {
-    // Where it only draws a rim, that spills into the next tiles by itself.
-    vec2 stretch = vec2(1.0, p_aspect), away = position - p_center;
-    away = (p_strength != 0.0 || draws_map() ? fx_wrap(away) : away) * stretch;
-    float reach = length(away), across = (reach - p_radius) / max(0.5 * p_thickness, 1e-6);
-    if (abs(across) >= 1.0) return bent(position, vec2(0.0));
-
-    vec2 heading = away / max(reach, 1e-6);
+void add_ring(vec2 position, vec2 away, inout vec2 push, inout vec4 light) {
+    vec2 stretch = vec2(1.0, p_aspect);
+    float reach = length(away * stretch), across = (reach - p_radius) / max(0.5 * p_thickness, 1e-6);
+    if (abs(across) >= 1.0) return;
+    vec2 heading = away * stretch / max(reach, 1e-6);
     float swell = (1.0 - across * across) * (1.0 - across * across);
     // Held to the distance from the middle, so that a young ring does not turn inside out.
-    vec2 push = -heading / stretch * clamp(p_strength * swell, -reach, reach);
-    vec4 color = bent(position, push);
-    if (draws_map() || !FX_PLANE_IS_LIGHT) return color;
-    if (p_fringe > 0.0) {
-        vec4 red = bent(position, push * (1.0 + p_fringe)), blue = bent(position, push * (1.0 - p_fringe));
-        color = vec4(red.r, color.g, blue.b, max(color.a, max(red.a, blue.a)));
-    }
-    if (p_rim <= 0.0) return color;
+    push -= heading / stretch * clamp(p_strength * swell, -reach, reach);
+    if (p_rim <= 0.0 || draws_map() || !FX_PLANE_IS_LIGHT) return;
     // The rim starts half a pixel in, so that its soft edge stays inside the ring.
     float slope = max(length(heading * stretch), 1e-3);
     float behind = p_radius + 0.5 * p_thickness - reach - 0.5 * slope * max(fx_pixel, 1.0);
-    return fx_over(as_light(position, rim(heading, behind, slope * fx_pixel)), color);
+    light = fx_over(as_light(position, rim(heading, behind, slope * fx_pixel)), light);
+}
+
+vec4 effect(vec2 position) {
+    // Where it only draws a rim, that spills into the next tiles by itself.
+    bool wraps = any(FX_TILE) && (p_strength != 0.0 || draws_map());
+    vec2 away = position - p_center, reach = (p_radius + 0.5 * p_thickness) / vec2(1.0, p_aspect), push = vec2(0.0);
+    vec4 light = vec4(0.0);
+    for (int i = 0; i < (wraps ? copy_count(away, reach) : 1); i++)
+        add_ring(position, wraps ? away - copy_shift(away, reach, i) : away, push, light);
+
+    vec4 color = bent(position, push);
+    if (p_fringe > 0.0 && !draws_map() && FX_PLANE_IS_LIGHT) {
+        vec4 red = bent(position, push * (1.0 + p_fringe)), blue = bent(position, push * (1.0 - p_fringe));
+        color = vec4(red.r, color.g, blue.b, max(color.a, max(red.a, blue.a)));
+    }
+    return fx_over(light, color);
 }

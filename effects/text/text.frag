@@ -13,5 +13,6 @@ vec4 effect(vec2 position) {
                   : p_color_along == p_color_along_order ? letter.order
                                                          : (position.x - p_text_box.x) / max(p_text_box.z, 1e-6);
     vec4 tint = p_text_tint(position);
-    return p_color(along) * tint * letter.cover + p_outline_color(along) * tint.a * border;
+    vec4 paint = p_texture_set ? texture(p_texture, position / fx_size) : vec4(1.0);
+    return p_color(along) * paint * tint * letter.cover + p_outline_color(along) * tint.a * border;
 }

@@ -52,6 +52,10 @@ static const struct fxb_scope *manifest_scope(const struct fxb_reading *reading)
             scope, axis ? "height" : "width", NULL,
             fxb_value_clamp(arena, fxb_value_component(arena, layer->rect, 2 + axis), 0, 1e9));
     fxb_scope_define(scope, "period", NULL, fxb_value_number(arena, layer->clock.period));
+    fxb_scope_define(scope, "frame_rate", NULL,
+                     fxb_value_number(arena, fxb_rate_number(layer->scene->settings.authored_fps)));
+    fxb_scope_define(scope, "tiled", NULL,
+                     fxb_value_number(arena, layer->scene->settings.tile != FXB_TILE_OFF));
     if (layer->effect->stepping.when)
         fxb_scope_define(scope, "has_state", NULL, fxb_value_number(arena, layer->has_state));
     return scope;

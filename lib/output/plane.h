@@ -31,6 +31,7 @@ struct fxb_frame {
     /* RGBA in the formats that the sink has asked for, top row first, with no gap between rows.
      * A map's alpha is its coverage. It is NULL unless the sink asks for it and the clip has it. */
     const uint8_t *planes[FXB_PICTURE_COUNT];
+    unsigned tiles;       /* as its clip's */
     unsigned stored;      /* the planes that are already as their files hold them */
     struct fxb_box reach; /* what a trimmed frame keeps besides its content */
 };

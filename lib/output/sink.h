@@ -31,6 +31,7 @@ struct fxb_clip_info {
     const double *starts;
     bool loop;
     bool is_pixel_art; /* engines should not smooth it */
+    unsigned tiles;    /* 1 if it wraps along x, and 2 along y */
     bool is_swept;
     double swept;
     unsigned maps;                     /* that its frames can carry */

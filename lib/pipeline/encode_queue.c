@@ -118,8 +118,12 @@ static struct fxb_frame frame_of(const struct fxb_sink_task *task, int index)
     const struct fxb_batch *batch = &task->queued->batch;
     const struct fxb_frame_planes *planes = index < 0 ? &batch->before : &batch->frames[index];
     const struct fxb_sink *sink = &task->route.sink_queue->sink;
-    struct fxb_frame frame = {task->route.clip, batch->number + index, .width = planes->width,
-                              .height = planes->height, .stored = sink->stored};
+    struct fxb_frame frame = {task->route.clip,
+                              batch->number + index,
+                              .tiles = task->route.sink_queue->sink.clips[task->route.clip].tiles,
+                              .width = planes->width,
+                              .height = planes->height,
+                              .stored = sink->stored};
     const struct fxb_clip_info *clip = &sink->clips[frame.clip];
     for (int picture = 0; picture < FXB_PICTURE_COUNT; picture++)
         if (fxb_sink_gets(sink, clip, picture))

@@ -39,6 +39,19 @@ struct fxb_look fxb_look_in(const struct fxb_frame_context *frame, const struct 
 bool fxb_background_at(const struct fxb_frame_context *frame, double color[4],
                        struct fxb_error *err);
 
+/* One use of a layer. */
+struct fxb_layer_request {
+    const struct fxb_layer *layer;
+    struct fxb_placement placement;
+    enum fxb_blend blend;
+    unsigned changes;
+    bool is_apart;    /* from its group: a filter must plan what lies beneath it */
+    bool is_private;  /* no other use may share its node */
+    bool stands_in;   /* its colour is drawn for a map that it lacks */
+    bool is_unplaced; /* it is read for its own picture */
+    struct fxb_tiling tiling;
+};
+
 /* plan_layers.c: a stack of layers, from bottom to top. */
 bool fxb_plan_layers(const struct fxb_frame_context *frame, struct fxb_layer *const *layers,
                      int count, struct fxb_view view, struct fxb_node **out, struct fxb_error *err);
@@ -48,6 +61,9 @@ bool fxb_plan_link(const struct fxb_layer_context *context, const struct fxb_lin
 /* One layer in its place on the canvas, even if it is hidden. */
 bool fxb_plan_solo(const struct fxb_frame_context *frame, const struct fxb_layer *layer,
                    struct fxb_view view, struct fxb_node **out, struct fxb_error *err);
+/* The layer alone on a clear picture. */
+bool fxb_plan_alone(const struct fxb_frame_context *frame, const struct fxb_layer_request *request,
+                    struct fxb_view view, struct fxb_node **out, struct fxb_error *err);
 /* What an effect reads: fills in context->reads. */
 bool fxb_plan_reads(struct fxb_layer_context *context, struct fxb_error *err);
 
@@ -69,5 +85,19 @@ struct fxb_layer_node {
 bool fxb_layer_node_draw(struct fxb_node *node, struct fxb_canvas *canvas, struct fxb_error *err);
 /* The effect's own picture, which spans the extent. */
 bool fxb_effect_node_draw(struct fxb_node *node, struct fxb_canvas *canvas, struct fxb_error *err);
+
+/* plan_content.c: the node without its inputs, which is enough to know its key. *out stays if the
+ * layer would not show. */
+bool fxb_layer_node_describe(const struct fxb_frame_context *frame,
+                             const struct fxb_layer_request *request, struct fxb_view view,
+                             const struct fxb_node *base, struct fxb_layer_node **out,
+                             struct fxb_error *err);
+/* Plans its inputs, and adds it to the graph. */
+bool fxb_layer_node_complete(struct fxb_layer_node *own, struct fxb_node *base,
+                             struct fxb_node **out, struct fxb_error *err);
+/* The view's pixels, in the positions that `to_pixels` takes to them. */
+struct fxb_rect fxb_view_seen(struct fxb_view view, struct fxb_affine to_pixels);
+void fxb_reads_allocate(struct fxb_layer_context *context);
+bool fxb_reject_draws(const struct fxb_layer *layer, struct fxb_error *err);
 
 #endif

@@ -129,6 +129,74 @@ static void blue_noise_is_even_and_has_no_coarse_grain(void **state)
     check(sqrt(squares) < 0.5 * 255 / sqrt(12 * 64));
 }
 
+static void any_of_them_fills_or_masks_any_other(void **state)
+{
+    (void)state;
+    static const char *const kinds[] = {
+        "'effect': 'shape', 'params': {'kind': 'star'",
+        "'effect': 'text', 'params': {'text': 'W', 'size': 60",
+        "'effect': 'vector', 'params': {'path': 'M3 9L60 20L30 61z', 'fill': 'white'",
+        "'effect': 'gradient', 'params': {'colors': ['white', '#ffffff00']"};
+    for (size_t i = 0; i < FXB_COUNT(kinds) * FXB_COUNT(kinds); i++) {
+        const char *a = kinds[i / FXB_COUNT(kinds)], *b = kinds[i % FXB_COUNT(kinds)];
+        const struct test_picture first = render(test_format("{%s}}", a)),
+                                  second = render(test_format("{%s}}", b));
+        const struct test_picture masked = render(test_format("{%s}, 'mask': {%s}}}", a, b));
+        for (int at = 0; at < 4 * 64 * 64; at++)
+            check_near(masked.pixels[at], first.pixels[at] * second.pixels[at] / 255.0, 2);
+        if (a != kinds[3])
+            check_same(render(test_format("{%s, 'texture': {%s}}}}", a, b)), masked, 1);
+    }
+}
+
+/* A ramp and a soft edge under grain that changes in every frame, as a block of the palette. */
+static struct test_clip grainy(bool is_clean)
+{
+    return test_open(
+        test_format(
+            "{'size': [48, 48], 'fps': 10, 'frames': 12, 'loop': true, 'layers': ["
+            "{'effect': 'gradient', 'params': {'kind': 'radial', 'colors': ['white', 'red', "
+            "'#00000000']}},"
+            "{'effect': 'noise', 'opacity': 0.2, 'params': {'size': 2, 'speed': 10}},"
+            "{'effect': 'pixelate', 'params': {'size': 1, 'palette': ['white', 'red', 'maroon'], "
+            "'alpha_threshold': 0.5, 'clean': %s}}]}",
+            is_clean ? "true" : "false"),
+        0, 1);
+}
+
+static bool is_lone(struct test_picture picture, int x, int y)
+{
+    int alike = 0;
+    for (int i = 0; i < 9; i++)
+        alike += !memcmp(test_pixel(picture, x, y),
+                         test_pixel(picture, x + i % 3 - 1, y + i / 3 - 1), 4);
+    return alike == 1;
+}
+
+static void clean_pixel_art_has_no_strays_and_no_flicker(void **state)
+{
+    (void)state;
+    for (int is_clean = 0; is_clean < 2; is_clean++) {
+        const struct test_clip clip = grainy(is_clean);
+        struct test_picture frames[12];
+        int lone = 0, flickers = 0;
+        for (int i = 0; i < 12; i++)
+            frames[i] = test_draw(clip, i, false);
+        for (int i = 0; i < 12; i++) {
+            for (int at = 0; at < 46 * 46; at++) {
+                const int x = 1 + at % 46, y = 1 + at / 46;
+                const uint8_t *before = test_pixel(frames[(i + 11) % 12], x, y);
+                lone += is_lone(frames[i], x, y);
+                flickers += memcmp(before, test_pixel(frames[i], x, y), 4) != 0 &&
+                            memcmp(before, test_pixel(frames[(i + 1) % 12], x, y), 4) == 0;
+            }
+        }
+        if (is_clean ? lone || flickers : !lone || flickers < 200)
+            test_fail("clean %d: %d lone pixels, %d flickers", is_clean, lone, flickers);
+        check_same(test_draw(grainy(is_clean), 7, false), frames[7], 0);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -136,6 +204,8 @@ int main(void)
         TEST(bands_start_at_their_levels_with_smooth_edges),
         TEST(a_strip_becomes_a_ring_and_a_strip_again),
         TEST(every_noise_is_a_shifted_copy_of_itself),
+        TEST(any_of_them_fills_or_masks_any_other),
+        TEST(clean_pixel_art_has_no_strays_and_no_flicker),
         TEST(curl_neither_gathers_nor_spreads),
         TEST(blue_noise_is_even_and_has_no_coarse_grain),
     };

@@ -65,12 +65,61 @@ static void moving_the_layers_rolls_the_picture(void **state)
         ("{'effect': 'beam', 'params': {'from': ['9 + x', '20 + y'], 'to': ['44 + x', '26 + y'], "
          "'thickness': 4}}"),
         "{'effect': 'text', 'offset': ['x', 'y']}",
+        (NOISE "," STAR
+               ", {'effect': 'lighting', 'params': {'occluder': '@star', 'lights': [{'position': "
+               "['9 + x', '20 + y'], 'radius': 70, 'glow': 0.5, 'size': 2}]}}"),
+        (NOISE ", {'effect': 'shockwave', 'params': {'center': ['30 + x', '20 + y'], 'radius': 34, "
+               "'strength': 4}}"),
+        (NOISE ", {'effect': 'beam', 'params': {'from': ['9 + x', '20 + y'], 'to': ['44 + x', '26 "
+               "+ y'], 'thickness': 4, 'bend': 3}}"),
+        (NOISE ", {'effect': 'blur', 'params': {'kind': 'spin', 'center': ['30 + x', '20 + y']}}"),
+        "{'effect': 'gradient', 'params': {'kind': 'radial', 'center': ['30 + x', '20 + y']}}",
+        ("{'effect': 'noise'}, {'effect': 'polar', 'params': {'center': ['30 + x', '20 + y']}}"),
         (NOISE "," STAR "," DISPLACE "," BLUR "," GLOW),
     };
     for (size_t i = 0; i < FXB_COUNT(cases); i++) {
         const int density = 1 + (int)(i % 2);
         check_rolled(render("true", cases[i], BY_X, BY_Y, density),
                      render("true", cases[i], 0, 0, density), density * BY_X, density * BY_Y, 3);
+    }
+}
+
+/* The sum of the differences between two columns, or two rows. */
+static double step_between(struct test_picture picture, int axis, int a, int b)
+{
+    const int width = axis ? picture.width : 1, height = axis ? 1 : picture.height;
+    return test_compare(test_crop(picture, axis ? 0 : a, axis ? a : 0, width, height),
+                        test_crop(picture, axis ? 0 : b, axis ? b : 0, width, height))
+        .mean;
+}
+
+/* By how much the step across the edge is larger than those beside it. */
+static double seam_of(struct test_picture picture, int axis)
+{
+    const int last = (axis ? picture.height : picture.width) - 1;
+    return step_between(picture, axis, last, 0) -
+           1.5 *
+               fmax(step_between(picture, axis, 0, 1), step_between(picture, axis, last - 1, last));
+}
+
+static void effects_that_fill_their_rect_meet_themselves(void **state)
+{
+    (void)state;
+    static const char *const cases[] = {
+        "{'effect': 'liquid', 'params': {'amplitude': 0.1, 'foam': 2, 'bubbles': 1}}",
+        "{'effect': 'terrain', 'params': {'edge_noise': 9, 'grounds': [{'cells': ['#..', "
+        "'##.']}]}}",
+        "{'effect': 'scanner', 'params': {'angle': 30, 'sweep': 0.3}}",
+        (NOISE ", {'effect': 'shatter', 'params': {'size': 14, 'speed': 30, 'gravity': 0}}"),
+        ("{'effect': 'gas', 'params': {'resolution': 16, 'walls': 'box', 'emitters': [{'position': "
+         "[2, 30], 'radius': 12, 'smoke': 9}]}}"),
+        ("{'effect': 'splash', 'params': {'walls': 'tank', 'emitters': [{'position': [6, 30]}]}}"),
+    };
+    for (size_t i = 0; i < FXB_COUNT(cases); i++) {
+        const double with = seam_of(render("true", cases[i], 0, 0, 4), 0),
+                     without = seam_of(render("false", cases[i], 0, 0, 4), 0);
+        if (with > 0.5 || without < 2)
+            test_fail("%s: the seam is %g, and untiled %g", cases[i], with, without);
     }
 }
 
@@ -118,6 +167,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TEST(moving_the_layers_rolls_the_picture),
         TEST(what_stays_off_the_edge_is_as_it_would_be_untiled),
+        TEST(effects_that_fill_their_rect_meet_themselves),
         TEST(one_axis_tiles_alone),
         TEST(scrolling_by_part_of_a_pixel_leaves_no_line),
         TEST(a_layer_over_too_many_tiles_is_refused),

@@ -206,8 +206,10 @@ void fxb_compare_derived_map(struct fxb_comparison *comparison, const struct fxb
     map_files(file, files);
     const struct fxb_sink *sink = comparison->sink;
     if (decode_pair(comparison, file->path, files, 0, pair) && color.type == sink->output.type) {
-        const struct fxb_frame frame = {
-            .width = color.width, .height = color.height, .planes[FXB_PLANE_COLOR] = color.pixels};
+        const struct fxb_frame frame = {.width = color.width,
+                                        .height = color.height,
+                                        .planes[FXB_PLANE_COLOR] = color.pixels,
+                                        .tiles = sink->clips->tiles};
         fxb_map_cut(plane, &sink->output, sink->clips->density, &frame, 0, 0, &pair[NEW]);
         if (fxb_compare_exactly(comparison, file->path, NULL, pair))
             compare_encoded(comparison, file->path, files[OLD], &pair[NEW]);

@@ -150,9 +150,13 @@ static bool repack_frame(struct fxb_stored_sheet *stored, struct fxb_sink *sink,
     const bool is_lossy = fxb_output_is_lossy(output);
     const struct fxb_picture colors =
         is_lossy ? plain_box(place) : fxb_stored_sheet_frame(stored, FXB_PLANE_COLOR, place, 0);
-    struct fxb_frame frame = {
-        (int)(own->clip - sink->clips),      own->number,           colors.width, colors.height,
-        {[FXB_PLANE_COLOR] = colors.pixels}, .stored = sink->stored};
+    struct fxb_frame frame = {(int)(own->clip - sink->clips),
+                              own->number,
+                              colors.width,
+                              colors.height,
+                              {[FXB_PLANE_COLOR] = colors.pixels},
+                              .tiles = own->clip->tiles,
+                              .stored = sink->stored};
     if (fxb_plane_is_in(FXB_PLANE_MOTION, output->pictures & sink->stored) &&
         fxb_trims_frames(output))
         frame.reach = place->trim;

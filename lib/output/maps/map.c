@@ -34,21 +34,26 @@ void fxb_color_row(const struct fxb_output *output, const struct fxb_frame *fram
             row[at + c] *= row[at + 3];
 }
 
-/* The frame's edge pixels repeat beyond it, so that a full frame gets no bevel. */
+/* Beyond the frame its edge pixels repeat, so that a full frame gets no bevel; or the frame does.
+ */
+static int within(int at, int size, bool wraps)
+{
+    return wraps ? (at % size + size) % size : MIN(MAX(at, 0), size - 1);
+}
+
 static void load_line(const struct cut *cut, int y, float *line)
 {
     const struct fxb_frame *frame = cut->frame;
     const bool is_plain = !frame->planes[FXB_PICTURE_COVER] ||
                           (cut->plane == FXB_PLANE_NORMAL && !frame->planes[FXB_PLANE_NORMAL]);
     const int first = cut->box.x - 1, end = first + cut->box.width + 2;
-    const int left = MAX(first, 0), right = MIN(end, frame->width);
-    fxb_color_row(cut->output, frame, is_plain ? FXB_PLANE_COLOR : FXB_PICTURE_COVER, left,
-                  MIN(MAX(y, 0), frame->height - 1), (size_t)(right - left),
-                  line + 4 * (ptrdiff_t)(left - first));
-    for (int x = first; x < end; x = x + 1 == left ? right : x + 1)
-        if (x < left || x >= right)
-            memcpy(line + 4 * (ptrdiff_t)(x - first),
-                   line + 4 * (ptrdiff_t)((x < left ? left : right - 1) - first), 4 * sizeof *line);
+    for (int x = first, count; x < end; x += count) {
+        count = x < 0 || x >= frame->width ? 1 : MIN(end, frame->width) - x;
+        fxb_color_row(cut->output, frame, is_plain ? FXB_PLANE_COLOR : FXB_PICTURE_COVER,
+                      within(x, frame->width, frame->tiles & 1),
+                      within(y, frame->height, frame->tiles & 2), (size_t)count,
+                      line + 4 * (ptrdiff_t)(x - first));
+    }
 }
 
 /* For each row in turn, from the box's first. */

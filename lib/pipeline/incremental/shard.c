@@ -27,6 +27,7 @@ static const struct fxb_field fields[] = {
     {FIELD(loop)},
     {FIELD(pixel_art)},
     {FIELD(premultiplied)},
+    {FXB_FIELD(struct fxb_shard, tiles), .max = 3},
     {FXB_FIELD(struct fxb_shard, maps), .max = (1 << FXB_PLANE_COUNT) - 1},
     {FXB_FIELD(struct fxb_shard, drawn_maps), .max = (1 << FXB_PLANE_COUNT) - 1},
     {FIELD(density), .min = 1e-6, .max = 1e6},
@@ -91,6 +92,8 @@ static void print_record(const struct fxb_sink *sink, const char *source, const 
     if (sink->output.maps)
         fxb_buffer_printf(text, ", \"maps\": %u, \"drawn_maps\": %u", sink->output.maps,
                           sink->output.maps & ~derived);
+    if (clip->tiles)
+        fxb_buffer_printf(text, ", \"tiles\": %u", clip->tiles);
     if (clip->is_swept)
         fxb_buffer_printf(text, ", \"value\": %.17g", clip->swept);
     fxb_buffer_text(text, "}\n");

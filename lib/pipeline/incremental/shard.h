@@ -18,6 +18,7 @@ struct fxb_shard {
     bool loop, pixel_art, premultiplied;
     int maps, drawn_maps; /* those beside its frames; and of them, those that `pack` cannot work out
                              anew */
+    int tiles;
     double density;
     double value; /* swept; NAN when there is none */
 };
