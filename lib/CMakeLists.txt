@@ -1,11 +1,11 @@
 pkg_check_modules(FXBAKE_DEPS REQUIRED IMPORTED_TARGET
-  cglm epoxy freetype2 fribidi harfbuzz libcjson libdeflate libexif libisal libwebp
+  cglm epoxy freetype2 fribidi harfbuzz lcms2 libcjson libdeflate libexif libisal libjpeg libwebp
   libwebpdemux libwebpmux libxxhash muparser OpenEXR spng stb zlib)
 find_package(GIF 5.1 REQUIRED)
 
 add_compile_options(${plain_c})
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.c)
-list(FILTER sources EXCLUDE REGEX "^(asset/model/reader|output/video/module|platform/program)/")
+list(FILTER sources EXCLUDE REGEX "^(asset/model/reader|image/[a-z]+/module|platform/program)/")
 include(base/embed.cmake)
 # Lets loops with square roots and comparisons be vectorised. It changes no result.
 file(GLOB flow_sources CONFIGURE_DEPENDS image/flow/*.c)
@@ -34,5 +34,20 @@ configure_file(fxbake.h include/fxbake.h COPYONLY)
 target_include_directories(libfxbake INTERFACE
   $<BUILD_INTERFACE:${CMAKE_CURRENT_BINARY_DIR}/include> $<INSTALL_INTERFACE:include>)
 
+# Libraries that take longer to load than a small sheet takes to bake live in modules.
+function(fxbake_add_module name library)
+  add_library(fxbake_${name} MODULE ${ARGN})
+  set_target_properties(fxbake_${name} PROPERTIES OUTPUT_NAME fxbake-${name} PREFIX "")
+  target_link_libraries(fxbake_${name} PRIVATE ${library})
+  target_link_options(fxbake_${name} PRIVATE LINKER:--as-needed)
+  add_dependencies(fxbake_core fxbake_${name})
+  # Test programs look beside themselves, as the real one does.
+  if(FXBAKE_TESTS)
+    file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+    file(CREATE_LINK ../fxbake-${name}.so ${PROJECT_BINARY_DIR}/tests/fxbake-${name}.so SYMBOLIC)
+  endif()
+endfunction()
+
 add_subdirectory(asset/model/reader)
-add_subdirectory(output/video/module)
+add_subdirectory(image/svg/module)
+add_subdirectory(image/video/module)

@@ -19,7 +19,7 @@ void place(vec3 world, vec3 normal, vec3 tint) {
     v_point *= d_per_unit;
     v_normal = turn(normal, d_yaw_turn);
     v_uv = fx_mesh_uv;
-    v_color = fx_mesh_color * vec4(tint, 1.0);
+    v_color = fx_to_mixed(fx_mesh_color * vec4(tint, 1.0));
 
     vec3 view = to_view(v_point);
     float w = 1.0 - 2.0 * d_slope * view.z;

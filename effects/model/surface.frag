@@ -31,7 +31,7 @@ vec3 lit(vec3 color, vec3 normal) {
 
 vec4 effect(vec2 position) {
     vec3 normal = surface_normal(), emission = fx_surface_emission(v_uv);
-    vec4 color = fx_surface_color(v_uv, v_color);
+    vec4 color = fx_surface_color(v_uv, fx_from_mixed(v_color));
     float fog = min(length(v_from_focus) * p_fog_density, 1.0);
     if (FX_PLANE == FX_PLANE_EMISSIVE) {
         color.rgb = (FX_UNLIT ? color.rgb : emission) * (1.0 - fog);
@@ -39,7 +39,7 @@ vec4 effect(vec2 position) {
         color.rgb = fx_plane_surface(to_view(normal), 0.5 - 0.5 * to_view(v_point).z / d_depth_reach);
     } else {
         if (p_shading != p_shading_none && !FX_UNLIT) color.rgb = lit(color.rgb, normal);
-        color.rgb = mix(min(color.rgb + emission, 1.0), p_sky.rgb, fog);
+        color.rgb = mix(min(fx_add_emission(color.rgb, emission), 1.0), p_sky.rgb, fog);
     }
     return fx_premultiply(vec4(fx_from_srgb(color.rgb), min(color.a, 1.0)));
 }

@@ -1,9 +1,11 @@
 #include "asset/flipbook.h"
 
+#include "asset/budget.h"
+#include "asset/sheet/listing.h"
 #include "base/limits.h"
 #include "base/path.h"
-#include "base/provenance.h"
 #include "base/search.h"
+#include "image/picture.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -47,8 +49,8 @@ static bool find_range(struct fxb_load *load, const char *pattern, long range[2]
     return range[1] >= 0 || fxb_reject(err, pattern, "there is no such file, with any number");
 }
 
-bool fxb_flipbook_of_sequence(struct fxb_load *load, const char *pattern, struct fxb_flipbook *out,
-                              struct fxb_error *err)
+static bool load_sequence(struct fxb_load *load, const char *pattern, struct fxb_flipbook *out,
+                          struct fxb_error *err)
 {
     struct fxb_arena *arena = load->arena;
     long range[2];
@@ -60,79 +62,107 @@ bool fxb_flipbook_of_sequence(struct fxb_load *load, const char *pattern, struct
         if (!fxb_load_record(load, numbered(arena, pattern, number), &cel->file, err))
             return fxb_hint(err, "the sequence runs from %ld to %ld", range[0], range[1]);
     }
-    out->is_premultiplied = fxb_provenance_of(numbered(arena, pattern, range[0])).is_premultiplied;
+    struct fxb_image first;
+    if (!fxb_picture_measure(numbered(arena, pattern, range[0]), &first, err))
+        return false;
+    out->cels->full[0] = first.width;
+    out->cels->full[1] = first.height;
+    out->is_premultiplied = first.is_premultiplied;
     return true;
 }
 
-struct fxb_flipbook fxb_flipbook_of_grid(struct fxb_arena *arena, const struct fxb_image *page,
-                                         int columns, int rows)
+static bool is_sequence(struct fxb_load *load, const char *path)
 {
-    const int width = page->width / columns, height = page->height / rows;
-    struct fxb_cel *cels = FXB_NEW(arena, struct fxb_cel, columns * rows);
-    /* A page that does not divide evenly is still spanned, as engines have it. */
-    for (int i = 0; i < columns * rows; i++)
-        cels[i] = (struct fxb_cel){.page = page,
-                                   .corner = {(i % columns * page->width + columns / 2) / columns,
-                                              (i / columns * page->height + rows / 2) / rows},
-                                   .size = {width, height},
-                                   .full = {width, height}};
-    return (struct fxb_flipbook){.cels = cels,
-                                 .count = columns * rows,
-                                 .density = 1,
-                                 .is_premultiplied = page->is_premultiplied};
+    struct fxb_number_slot slot;
+    return fxb_number_slot_find(path, &slot) && !fxb_load_look_for(load, path);
 }
 
-bool fxb_cel_is_page(const struct fxb_cel *cel)
+static bool is_sheet(const char *path)
 {
-    const struct fxb_image *page = cel->page;
-    return page && !cel->is_turned && cel->size[0] == page->width && cel->size[1] == page->height &&
-           cel->full[0] == page->width && cel->full[1] == page->height;
+    return fxb_path_ends_with(path, ".json") || fxb_path_ends_with(path, ".atlas") ||
+           fxb_path_ends_with(path, ".atlas.txt");
 }
 
-uint64_t fxb_cel_hash(const struct fxb_cel *cel)
+static bool open_reader(struct fxb_load *load, const struct fxb_source *file, const char *layer,
+                        struct fxb_image_reader **out, struct fxb_error *err)
 {
-    const int part[] = {cel->corner[0], cel->corner[1], cel->size[0], cel->size[1],  cel->offset[0],
-                        cel->offset[1], cel->full[0],   cel->full[1], cel->is_turned};
-    return cel->file ? cel->file->hash : fxb_hash(part, sizeof part, cel->page->hash);
+    const char *key = fxb_format(load->arena, "reader %zu %s%s%s", strlen(file->path), file->path,
+                                 layer ? " " : "", layer ? layer : "");
+    if ((*out = fxb_map_get(&load->made, key)))
+        return true;
+    struct fxb_image_reader *reader = *out = FXB_NEW(load->arena, struct fxb_image_reader, 1);
+    *reader =
+        (struct fxb_image_reader){load->arena, file->path, fxb_source_bytes(file), .layer = layer};
+    /* Its canvas, what a frame covers of that, and the frame. */
+    if (!fxb_image_reader_open(reader, err) ||
+        !fxb_asset_reserve(load, file->path, 3 * fxb_image_bytes(&reader->image), err))
+        return false;
+    fxb_map_put(&load->made, load->arena, key, reader);
+    return true;
 }
 
-static bool read_file(struct fxb_arena *arena, const struct fxb_source *recorded,
-                      struct fxb_image *out, struct fxb_error *err)
+/* Whatever is wrong with the file, reading it as a still will say. */
+bool fxb_path_has_frames(struct fxb_load *load, const char *path)
 {
     const struct fxb_source *file;
-    if (!fxb_load_file(&(struct fxb_load){.arena = arena}, recorded->path, FXB_MAX_ASSET_BYTES,
-                       &file, err))
-        return false;
-    if (file->hash != recorded->hash)
-        return fxb_fail(err, file->path, "the file changed during the bake");
-    if (!fxb_image_decode(file->path, file->bytes, file->size, out, err))
-        return false;
-    fxb_arena_defer(arena, free, (void *)out->pixels);
-    return true;
+    struct fxb_image_reader *reader;
+    struct fxb_error ignored;
+    if (is_sheet(path) || is_sequence(load, path))
+        return true;
+    const struct fxb_image_format *format = fxb_asset_read(load, path, &file, &ignored)
+                                                ? fxb_image_format_of(fxb_source_bytes(file))
+                                                : NULL;
+    return format && format->has_frames && open_reader(load, file, NULL, &reader, &ignored) &&
+           reader->count > 1;
 }
 
-bool fxb_cel_cut(struct fxb_arena *arena, const struct fxb_cel *cel, struct fxb_image *out,
-                 struct fxb_error *err)
+static bool list_frames(struct fxb_sheet_listing *listing, const char *path,
+                        const struct fxb_json *layer, struct fxb_error *err)
 {
-    if (cel->file)
-        return read_file(arena, cel->file, out, err);
-    *out = *cel->page;
-    out->hash = fxb_cel_hash(cel);
-    if (fxb_cel_is_page(cel))
-        return true;
-    const size_t stride = 4 * (size_t)cel->full[0], page_stride = 4 * (size_t)cel->page->width;
-    const uint8_t *corner =
-        cel->page->pixels + (size_t)cel->corner[1] * page_stride + 4 * (size_t)cel->corner[0];
-    const size_t width = (size_t)cel->size[0], height = (size_t)cel->size[1];
-    uint8_t *pixels = fxb_arena_alloc(arena, (size_t)cel->full[1], stride);
-    for (size_t y = 0; y < height; y++) {
-        uint8_t *row = pixels + ((size_t)cel->offset[1] + y) * stride + 4 * (size_t)cel->offset[0];
-        if (!cel->is_turned)
-            memcpy(row, corner + y * page_stride, 4 * width);
-        for (size_t x = 0; cel->is_turned && x < width; x++)
-            memcpy(row + 4 * x, corner + x * page_stride + 4 * (height - 1 - y), 4);
+    const struct fxb_source *file;
+    struct fxb_image_reader *reader;
+    if (is_sheet(path))
+        return (fxb_path_ends_with(path, ".json") ? fxb_sheet_list_json
+                                                  : fxb_sheet_list_atlas)(listing, path, err);
+    return fxb_asset_read(listing->load, path, &file, err) &&
+           open_reader(listing->load, file, layer ? layer->string : NULL, &reader, err) &&
+           fxb_sheet_list_reader(listing, file, reader, err);
+}
+
+static bool load_once(struct fxb_load *load, const char *path, struct fxb_flipbook_part part,
+                      struct fxb_flipbook *out, struct fxb_error *err)
+{
+    struct fxb_sheet_listing listing = {.load = load, .book.density = 1};
+    const bool is_numbered = !is_sheet(path) && is_sequence(load, path);
+    if (part.layer && (is_numbered || is_sheet(path)))
+        return fxb_json_reject(err, part.layer, "\"layer\" needs an Aseprite file");
+    if (is_numbered)
+        return part.clip ? fxb_json_reject(err, part.clip, "\"clip\" needs " FXB_FILES_WITH_CLIPS)
+                         : load_sequence(load, path, out, err);
+    return list_frames(&listing, path, part.layer, err) &&
+           fxb_sheet_take_clip(&listing, part.clip, out, err);
+}
+
+/* Every clip of a document asks again, and a folder or a sheet may list many frames. */
+bool fxb_flipbook_load(struct fxb_load *load, const char *path, struct fxb_flipbook_part part,
+                       struct fxb_flipbook *out, struct fxb_error *err)
+{
+    struct fxb_buffer text = {0};
+    fxb_buffer_text(&text, "frames ");
+    fxb_json_print_string(path, &text);
+    for (int i = 0; i < 2; i++) {
+        fxb_buffer_text(&text, " ");
+        if (i ? part.layer : part.clip)
+            fxb_json_print(i ? part.layer : part.clip, &text);
     }
-    *out = (struct fxb_image){cel->full[0], cel->full[1], pixels, out->hash,
-                              .is_premultiplied = out->is_premultiplied};
+    const char *key = fxb_buffer_finish(&text, load->arena);
+    struct fxb_flipbook *known = fxb_map_get(&load->made, key);
+    if (!known) {
+        known = FXB_NEW(load->arena, struct fxb_flipbook, 1);
+        if (!load_once(load, path, part, known, err))
+            return false;
+        fxb_map_put(&load->made, load->arena, key, known);
+    }
+    *out = *known;
     return true;
 }

@@ -1,6 +1,8 @@
 #include "asset/image_store.h"
 
 #include "asset/budget.h"
+#include "asset/svg_images.h"
+#include "image/reader.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -23,9 +25,22 @@ static const char *key_of(uint64_t hash, char key[KEY_SIZE])
     return key;
 }
 
-static size_t pixel_bytes(const struct fxb_image *image)
+static bool is_vector(const struct fxb_source *source)
 {
-    return 4 * (size_t)image->width * (size_t)image->height;
+    return fxb_image_format_of(fxb_source_bytes(source)) == &fxb_svg_format;
+}
+
+bool fxb_image_read(struct fxb_load *load, const char *path, const struct fxb_source **out,
+                    struct fxb_error *err)
+{
+    const char *key = fxb_format(load->arena, "image file %s", path);
+    if ((*out = fxb_map_get(&load->made, key)))
+        return true;
+    if (!fxb_asset_read(load, path, out, err) ||
+        (is_vector(*out) && !fxb_svg_embed_images(load, out, err)))
+        return false;
+    fxb_map_put(&load->made, load->arena, key, (void *)*out);
+    return true;
 }
 
 bool fxb_image_add(struct fxb_load *load, const struct fxb_source *source,
@@ -36,11 +51,12 @@ bool fxb_image_add(struct fxb_load *load, const struct fxb_source *source,
     if ((*out = fxb_map_get(&load->made, key_of(source->hash, key))))
         return true;
     struct fxb_image_file *file = FXB_NEW(arena, struct fxb_image_file, 1);
-    if (!fxb_image_measure(source->path, source->bytes, source->size, &file->image, err) ||
-        !fxb_asset_reserve(load, source->path, pixel_bytes(&file->image), err))
+    if (!fxb_image_measure(source->path, fxb_source_bytes(source), &file->image, err) ||
+        !fxb_asset_reserve(load, source->path, fxb_image_bytes(&file->image), err))
         return false;
     file->source = source;
     file->image.hash = source->hash;
+    file->image.vector = is_vector(source) ? source : NULL;
     fxb_map_put(&load->made, arena, fxb_format(arena, "%s", key), file);
     struct list *list = fxb_map_get(&load->made, LIST_KEY);
     if (!list) {
@@ -56,10 +72,16 @@ bool fxb_image_load(struct fxb_load *load, const char *path, const struct fxb_im
 {
     const struct fxb_source *source;
     const struct fxb_image_file *file;
-    if (!fxb_asset_read(load, path, &source, err) || !fxb_image_add(load, source, &file, err))
+    if (!fxb_image_read(load, path, &source, err) || !fxb_image_add(load, source, &file, err))
         return false;
     *out = &file->image;
     return true;
+}
+
+static void take_pixels(struct fxb_image_file *file, const struct fxb_image *decoded)
+{
+    file->image.pixels = decoded->pixels;
+    file->image.profile = decoded->profile;
 }
 
 /* Moves the pixels that the load wants into its images. Of the others, the newest stay. */
@@ -72,11 +94,11 @@ static void hand_over(struct fxb_image_store *store, const struct fxb_load *load
         char key[KEY_SIZE];
         struct fxb_image_file *wanted = fxb_map_get(&load->made, key_of(held->image.hash, key));
         if (wanted) {
-            wanted->image = held->image;
+            take_pixels(wanted, &held->image);
             wanted->alphas = held->alphas;
-        } else if (bytes + pixel_bytes(&held->image) <= MAX_IDLE_BYTES &&
+        } else if (bytes + fxb_image_bytes(&held->image) <= MAX_IDLE_BYTES &&
                    count++ < MAX_IDLE_IMAGES) {
-            bytes += pixel_bytes(&held->image);
+            bytes += fxb_image_bytes(&held->image);
             continue;
         } else {
             free((void *)held->image.pixels);
@@ -94,8 +116,10 @@ static void hand_over(struct fxb_image_store *store, const struct fxb_load *load
 static bool decode(struct fxb_image_file *file, struct fxb_error *err)
 {
     const struct fxb_source *source = file->source;
-    if (!fxb_image_decode(source->path, source->bytes, source->size, &file->image, err))
+    struct fxb_image decoded;
+    if (!fxb_image_decode(source->path, fxb_source_bytes(source), &decoded, err))
         return false;
+    take_pixels(file, &decoded);
     file->alphas = fxb_image_alphas(&file->image);
     return true;
 }

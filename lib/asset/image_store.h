@@ -11,6 +11,9 @@ struct fxb_image_file {
     unsigned alphas;
 };
 
+/* Reads an image's file, with any others that it shows. */
+bool fxb_image_read(struct fxb_load *load, const char *path, const struct fxb_source **out,
+                    struct fxb_error *err);
 /* Adds an image to the load's, where equal files are one. It lives as long as load->arena. */
 bool fxb_image_add(struct fxb_load *load, const struct fxb_source *source,
                    const struct fxb_image_file **out, struct fxb_error *err);

@@ -3,7 +3,8 @@
 #include "base/file.h"
 #include "base/limits.h"
 #include "base/path.h"
-#include "image/image.h"
+#include "image/convert.h"
+#include "image/reader.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -38,8 +39,9 @@ static bool read_image(const struct fxb_source *file, struct fxb_swatches *swatc
                        struct fxb_error *err)
 {
     struct fxb_image image;
-    if (!fxb_image_decode(file->path, file->bytes, file->size, &image, err))
+    if (!fxb_image_decode(file->path, fxb_source_bytes(file), &image, err))
         return false;
+    fxb_image_narrow(&image);
     bool ok = true;
     for (size_t at = 0; ok && at < 4 * (size_t)image.width * (size_t)image.height; at += 4) {
         const uint8_t *pixel = image.pixels + at;

@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "base/hash.h"
+#include "platform/file.h"
 
 /* Text that is copied from a web page is often indented with these. */
 #define FXB_NO_BREAK_SPACE "\xC2\xA0"
@@ -17,6 +18,11 @@ struct fxb_source {
     uint64_t hash;
     bool is_argument; /* from the command line: `path` is the flag, and lines mean nothing */
 };
+
+static inline struct fxb_bytes fxb_source_bytes(const struct fxb_source *source)
+{
+    return (struct fxb_bytes){source->bytes, source->size};
+}
 
 /* Start from {.arena = ...}; the arena owns all that is read. */
 struct fxb_load {

@@ -90,11 +90,12 @@ bool fxb_settings_measure(const struct fxb_build *build, const struct fxb_json *
     if (frames) {
         if (!find_frames(build, frames, &book, err))
             return false;
+        const struct fxb_flipbook even = fxb_flipbook_even(arena, book, FXB_MAX_FRAMES);
         *keys =
-            fxb_json_with(arena, *keys, "frames", fxb_json_new_number(arena, book->count, frames));
-        if (book->fps > 0 && !fxb_json_get(*keys, "fps"))
+            fxb_json_with(arena, *keys, "frames", fxb_json_new_number(arena, even.count, frames));
+        if (even.fps > 0 && !fxb_json_get(*keys, "fps"))
             *keys =
-                fxb_json_with(arena, *keys, "fps", fxb_json_new_number(arena, book->fps, frames));
+                fxb_json_with(arena, *keys, "fps", fxb_json_new_number(arena, even.fps, frames));
     }
     return true;
 }

@@ -87,7 +87,8 @@ static void allocate(struct fxb_texture *texture)
     else if (texture->kind == FXB_TEXTURE_STORAGE)
         glTexStorage2D(target, 1, format, texture->width, texture->height);
     else
-        glTexImage2D(target, 0, (GLint)format, texture->width, texture->height, 0, GL_RGBA,
+        glTexImage2D(target, 0, (GLint)format, texture->width, texture->height, 0,
+                     format == GL_R32F ? GL_RED : GL_RGBA,
                      precisions[texture->precision].upload_type, NULL);
     glTexParameteri(target, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
     glTexParameteri(target, GL_TEXTURE_MAG_FILTER, GL_NEAREST);

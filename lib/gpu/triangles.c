@@ -103,3 +103,20 @@ void fxb_triangles_draw(const struct fxb_triangles *triangles, int instances)
     glFrontFace(GL_CCW);
     glDisable(GL_CULL_FACE);
 }
+
+unsigned fxb_samples_begin(void)
+{
+    GLuint query;
+    glGenQueries(1, &query);
+    glBeginQuery(GL_ANY_SAMPLES_PASSED, query);
+    return query;
+}
+
+bool fxb_samples_passed(unsigned query)
+{
+    GLuint passed = 0;
+    glEndQuery(GL_ANY_SAMPLES_PASSED);
+    glGetQueryObjectuiv(query, GL_QUERY_RESULT, &passed);
+    glDeleteQueries(1, &query);
+    return passed;
+}

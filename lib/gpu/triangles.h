@@ -18,4 +18,8 @@ struct fxb_triangles {
 /* One node's mesh in a finished pose. It is valid until the next call for that mesh, or tick. */
 struct fxb_triangles fxb_triangles_of(struct fxb_device *device, struct fxb_pose *pose, int node);
 
+/* Whether any sample is drawn between these two calls. The second waits for the device. */
+unsigned fxb_samples_begin(void);
+bool fxb_samples_passed(unsigned query);
+
 #endif

@@ -6,6 +6,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+enum { FXB_HALF_ONE = 0x3C00 };
+
 static inline size_t fxb_pixel_bytes(enum fxb_channel_type type)
 {
     return type == FXB_CHANNEL_UINT8 ? 4 : 8;

@@ -2,6 +2,7 @@
 
 #include "base/integer.h"
 #include "image/block.h"
+#include "image/reader.h"
 
 #include <stb_image_resize.h>
 #include <stdlib.h>
@@ -301,13 +302,18 @@ void fxb_dds_describe(struct fxb_bytes file, struct fxb_buffer *text)
         fxb_buffer_printf(text, " with %d levels", levels);
 }
 
-bool fxb_dds_decode(const char *name, struct fxb_bytes file, int level, struct fxb_image *out,
-                    struct fxb_error *err)
+static bool is_dds(struct fxb_bytes file)
+{
+    return fxb_bytes_hold(file, 0, "DDS ", 4);
+}
+
+/* Sets the image's size, and where its blocks start. */
+static bool find_level(const char *name, struct fxb_bytes file, int level, struct source *source,
+                       struct fxb_image *out, struct fxb_error *err)
 {
     uint32_t words[WORDS];
     read_header(file, words);
-    struct source source;
-    if (!find_source(words + FORMAT, &source))
+    if (!find_source(words + FORMAT, source))
         return fxb_reject(err, name,
                           "the DDS file is not DXT1, DXT3, DXT5, BC4U, BC5U or 8 bits a channel") ||
                fxb_hint(err, "save it as one of those without the DX10 header, or as a PNG");
@@ -316,10 +322,39 @@ bool fxb_dds_decode(const char *name, struct fxb_bytes file, int level, struct f
     int width = (int)words[WIDTH], height = (int)words[HEIGHT];
     size_t start = HEADER_BYTES;
     for (; level > 0; level--, width = MAX(width / 2, 1), height = MAX(height / 2, 1))
-        start += level_bytes(&source.format, width, height);
-    if (file.size < start + level_bytes(&source.format, width, height))
+        start += level_bytes(&source->format, width, height);
+    if (file.size < start + level_bytes(&source->format, width, height))
         return fxb_reject(err, name, "the DDS file is cut short");
-    const uint8_t *from = (const uint8_t *)file.data + start;
-    *out = (struct fxb_image){width, height, .pixels = decode_level(from, &source, width, height)};
+    *out = (struct fxb_image){width, height, .pixels = (const uint8_t *)file.data + start};
     return true;
 }
+
+bool fxb_dds_decode(const char *name, struct fxb_bytes file, int level, struct fxb_image *out,
+                    struct fxb_error *err)
+{
+    struct source source;
+    if (!find_level(name, file, level, &source, out, err))
+        return false;
+    out->pixels = decode_level(out->pixels, &source, out->width, out->height);
+    return true;
+}
+
+static bool open_dds(struct fxb_image_reader *reader, struct fxb_error *err)
+{
+    struct source source;
+    struct fxb_image level;
+    return find_level(reader->name, reader->file, 0, &source, &level, err) &&
+           fxb_image_reader_accept(reader, (uint32_t)level.width, (uint32_t)level.height, true,
+                                   err);
+}
+
+static bool read_dds(struct fxb_image_reader *reader, int index, uint8_t **pixels,
+                     struct fxb_error *err)
+{
+    struct fxb_image image = {0};
+    const bool ok = fxb_dds_decode(reader->name, reader->file, index, &image, err);
+    *pixels = (uint8_t *)image.pixels;
+    return ok;
+}
+
+const struct fxb_image_format fxb_dds_format = {"DDS", is_dds, open_dds, .read = read_dds};

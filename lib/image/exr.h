@@ -1,4 +1,4 @@
-/* OpenEXR files of scanlines, through OpenEXR's C core. */
+/* OpenEXR files, through OpenEXR's C core. */
 #ifndef FXB_IMAGE_EXR_H
 #define FXB_IMAGE_EXR_H
 
@@ -12,9 +12,6 @@ bool fxb_exr_encode(const struct fxb_picture *picture, const struct fxb_picture_
 /* The offset of the room for a provenance record, while that is blank; otherwise 0. */
 size_t fxb_exr_blank_record(struct fxb_bytes file);
 
-/* The display window of the first part, as premultiplied half floats. Sets no hash. */
-bool fxb_exr_decode(const char *name, struct fxb_bytes file, bool wants_pixels,
-                    struct fxb_image *out, struct fxb_error *err);
 /* Appends its format in words: "half RGBA EXR". */
 void fxb_exr_describe(struct fxb_bytes file, struct fxb_buffer *text);
 

@@ -1,4 +1,5 @@
 #include "image/exr.h"
+#include "image/reader.h"
 
 #include "base/integer.h"
 
@@ -7,13 +8,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { HALF_ONE = 0x3C00, ALPHA = 3 };
+enum { ALPHA = 3 };
 
 struct reader {
     struct fxb_bytes file;
     exr_context_t context;
     exr_attr_box2i_t data, display;
-    bool is_grey, has_alpha, has_floats;
+    uint32_t chunk[2]; /* the size of a tile, or of a run of scanlines */
+    bool is_tiled, is_grey, has_alpha, has_floats;
     char problem[160]; /* the first that the library reported */
 };
 
@@ -116,18 +118,25 @@ static bool read_header(const char *name, struct reader *reader, struct fxb_erro
         (status = exr_get_display_window(reader->context, 0, &reader->display)) ||
         (status = exr_get_channels(reader->context, 0, &channels)))
         return damaged(name, reader, status, err);
-    if (storage != EXR_STORAGE_SCANLINE)
-        return fxb_reject(err, name, "the EXR file is tiled or deep") ||
-               fxb_hint(err, "save it as scanlines");
+    reader->is_tiled = storage == EXR_STORAGE_TILED;
+    if (storage != EXR_STORAGE_SCANLINE && !reader->is_tiled)
+        return fxb_reject(err, name, "the EXR file is deep") || fxb_hint(err, "flatten it");
+    int32_t chunk[2] = {(int32_t)span(reader->data.min.x, reader->data.max.x)};
+    if ((status = reader->is_tiled
+                      ? exr_get_tile_sizes(reader->context, 0, 0, 0, &chunk[0], &chunk[1])
+                      : exr_get_scanlines_per_chunk(reader->context, 0, &chunk[1])))
+        return damaged(name, reader, status, err);
+    memcpy(reader->chunk, chunk, sizeof chunk);
     /* Before version 3.2 the C core has no DWA. */
     if (compression > EXR_COMPRESSION_B44A)
         return fxb_reject(err, name, "the EXR file's compression cannot be read") ||
                fxb_hint(err, "save it with ZIP or PIZ, not DWA");
     return check_window(name, reader->display, err) && check_window(name, reader->data, err) &&
+           fxb_image_check_size(name, reader->chunk[0], reader->chunk[1], err) &&
            find_channels(name, channels, reader, err);
 }
 
-/* `rows` is as wide as the data window. */
+/* `rows` is as wide as the chunk. */
 static exr_result_t decode_chunk(const struct reader *reader, const exr_chunk_info_t *info,
                                  uint16_t *rows)
 {
@@ -151,63 +160,85 @@ static exr_result_t decode_chunk(const struct reader *reader, const exr_chunk_in
     return status;
 }
 
-/* Copies the part of a row of the data window that is on display. The rest stays clear. */
-static void place_row(const struct reader *reader, const uint16_t *row, int64_t y,
-                      const struct fxb_image *image)
+/* Copies the part of a chunk's row that is on display. The rest stays clear. */
+static void place_row(const struct reader *reader, const uint16_t *row, int64_t left, int64_t y,
+                      int width, uint16_t *pixels)
 {
-    const exr_attr_box2i_t *data = &reader->data, *display = &reader->display;
+    const exr_attr_box2i_t *display = &reader->display;
     if (y < display->min.y || y > display->max.y)
         return;
-    uint16_t *line = (uint16_t *)image->pixels + 4 * (y - display->min.y) * image->width;
-    for (int64_t x = MAX(data->min.x, display->min.x); x <= MIN(data->max.x, display->max.x); x++) {
-        const uint16_t *from = row + 4 * (x - data->min.x);
+    uint16_t *line = pixels + 4 * (y - display->min.y) * span(display->min.x, display->max.x);
+    for (int64_t x = MAX(left, display->min.x); x < left + width && x <= display->max.x; x++) {
+        const uint16_t *from = row + 4 * (x - left);
         uint16_t *to = line + 4 * (x - display->min.x);
         for (int c = 0; c < ALPHA; c++)
             to[c] = from[reader->is_grey ? 0 : c];
-        to[ALPHA] = reader->has_alpha ? from[ALPHA] : HALF_ONE;
+        to[ALPHA] = reader->has_alpha ? from[ALPHA] : FXB_HALF_ONE;
     }
 }
 
-static exr_result_t decode_pixels(const struct reader *reader, const struct fxb_image *image)
+static exr_result_t decode_pixels(const struct reader *reader, uint16_t *pixels)
 {
-    int32_t chunk_rows;
-    exr_result_t status = exr_get_scanlines_per_chunk(reader->context, 0, &chunk_rows);
-    if (status)
-        return status;
-    const size_t row_size = 4 * (size_t)span(reader->data.min.x, reader->data.max.x);
-    uint16_t *rows = fxb_alloc(row_size * (size_t)chunk_rows, sizeof *rows);
-    for (int64_t y = reader->data.min.y; !status && y <= reader->data.max.y; y += chunk_rows) {
-        exr_chunk_info_t info;
-        if (!(status = exr_read_scanline_chunk_info(reader->context, 0, (int)y, &info)))
-            status = decode_chunk(reader, &info, rows);
-        for (int row = 0; !status && row < info.height; row++)
-            place_row(reader, rows + (size_t)row * row_size, y + row, image);
+    const exr_attr_box2i_t *data = &reader->data;
+    const int64_t width = reader->chunk[0], height = reader->chunk[1];
+    uint16_t *rows = fxb_alloc(4 * (size_t)(width * height), sizeof *rows);
+    exr_result_t status = EXR_ERR_SUCCESS;
+    for (int64_t y = data->min.y; !status && y <= data->max.y; y += height) {
+        for (int64_t x = data->min.x; !status && x <= data->max.x; x += width) {
+            exr_chunk_info_t info;
+            status =
+                reader->is_tiled
+                    ? exr_read_tile_chunk_info(reader->context, 0, (int)((x - data->min.x) / width),
+                                               (int)((y - data->min.y) / height), 0, 0, &info)
+                    : exr_read_scanline_chunk_info(reader->context, 0, (int)y, &info);
+            if (!status)
+                status = info.width <= width && info.height <= height
+                             ? decode_chunk(reader, &info, rows)
+                             : EXR_ERR_BAD_CHUNK_LEADER;
+            for (int row = 0; !status && row < info.height; row++)
+                place_row(reader, rows + 4 * (ptrdiff_t)row * info.width, x, y + row, info.width,
+                          pixels);
+        }
     }
     free(rows);
     return status;
 }
 
-bool fxb_exr_decode(const char *name, struct fxb_bytes file, bool wants_pixels,
-                    struct fxb_image *out, struct fxb_error *err)
+static bool is_exr(struct fxb_bytes file)
 {
-    struct reader reader = {.file = file};
-    bool ok = read_header(name, &reader, err);
-    struct fxb_image image = {(int)span(reader.display.min.x, reader.display.max.x),
-                              (int)span(reader.display.min.y, reader.display.max.y),
-                              .is_premultiplied = true, .type = FXB_CHANNEL_HALF};
-    if (ok && wants_pixels) {
-        image.pixels =
-            fxb_alloc((size_t)image.width * (size_t)image.height, fxb_pixel_bytes(image.type));
-        const exr_result_t status = decode_pixels(&reader, &image);
-        ok = !status || damaged(name, &reader, status, err);
-    }
-    exr_finish(&reader.context);
-    if (ok)
-        *out = image;
-    else
-        free((void *)image.pixels);
-    return ok;
+    return fxb_bytes_hold(file, 0, FXB_EXR_MAGIC, 4);
 }
+
+static void finish(void *reader)
+{
+    exr_finish(&((struct reader *)reader)->context);
+}
+
+/* The display window of the first part. */
+static bool open_exr(struct fxb_image_reader *image, struct fxb_error *err)
+{
+    struct reader *reader = image->state = FXB_NEW(image->arena, struct reader, 1);
+    reader->file = image->file;
+    fxb_arena_defer(image->arena, finish, reader);
+    if (!read_header(image->name, reader, err))
+        return false;
+    const exr_attr_box2i_t *display = &reader->display;
+    image->image = (struct fxb_image){.is_premultiplied = true, .type = FXB_CHANNEL_HALF};
+    image->is_opaque = !reader->has_alpha;
+    return fxb_image_reader_accept(image, span(display->min.x, display->max.x),
+                                   span(display->min.y, display->max.y), true, err);
+}
+
+static bool read_exr(struct fxb_image_reader *image, int index, uint8_t **pixels,
+                     struct fxb_error *err)
+{
+    (void)index;
+    *pixels = fxb_alloc(fxb_image_bytes(&image->image), 1);
+    const exr_result_t status = decode_pixels(image->state, (void *)*pixels);
+    return !status || damaged(image->name, image->state, status, err);
+}
+
+const struct fxb_image_format fxb_exr_format = {"EXR", is_exr, open_exr, .read = read_exr};
 
 void fxb_exr_describe(struct fxb_bytes file, struct fxb_buffer *text)
 {

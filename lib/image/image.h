@@ -1,7 +1,8 @@
-/* PNG, JPEG and TGA files, decoded. */
+/* A decoded picture. */
 #ifndef FXB_IMAGE_IMAGE_H
 #define FXB_IMAGE_IMAGE_H
 
+#include "base/file.h"
 #include "base/load.h"
 #include "fxbake.h"
 
@@ -10,20 +11,13 @@ struct fxb_image {
     int width, height;
     const uint8_t *pixels;
     uint64_t hash; /* equal for equal pictures from equal files; textures are cached by it */
-    bool is_premultiplied; /* the file says so; others are taken to have straight alpha */
-    enum fxb_channel_type type;
+    bool is_premultiplied;      /* the file says so; others are taken to have straight alpha */
+    enum fxb_channel_type type; /* halves are linear light, and the others sRGB or the profile's */
+    struct fxb_bytes profile;   /* empty, or an ICC profile that lies in the pixels' allocation */
+    const struct fxb_source *vector; /* NULL, or a file that can be drawn at any other size */
 };
 
-/* The format comes from the bytes. `name` is for errors. The caller frees the pixels with free().
- * Any thread may call this. */
-bool fxb_image_decode(const char *name, const void *bytes, size_t size, struct fxb_image *out,
-                      struct fxb_error *err);
-/* The size that decoding would give, from the header: no pixels, and no hash. */
-bool fxb_image_measure(const char *name, const void *bytes, size_t size, struct fxb_image *out,
-                       struct fxb_error *err);
-/* Either of those, except that a 16-bit PNG keeps its 16 bits. Sets no hash. */
-bool fxb_image_read_deep(const char *name, const void *bytes, size_t size, bool wants_pixels,
-                         struct fxb_image *out, struct fxb_error *err);
+size_t fxb_image_bytes(const struct fxb_image *image);
 /* Only our own files can. */
 bool fxb_image_says_premultiplied(const void *bytes, size_t size);
 /* Refuses a size that a file claims, if it is empty or over the limit. */
@@ -31,5 +25,8 @@ bool fxb_image_check_size(const char *name, uint32_t width, uint32_t height, str
 /* Whether any pixel is clear, and whether any is partly so. */
 enum { FXB_HAS_CLEAR = 1, FXB_HAS_PARTIAL = 2 };
 unsigned fxb_image_alphas(const struct fxb_image *image);
+/* For 8-bit pixels that malloc gave, which it replaces. `orientation` is Exif's, from 1 to 8. An
+ * image with no pixels changes only its size. */
+void fxb_image_turn_upright(struct fxb_image *image, int orientation);
 
 #endif

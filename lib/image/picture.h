@@ -57,8 +57,8 @@ bool fxb_picture_is_ours(struct fxb_bytes file);
 bool fxb_picture_is_bare(struct fxb_bytes file);
 /* Either of those. */
 bool fxb_picture_may_be_ours(struct fxb_bytes file);
-/* Reads a JPEG, or a file of any of these formats (of a DDS, the largest level), with the type of
- * channel that it has. It is no input of a document. The caller frees the pixels with free(). */
+/* Reads any image file, which is no input of a document. The caller frees the pixels with free().
+ */
 bool fxb_picture_read(const char *path, struct fxb_image *out, struct fxb_error *err);
 /* The same, from memory. Only a DDS file has levels other than 0. */
 bool fxb_picture_decode(const char *name, struct fxb_bytes file, int level, struct fxb_image *out,

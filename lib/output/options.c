@@ -375,3 +375,8 @@ struct fxb_picture_options fxb_output_picture_options(const struct fxb_output *o
                                             output->source_count == 2 ? 3 : output->source_count,
                                         .is_data = output->alpha == FXB_ALPHA_RAW};
 }
+
+bool fxb_output_needs_grid(const struct fxb_output *output)
+{
+    return output->columns || output->crop || output->meta >> FXB_META_CSS & 1;
+}

@@ -109,6 +109,8 @@ bool fxb_output_parse(struct fxb_arena *arena, const struct fxb_json *object,
 struct fxb_picture_options fxb_output_picture_options(const struct fxb_output *output,
                                                       const char *path);
 
+/* Whether it has a key, or metadata, that only a grid can serve. */
+bool fxb_output_needs_grid(const struct fxb_output *output);
 /* Whether the path ends as a sheet, a still, a video or an animation does. */
 bool fxb_has_output_extension(const char *path);
 /* Appends what a key applies to, in words: "sheets", "sequences and stills". */

@@ -15,6 +15,13 @@ enum fxb_drawing {
     FXB_DRAWS_FED_STATE = 8, /* a simulation reads a layer, whose rounding may turn its course */
 };
 
+/* What a nine-patch image says of itself: left, top, right and bottom, in pixels. */
+struct fxb_nine_patch {
+    int borders[4];
+    bool has_padding;
+    int padding[4]; /* round its content */
+};
+
 /* A run of frames: a document's clip, or files given to `pack`. */
 struct fxb_clip_info {
     const char *name;   /* the animation's; frame keys are NAME_0000 */
@@ -30,8 +37,9 @@ struct fxb_clip_info {
      * when the last ends, in frames at `fps`. */
     const double *starts;
     bool loop;
-    bool is_pixel_art; /* engines should not smooth it */
-    unsigned tiles;    /* 1 if it wraps along x, and 2 along y */
+    bool is_pixel_art;                  /* engines should not smooth it */
+    unsigned tiles;                     /* 1 if it wraps along x, and 2 along y */
+    const struct fxb_nine_patch *patch; /* NULL, or what stands in for the output's nine_slice */
     bool is_swept;
     double swept;
     unsigned maps;                     /* that its frames can carry */

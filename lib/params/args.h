@@ -14,6 +14,7 @@ struct fxb_link {
     struct fxb_layer *layer;
     bool is_placed; /* the layer is drawn where it lies over its reader's rect */
     bool is_map;    /* its values are data, which no colour space or antialiasing may change */
+    bool is_opaque; /* the layer plays a file that has no alpha */
     bool is_state;  /* the layer's state is read, and it is not drawn */
     const struct fxb_args *args; /* of such a layer, once it is known */
     enum fxb_encoding encoding;

@@ -189,6 +189,23 @@ static const struct fxb_param *leader_of(const struct fxb_signature *signature,
     return NULL;
 }
 
+/* A manifest may have a "margin" of its own. The image's is then IMAGE_margin. */
+static const struct fxb_json *give_way(struct fxb_arena *arena, const struct fxb_json *companions,
+                                       const struct fxb_json *image,
+                                       const struct fxb_signature *signature)
+{
+    struct fxb_json *renamed = fxb_json_new(arena, FXB_JSON_OBJECT, companions);
+    for (int i = 0; i < companions->count; i++) {
+        const char *key = companions->items[i]->key;
+        const struct fxb_param *earlier = fxb_param_find(signature, key);
+        const bool is_taken =
+            earlier ? !leader_of(signature, earlier) : fxb_json_get(image->parent, key) != NULL;
+        fxb_json_add(arena, renamed, is_taken ? fxb_format(arena, "%s_%s", image->key, key) : key,
+                     companions->items[i]);
+    }
+    return renamed;
+}
+
 /* Adds the parameters that come with the one at `index`, which must be the last so far. */
 static bool add_companions(struct fxb_arena *arena, const struct fxb_json *place, int index,
                            struct fxb_signature *signature, struct fxb_error *err)
@@ -202,6 +219,8 @@ static bool add_companions(struct fxb_arena *arena, const struct fxb_json *place
                         &json, err))
         return false;
     const struct fxb_json *params = fxb_json_get(json, "params");
+    if (signature->params[index].type == &fxb_image_class)
+        params = give_way(arena, params, place, signature);
     for (int i = 0; i < params->count; i++) {
         const struct fxb_param *taken = fxb_param_find(signature, params->items[i]->key);
         if (index + 1 < signature->param_count || (taken && leader_of(signature, taken)))

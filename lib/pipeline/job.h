@@ -21,7 +21,7 @@ struct fxb_request {
     double at; /* NAN when not given */
     double timeout;
     int jobs, tolerance;
-    bool check, force, json, quiet, help, watch;
+    bool keep_names, check, force, json, quiet, help, watch;
 };
 
 struct fxb_output_group;

@@ -122,6 +122,9 @@ static unsigned drawing_of(const struct fxb_scene *scene)
         const struct fxb_layer *layer = scene->all_layers[i];
         drawing |= layer->used ? drawing_of(layer->used) : 0;
         drawing |= layer->effect && layer->effect->quantizes ? FXB_DRAWS_BLOCKS : 0;
+        drawing |= layer->has_state && layer->is_filter && layer->step_pass_count
+                       ? FXB_DRAWS_FED_STATE
+                       : 0;
         for (int j = 0; layer->has_state && j < layer->dependencies.link_count; j++) {
             const struct fxb_link *link = layer->dependencies.links[j];
             drawing |= link->layer && !link->is_state ? FXB_DRAWS_FED_STATE : 0;

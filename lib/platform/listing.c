@@ -33,11 +33,10 @@ const char *fxb_listing_next(struct fxb_listing *listing)
 bool fxb_listing_is_at_folder(const struct fxb_listing *listing)
 {
     const struct dirent64 *entry = current_of(listing);
-    if (entry->d_type != DT_UNKNOWN)
+    if (entry->d_type != DT_UNKNOWN && entry->d_type != DT_LNK)
         return entry->d_type == DT_DIR;
     struct stat status;
-    return fstatat(listing->fd, entry->d_name, &status, AT_SYMLINK_NOFOLLOW) == 0 &&
-           S_ISDIR(status.st_mode);
+    return fstatat(listing->fd, entry->d_name, &status, 0) == 0 && S_ISDIR(status.st_mode);
 }
 
 void fxb_listing_close(struct fxb_listing *listing)

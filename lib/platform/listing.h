@@ -17,7 +17,7 @@ struct fxb_listing {
 bool fxb_listing_open(struct fxb_listing *listing, const char *folder);
 /* Valid until the next call. NULL at the end. "." and ".." are among them. */
 const char *fxb_listing_next(struct fxb_listing *listing);
-/* Whether the latest name is a folder's. A link to one is not. */
+/* Whether the latest name is that of a folder, or of a link to one. */
 bool fxb_listing_is_at_folder(const struct fxb_listing *listing);
 void fxb_listing_close(struct fxb_listing *listing);
 

@@ -112,7 +112,7 @@ static void bad_input_is_named_and_not_skipped(void **state)
                 "rm in/f[34].png; fxbake pack in -o out/s.png");
     check_fails(2, "has the same number as",
                 "cp in/f1.png in/f01.png; fxbake pack in -o out/s.png");
-    check_fails(2, "holds no PNG", "mkdir empty; fxbake pack empty -o out/s.png");
+    check_fails(2, "holds no image", "mkdir empty; fxbake pack empty -o out/s.png");
     check_fails(2, "gone.png: error", "fxbake pack gone.png -o out/s.png");
     check_shell("test ! -e out");
 }

@@ -47,7 +47,7 @@ static void a_missing_encoder_is_named(void **state)
 {
     (void)state;
     write_shader();
-    test_write_text("bare.c", "#include \"output/video/module/module.h\"\n"
+    test_write_text("bare.c", "#include \"image/video/module/module.h\"\n"
                               "static void start(void) {}\n"
                               "static bool has_none(const char *name) { return false; }\n"
                               "const struct fxb_video_module fxb_video_module_table = {\n"

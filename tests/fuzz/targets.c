@@ -29,8 +29,8 @@ static bool read_sheet(struct fxb_load *load, const char *path, struct fxb_error
 {
     const struct fxb_json *clip = fxb_json_argument(load->arena, "clip", "run");
     struct fxb_flipbook book;
-    if (!fxb_flipbook_of_sheet(load, path, clip, &book, err) &&
-        !fxb_flipbook_of_sheet(load, path, NULL, &book, err))
+    if (!fxb_flipbook_load(load, path, (struct fxb_flipbook_part){.clip = clip}, &book, err) &&
+        !fxb_flipbook_load(load, path, (struct fxb_flipbook_part){0}, &book, err))
         return false;
     struct fxb_image_store store = {0};
     bool ok = fxb_image_store_fill(&store, load, err);

@@ -1,7 +1,8 @@
 #include "support/clip.h"
 
 #include "base/hash.h"
-#include "output/video/reader.h"
+
+#include "image/reader.h"
 
 #include <signal.h>
 #include <sys/resource.h>
@@ -101,19 +102,26 @@ struct test_frames test_frames_from(struct test_run run, int width, int height)
 void check_reader(const char *path, struct test_frames want, double fps, bool loop, int tolerance)
 {
     struct fxb_error err;
-    struct fxb_video_reader *reader;
-    struct fxb_video_info info;
-    check_ok(fxb_video_reader_open(path, path, &reader, &info, &err), &err);
-    assert_int_equal(info.count, want.count);
-    assert_int_equal(info.plays, !loop);
-    check_near(info.fps, fps, fps / 100);
-    struct test_picture got = {info.width, info.height, NULL};
-    for (int i = 0; i < want.count; i++) {
-        check_ok(fxb_video_reader_next(reader, &got.pixels, &err), &err);
-        check_near(test_compare(got, want.at[i]).largest, 0, tolerance);
+    struct fxb_image_reader reader = {fxb_arena_create(), path, .layer = NULL};
+    reader.file.data = test_read(path, &reader.file.size);
+    check_ok(fxb_image_reader_open(&reader, &err), &err);
+    assert_int_equal(reader.count, want.count);
+    assert_int_equal(!reader.plays, loop || reader.format == &fxb_video_format);
+    double seconds = 0;
+    /* Forwards, and then backwards, for which it must seek. */
+    for (int turn = 0; turn < 2 * want.count; turn++) {
+        const int i = turn < want.count ? turn : 2 * want.count - 1 - turn;
+        struct fxb_image got;
+        check_ok(fxb_image_reader_read(&reader, i, &got, &err), &err);
+        check_near(
+            test_compare((struct test_picture){got.width, got.height, got.pixels}, want.at[i])
+                .largest,
+            0, tolerance);
+        free((void *)got.pixels);
+        seconds += reader.seconds[i] / 2;
     }
-    check(!fxb_video_reader_next(reader, &got.pixels, &err));
-    fxb_video_reader_close(reader);
+    check_near(want.count / seconds, fps, fps / 100);
+    fxb_arena_free(reader.arena);
 }
 
 void check_failed_write(const char *path, const char *keys)

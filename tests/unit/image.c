@@ -1,10 +1,11 @@
 /* Files come from libpng and ImageMagick, which also say what is in them. */
 #include "asset/image_store.h"
+#include "image/convert.h"
 #include "image/png.h"
 #include "image/png_plain.h"
+#include "image/reader.h"
 #include "support/test.h"
 
-#include <malloc.h>
 #include <png.h>
 #include <stdlib.h>
 
@@ -17,10 +18,11 @@ static struct test_picture decode(const char *path)
     size_t size;
     const char *bytes = test_read(path, &size);
     struct fxb_image image;
-    check_ok(fxb_image_decode(path, bytes, size, &image, &err), &err);
+    check_ok(fxb_image_decode(path, (struct fxb_bytes){bytes, size}, &image, &err), &err);
+    fxb_image_narrow(&image);
     fxb_arena_defer(test_arena(), free, (void *)image.pixels);
     struct fxb_image header;
-    check_ok(fxb_image_measure(path, bytes, size, &header, &err), &err);
+    check_ok(fxb_image_measure(path, (struct fxb_bytes){bytes, size}, &header, &err), &err);
     check(header.width == image.width && header.height == image.height && !header.pixels);
     return (struct test_picture){image.width, image.height, image.pixels};
 }
@@ -28,7 +30,7 @@ static struct test_picture decode(const char *path)
 static const char *refusal(const void *bytes, size_t size)
 {
     struct fxb_image image;
-    if (fxb_image_decode("bad.img", bytes, size, &image, &err))
+    if (fxb_image_decode("bad.img", (struct fxb_bytes){bytes, size}, &image, &err))
         test_fail("%zu bytes were accepted", size);
     assert_int_equal(err.code, FXB_BAD_INPUT);
     assert_string_equal(err.file, "bad.img");
@@ -199,8 +201,9 @@ static void a_file_cut_anywhere_is_refused(void **state)
     (void)state;
     write_ramp();
     check_shell("convert ramp.png a.jpg && convert ramp.png -interlace JPEG b.jpg && "
-                "convert ramp.png a.tga && convert ramp.png -compress RLE b.tga");
-    const char *paths[] = {"ramp.png", "a.jpg", "b.jpg", "a.tga", "b.tga"};
+                "convert ramp.png a.tga && convert ramp.png -compress RLE b.tga && convert "
+                "ramp.png a.webp && convert ramp.png a.bmp");
+    const char *paths[] = {"ramp.png", "a.jpg", "b.jpg", "a.tga", "b.tga", "a.webp", "a.bmp"};
     for (size_t i = 0; i < FXB_COUNT(paths); i++) {
         size_t size;
         const char *bytes = test_read(paths[i], &size);
@@ -210,21 +213,19 @@ static void a_file_cut_anywhere_is_refused(void **state)
     }
 }
 
-static void what_a_jpeg_lacks_shows_no_old_memory(void **state)
+static void a_jpeg_that_lacks_pixels_is_refused(void **state)
 {
     (void)state;
     static const char no_scan[] = "\xFF\xD8\xFF\xC0\0\x0B\x08\0\x10\0\x10\x01\x01\x11\0\xFF\xD9";
-    check_contains(refusal(no_scan, sizeof no_scan - 1), "cut short");
+    check_contains(refusal(no_scan, sizeof no_scan - 1), "damaged");
 
     /* It is told to expect a restart after each block, and gives up at the first. */
     check_shell("convert -size 32x32 xc:white -colorspace Gray a.jpg && "
                 "{ printf '\\377\\330\\377\\335\\0\\4\\0\\1'; tail -c +3 a.jpg | head -c -2; "
                 "printf '\\377\\331'; } > b.jpg");
-    mallopt(M_PERTURB, 0x55);
-    const struct test_picture picture = decode("b.jpg");
-    mallopt(M_PERTURB, 0);
-    check_pixel(picture, 0, 0, 255, 255, 255, 255);
-    check_pixel(picture, 31, 31, 0, 0, 0, 255);
+    size_t size;
+    const char *bytes = test_read("b.jpg", &size);
+    check_contains(refusal(bytes, size), "damaged");
 }
 
 static void a_png_with_any_byte_changed_is_refused(void **state)
@@ -259,7 +260,7 @@ static void refusals_name_their_cause(void **state)
     check_contains(refusal(tga, sizeof tga), "cut short");
     const char *pointer = "version https://git-lfs.github.com/spec/v1\n";
     check_contains(refusal(pointer, strlen(pointer)), "Git LFS");
-    check_contains(refusal("GIF89a", 6), "not a PNG, JPEG or TGA");
+    check_contains(refusal("II*", 3), "not an image of a format");
 }
 
 static void documents_share_an_image_until_it_changes(void **state)
@@ -291,7 +292,7 @@ int main(void)
         TEST(jpeg_is_turned_upright),
         TEST(tga_in_each_order_and_packing),
         TEST(a_file_cut_anywhere_is_refused),
-        TEST(what_a_jpeg_lacks_shows_no_old_memory),
+        TEST(a_jpeg_that_lacks_pixels_is_refused),
         TEST(a_png_with_any_byte_changed_is_refused),
         TEST(refusals_name_their_cause),
         TEST(documents_share_an_image_until_it_changes),

@@ -323,10 +323,10 @@ static void test_mistakes_are_named(void **state)
         {"'image': {'effect': 'shape'}, 'fps': 2", "\"fps\" needs a file"},
         {"'image': 'atlas.json', 'clip': 'a'", "reaches past the 8x8 pixels"},
         {"'image': 'atlas.json', 'clip': 'b'", "frames.b.frame.x: expected a whole number"},
-        {"'image': 'atlas.json', 'clip': 'c'", "does not fit its \"sourceSize\""},
+        {"'image': 'atlas.json', 'clip': 'c'", "does not fit its size"},
         {"'image': 'other.json'", "not a sprite sheet"},
         {"'image': 'none_%03d.png'", "no such file, with any number"},
-        {"'image': 'bad%d.png'", "bad0.png: this is not a PNG"},
+        {"'image': 'bad%d.png'", "bad0.png: this is not an image"},
     };
     for (size_t i = 0; i < FXB_COUNT(cases); i++)
         check_contains(test_render_error(image("'fps': 1", cases[i][0]), 0), cases[i][1]);

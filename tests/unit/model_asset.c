@@ -288,8 +288,11 @@ static void gltf_colours_and_texture_transforms_follow_its_standard(void **state
     const struct fxb_mesh *mesh = load_model("a.gltf")->meshes;
     check_near(mesh->material->color[0], 1.055 * pow(0.5, 1 / 2.4) - 0.055, 1e-5);
     const double u = 0.5 * 2, v = 0.25 * 3;
-    check_near(mesh->vertices[0].uv[0], 0.1 + u * cos(0.3) + v * sin(0.3), 1e-5);
-    check_near(mesh->vertices[0].uv[1], 0.2 - u * sin(0.3) + v * cos(0.3), 1e-5);
+    vec3 uv;
+    glm_mat3_mulv(mesh->material->maps[FXB_MAP_COLOR].transform,
+                  (vec3){mesh->vertices[0].uv[0], mesh->vertices[0].uv[1], 1}, uv);
+    check_near(uv[0], 0.1 + u * cos(0.3) + v * sin(0.3), 1e-5);
+    check_near(uv[1], 0.2 - u * sin(0.3) + v * cos(0.3), 1e-5);
 }
 
 static void equal_corners_are_stored_once(void **state)

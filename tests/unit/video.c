@@ -1,5 +1,4 @@
 /* MP4, WebM and MOV, as ffprobe and ffmpeg read them. */
-#include "output/video/reader.h"
 #include "output/video/yuv.h"
 #include "support/clip.h"
 
@@ -214,22 +213,6 @@ static void a_failed_write_is_an_error(void **state)
     check_failed_write("a.mov", NULL);
 }
 
-static void the_reader_refuses_what_is_no_video(void **state)
-{
-    (void)state;
-    static const char *const names[] = {"a.mp4", "a.webm", "a.gif", "a.apng", "a.webp"};
-    test_write_text("text", "These are words, and there are enough of them for a header.");
-    test_write_text("empty", "");
-    for (size_t i = 0; i < FXB_COUNT(names); i++) {
-        struct fxb_error err;
-        struct fxb_video_reader *reader;
-        struct fxb_video_info info;
-        check(!fxb_video_reader_open("text", names[i], &reader, &info, &err));
-        check(!fxb_video_reader_open("empty", names[i], &reader, &info, &err));
-        assert_string_equal(err.file, names[i]);
-    }
-}
-
 static void a_rate_may_have_terms_of_any_size(void **state)
 {
     (void)state;
@@ -249,7 +232,7 @@ int main(void)
         TEST(bytes_do_not_depend_on_the_run_or_the_name),
         TEST(bad_options_are_refused_at_open),
         TEST(a_failed_write_is_an_error),
-        TEST(the_reader_refuses_what_is_no_video),
+
         TEST(a_rate_may_have_terms_of_any_size),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

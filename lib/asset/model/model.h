@@ -1,4 +1,4 @@
-/* 3D models, read through assimp. Axes are right-handed with y up; a model faces +z. */
+/* 3D models. Axes are right-handed with y up; a model faces +z. */
 #ifndef FXB_ASSET_MODEL_MODEL_H
 #define FXB_ASSET_MODEL_MODEL_H
 
@@ -30,18 +30,19 @@ struct fxb_texture_map {
     const struct fxb_model_texture *texture; /* NULL: the material has none */
     enum fxb_map_wrap wrap[2];
     bool is_nearest;
+    mat3 transform; /* of the vertices' `uv` */
 };
 
 struct fxb_material {
-    vec4 color; /* sRGB with straight alpha */
-    vec3 emission;
+    vec4 color;    /* sRGB with straight alpha */
+    vec3 emission; /* may pass 1 */
     struct fxb_texture_map maps[FXB_MAP_COUNT];
     enum fxb_alpha_mode alpha_mode; /* read it through fxb_material_alpha */
     float alpha_cutoff;
     bool is_unlit, is_one_sided;
-    bool is_default; /* the file has none: it is white, and vertices with no colour are grey */
-    unsigned uv_set; /* which of the file's coordinates became the vertices' `uv` */
-    mat3 uv_transform;
+    bool is_default;  /* the file has none: it is white, and vertices with no colour are grey */
+    unsigned uv_set;  /* which of the file's coordinates became the vertices' `uv` */
+    bool mixes_light; /* its colours are blended and added in linear light, as glTF's are */
 };
 
 /* Never FXB_ALPHA_AS_TEXTURE, so the textures must have their pixels. */
@@ -94,7 +95,14 @@ struct fxb_track {
     float *seconds, *values;
     int count, width;
     bool is_stepped;
+    bool is_cubic; /* each key lies between its tangent in and its tangent out */
 };
+
+/* Of its values. */
+static inline size_t fxb_track_size(const struct fxb_track *track)
+{
+    return (size_t)track->count * (size_t)track->width * (track->is_cubic ? 3 : 1);
+}
 
 struct fxb_joint_channel {
     int node;

@@ -18,10 +18,11 @@ struct fxb_pose *fxb_pose_create(struct fxb_arena *arena, const struct fxb_model
     return pose;
 }
 
-/* The keys on either side of a time, and how far it is from the one to the other. */
+/* The keys on either side of a time, how far it is from the one to the other, and the seconds
+ * between them. */
 struct span {
     float *from, *to;
-    float share;
+    float share, seconds;
 };
 
 static struct span span_at(const struct fxb_track *track, float seconds)
@@ -34,26 +35,43 @@ static struct span span_at(const struct fxb_track *track, float seconds)
         else
             high = middle;
     }
-    float *from = track->values + (size_t)low * (size_t)track->width;
+    const size_t width = (size_t)track->width, stride = track->is_cubic ? 3 * width : width;
+    float *from = track->values + (size_t)low * stride + (track->is_cubic ? width : 0);
     if (high == track->count || track->is_stepped || seconds <= track->seconds[low])
-        return (struct span){from, from, 0};
-    return (struct span){from, from + track->width,
-                         (seconds - track->seconds[low]) /
-                             (track->seconds[high] - track->seconds[low])};
+        return (struct span){from, from, 0, 0};
+    const float length = track->seconds[high] - track->seconds[low];
+    return (struct span){from, from + stride, (seconds - track->seconds[low]) / length, length};
 }
 
 static void sample(const struct fxb_track *track, float seconds, float *out)
 {
     const struct span span = span_at(track, seconds);
-    for (int i = 0; i < track->width; i++)
-        out[i] = glm_lerp(span.from[i], span.to[i], span.share);
+    const int width = track->width;
+    for (int i = 0; i < width; i++)
+        out[i] = track->is_cubic
+                     ? glm_hermite(span.share, span.from[i], span.seconds * span.from[i + width],
+                                   span.seconds * span.to[i - width], span.to[i])
+                     : glm_lerp(span.from[i], span.to[i], span.share);
+}
+
+/* The shorter way round. cglm passes through zero between keys that differ only in sign. */
+static void turn_between(struct span span, versor rotation)
+{
+    versor from, to;
+    glm_quat_normalize_to(span.from, from);
+    glm_quat_normalize_to(span.to, to);
+    if (glm_quat_dot(from, to) < 0)
+        glm_vec4_negate(to);
+    glm_quat_slerp(from, to, span.share, rotation);
 }
 
 static void sample_joint(const struct fxb_joint_channel *joint, float seconds, mat4 local)
 {
-    const struct span span = span_at(&joint->rotation, seconds);
-    versor rotation;
-    glm_quat_slerp(span.from, span.to, span.share, rotation);
+    versor rotation = GLM_QUAT_IDENTITY_INIT;
+    if (joint->rotation.is_cubic)
+        sample(&joint->rotation, seconds, rotation);
+    else
+        turn_between(span_at(&joint->rotation, seconds), rotation);
     glm_quat_normalize(rotation);
     glm_quat_mat4(rotation, local);
     vec3 scale = GLM_VEC3_ONE_INIT;

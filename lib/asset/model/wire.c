@@ -120,7 +120,7 @@ static void carry_track(struct fxb_wire *wire, struct fxb_track *track, int widt
 {
     require(wire, track->count > 0 && track->width == width);
     CARRY(wire, track->seconds, track->count);
-    CARRY(wire, track->values, (size_t)track->count * (size_t)width);
+    CARRY(wire, track->values, fxb_track_size(track));
 }
 
 static void carry_animation(struct fxb_wire *wire, const struct fxb_model *model,

@@ -158,7 +158,7 @@ static bool repack_frame(struct fxb_stored_sheet *stored, struct fxb_sink *sink,
                               .tiles = own->clip->tiles,
                               .stored = sink->stored};
     if (fxb_plane_is_in(FXB_PLANE_MOTION, output->pictures & sink->stored) &&
-        fxb_trims_frames(output))
+        fxb_trims_frames(output, own->clip))
         frame.reach = place->trim;
     const int margin = output->extrude + output->padding / 2;
     bool is_whole = colors.pixels && colors.type == output->type;

@@ -1,5 +1,6 @@
 #include "commands/pack/guard.h"
 
+#include "base/path.h"
 #include "image/picture.h"
 #include "output/atlas/files.h"
 
@@ -47,12 +48,24 @@ static bool is_foreign_image(const struct fxb_output *output, const char *path)
            fxb_picture_measure(path, &image, &ignored);
 }
 
+static bool has_extension(const struct fxb_files *inputs, const char *extension)
+{
+    for (int i = 0; i < inputs->count; i++)
+        if (fxb_path_ends_with(inputs->items[i].path, extension))
+            return true;
+    return false;
+}
+
 static bool check_sink(struct neighbourhood *around, const struct fxb_files *inputs,
                        const struct fxb_sink *sink, struct fxb_error *err)
 {
     const struct fxb_output *output = &sink->output;
     const int count = output->kind == FXB_OUTPUT_SEQUENCE ? sink->clips->count : 1;
     if (output->kind == FXB_OUTPUT_RAW || !is_among(around, inputs, output->path))
+        return true;
+    /* A video is mistaken for an input only among others of its kind. */
+    if (output->kind & (FXB_OUTPUT_VIDEO | FXB_OUTPUT_ANIMATION) &&
+        !has_extension(inputs, fxb_path_extension(output->path)))
         return true;
     for (int i = 0; i < count; i++) {
         const char *path = fxb_frame_path(around->arena, output, sink->clips->first + i);

@@ -1,6 +1,8 @@
 /* Numbered names become animations. */
 #include "commands/pack/image_sequence.h"
 
+#include "base/integer.h"
+#include "base/limits.h"
 #include "base/path.h"
 #include "pipeline/incremental/shard.h"
 
@@ -22,8 +24,8 @@ struct run {
 struct sorting {
     struct fxb_job *job;
     struct fxb_load load; /* for its arena and notices */
-    struct fxb_image_sequence *sequences;
-    int count;
+    struct fxb_image_sequences sequences;
+    bool wants_even;
     struct fxb_map indexed; /* the folders whose shards are in `records` */
     struct fxb_map records; /* a struct records for each FOLDER/FAMILY */
 };
@@ -222,7 +224,11 @@ static bool take_recorded(struct sorting *sorting, const struct run *run,
 static bool add_run(struct sorting *sorting, const struct run *run, struct fxb_error *err)
 {
     struct fxb_arena *arena = sorting->load.arena;
-    struct fxb_image_sequence *sequence = FXB_APPEND(arena, sorting->sequences, sorting->count);
+    if (run->files->has_frames)
+        return fxb_animated_file_add(arena, run->files, sorting->wants_even, &sorting->sequences,
+                                     err);
+    struct fxb_image_sequence *sequence =
+        FXB_APPEND(arena, sorting->sequences.items, sorting->sequences.count);
     sequence->files = run->files;
     struct records records = {0};
     if (run->files->family && !find_records(sorting, run, &records, err))
@@ -240,21 +246,47 @@ static bool add_run(struct sorting *sorting, const struct run *run, struct fxb_e
     sequence->info = (struct fxb_clip_info){
         .name = run->name, .first = first, .count = run->count, .total = last + 1};
     return check_numbers(run, first, last, err) ||
-           fxb_hint(err, "numbered images are an animation; supply the frames, or rename them");
+           fxb_hint(err, "numbered images are an animation; supply the frames, or keep them apart "
+                         "with --keep-names");
 }
 
-/* Shards may lie in several folders. Where numbers repeat, or other images have no name but the
- * number, each folder is an animation of its own. */
+/* As in icon_16, icon_32 and icon_48. */
+static bool is_numbered_by_size(const struct run *family)
+{
+    for (const struct fxb_sequence_file *file = family->files; file < family->files + family->count;
+         file++)
+        if (file->number != file->width && file->number != file->height)
+            return false;
+    return true;
+}
+
+/* Parts of one bake may lie in several folders, if their numbers do not repeat. */
+static bool is_one_bake(struct sorting *sorting, const struct run *family)
+{
+    const struct fxb_sequence_file *files = family->files;
+    const bool has_shards = fxb_shards_in(sorting->job, files->folder)->count;
+    const uint32_t source = has_shards ? 0 : fxb_provenance_of(files->path).source;
+    bool is_one = family->name[0] || has_shards;
+    for (int i = 1; is_one && i < family->count; i++)
+        if (strcmp(files[i].folder, files[i - 1].folder) != 0)
+            is_one = files[i].number != files[i - 1].number &&
+                     (has_shards || (source && fxb_provenance_of(files[i].path).source == source));
+    return is_one;
+}
+
+/* Otherwise each folder's are an animation of their own. */
 static bool add_family(struct sorting *sorting, struct run *family, struct fxb_error *err)
 {
     struct fxb_arena *arena = sorting->load.arena;
     struct fxb_sequence_file *files = family->files;
     qsort(files, (size_t)family->count, sizeof *files, by_number);
-    bool is_by_folder = !family->name[0] && !fxb_shards_in(sorting->job, files->folder)->count;
-    for (int i = 1; i < family->count; i++)
-        is_by_folder |= files[i].number == files[i - 1].number &&
-                        strcmp(files[i].folder, files[i - 1].folder) != 0;
-    if (!is_by_folder)
+    if (is_numbered_by_size(family) && !fxb_provenance_of(files->path).source) {
+        for (int i = 0; i < family->count; i++)
+            if (!add_run(sorting, &(struct run){NULL, &files[i], 1}, err))
+                return false;
+        return true;
+    }
+    if (is_one_bake(sorting, family))
         return add_run(sorting, family, err);
 
     qsort(files, (size_t)family->count, sizeof *files, by_folder);
@@ -266,6 +298,7 @@ static bool add_family(struct sorting *sorting, struct run *family, struct fxb_e
             run.count++;
         if (!add_run(sorting, &run, err))
             return false;
+        sorting->sequences.items[sorting->sequences.count - 1].is_named_by_folder = run.count > 1;
     }
     return true;
 }
@@ -285,66 +318,127 @@ static void drop_maps(struct sorting *sorting)
 {
     struct fxb_arena *arena = sorting->load.arena;
     struct fxb_map paths = {0};
-    for (const struct fxb_image_sequence *sequence = sorting->sequences;
-         sequence < sorting->sequences + sorting->count; sequence++)
+    for (const struct fxb_image_sequence *sequence = sorting->sequences.items;
+         sequence < sorting->sequences.items + sorting->sequences.count; sequence++)
         for (enum fxb_plane plane = FXB_FIRST_MAP; plane < FXB_PLANE_COUNT; plane++)
             for (int i = 0; fxb_plane_is_in(plane, sequence->maps) && i < sequence->info.count; i++)
                 fxb_map_put(&paths, arena, fxb_plane_path(arena, sequence->files[i].path, plane),
                             sorting);
     int kept = 0;
-    for (int i = 0; i < sorting->count; i++)
-        if (!fxb_map_get(&paths, sorting->sequences[i].files->path))
-            sorting->sequences[kept++] = sorting->sequences[i];
-    sorting->count = kept;
+    for (int i = 0; i < sorting->sequences.count; i++)
+        if (!fxb_map_get(&paths, sorting->sequences.items[i].files->path))
+            sorting->sequences.items[kept++] = sorting->sequences.items[i];
+    sorting->sequences.count = kept;
 }
 
-/* Lone images of one name, from several folders, are told apart by their folders' names. */
+/* Marks the names that several sequences have. */
+static struct fxb_map repeated_names(const struct sorting *sorting)
+{
+    struct fxb_map seen = {0}, repeated = {0};
+    for (int i = 0; i < sorting->sequences.count; i++) {
+        const char *name = sorting->sequences.items[i].info.name;
+        fxb_map_put(fxb_map_get(&seen, name) ? &repeated : &seen, sorting->load.arena, name,
+                    (void *)name);
+    }
+    return repeated;
+}
+
+/* The name of the folder so many above the file's own; empty past the root. */
+static const char *ancestor_name(struct fxb_arena *arena, const char *folder, int levels)
+{
+    folder = fxb_folder_resolve(arena, folder);
+    while (folder && levels--)
+        folder = fxb_path_folder(arena, folder);
+    return folder ? fxb_path_name(folder) : "";
+}
+
+/* Namesakes in one folder gain their extensions, and those in several their folders' names, for as
+ * long as that takes. */
 static void qualify_namesakes(struct sorting *sorting)
 {
     struct fxb_arena *arena = sorting->load.arena;
-    struct fxb_map last_by_name = {0}, repeated = {0};
-    for (int i = 0; i < sorting->count; i++) {
-        const char *name = sorting->sequences[i].info.name;
-        fxb_map_put(fxb_map_get(&last_by_name, name) ? &repeated : &last_by_name, arena, name,
-                    sorting);
+    struct fxb_image_sequence *first = sorting->sequences.items,
+                              *end = first + sorting->sequences.count;
+    struct fxb_map repeated = repeated_names(sorting), in_folder = {0};
+    for (struct fxb_image_sequence *own = first; repeated.count && own < end; own++) {
+        const char *key = fxb_format(arena, "%s/%s", own->files->folder, own->info.name);
+        struct fxb_image_sequence *other = fxb_map_get(&in_folder, key);
+        struct fxb_image_sequence *renamed =
+            other && fxb_path_ends_with(own->files->path, ".png") && !own->info.patch ? other : own;
+        fxb_map_put(&in_folder, arena, key, other && renamed == own ? other : own);
+        const char *extension =
+            renamed->info.patch ? ".9" : fxb_path_extension(renamed->files->path);
+        if (other)
+            renamed->info.name =
+                fxb_format(arena, "%s_%s", renamed->info.name, extension + !!extension[0]);
     }
-    for (struct fxb_image_sequence *sequence = sorting->sequences;
-         sequence < sorting->sequences + sorting->count; sequence++)
-        if (fxb_map_get(&repeated, sequence->info.name))
-            sequence->info.name = fxb_format(
-                arena, "%s_%s", folder_name(arena, sequence->files->folder), sequence->info.name);
+    for (int level = 0; level < FXB_MAX_NESTING && (repeated = repeated_names(sorting)).count;
+         level++) {
+        for (struct fxb_image_sequence *own = first; own < end; own++) {
+            const char *folder =
+                fxb_map_get(&repeated, own->info.name)
+                    ? ancestor_name(arena, own->files->folder, level + own->is_named_by_folder)
+                    : "";
+            own->info.name =
+                folder[0] ? fxb_format(arena, "%s_%s", folder, own->info.name) : own->info.name;
+        }
+    }
 }
 
-bool fxb_image_sequences_find(struct fxb_job *job, const struct fxb_files *images,
-                              struct fxb_image_sequence **out, int *count, struct fxb_error *err)
+static bool complete(struct sorting *sorting, struct fxb_image_sequence *sequence,
+                     struct fxb_error *err)
+{
+    struct fxb_clip_info *info = &sequence->info;
+    for (int i = 0; i < (sequence->files->has_frames ? 1 : info->count); i++) {
+        info->width = MAX(info->width, sequence->files[i].width);
+        info->height = MAX(info->height, sequence->files[i].height);
+    }
+    if (!sequence->has_records && !info->is_lone_image && !sequence->files->has_frames)
+        find_maps(sorting, sequence);
+    return fxb_nine_patch_read(sorting->load.arena, sequence, err);
+}
+
+/* An image such as panel.9.png is a nine-patch, unless it has a neighbour in panel.8.png or
+ * panel.10.png. */
+static bool is_nine_patch(struct fxb_arena *arena, const char *path)
+{
+    const int length = (int)(strlen(path) - strlen("9.png"));
+    return fxb_path_ends_with(path, ".9.png") &&
+           !fxb_file_exists(fxb_format(arena, "%.*s8.png", length, path)) &&
+           !fxb_file_exists(fxb_format(arena, "%.*s10.png", length, path));
+}
+
+bool fxb_image_sequences_find(struct fxb_job *job, struct fxb_sequence_file *files, int count,
+                              bool wants_even, struct fxb_image_sequences *out,
+                              struct fxb_error *err)
 {
     struct fxb_arena *arena = job->arena;
-    struct run *runs = FXB_NEW(arena, struct run, images->count), *end = runs;
+    int run_count = 0;
     struct fxb_map by_family = {0};
-    for (int i = 0; i < images->count; i++) {
-        const char *path = images->items[i].path;
-        struct fxb_sequence_file file = {.path = path, .folder = fxb_path_folder(arena, path)};
-        split_name(arena, path, &file);
-        struct run *run = file.family ? fxb_map_get(&by_family, file.family) : NULL;
+    struct run *runs = FXB_NEW(arena, struct run, count);
+    for (struct fxb_sequence_file *file = files; file < files + count; file++) {
+        file->folder = fxb_path_folder(arena, file->path);
+        if (!job->request.keep_names && !file->has_frames && !is_nine_patch(arena, file->path))
+            split_name(arena, file->path, file);
+        struct run *run = file->family ? fxb_map_get(&by_family, file->family) : NULL;
         if (!run)
-            run = end++;
-        if (file.family && !run->name) {
-            run->name = family_name(arena, file.family);
-            fxb_map_put(&by_family, arena, file.family, run);
+            run = &runs[run_count++];
+        if (file->family && !run->name) {
+            run->name = family_name(arena, file->family);
+            fxb_map_put(&by_family, arena, file->family, run);
         }
-        *FXB_APPEND(arena, run->files, run->count) = file;
+        *FXB_APPEND(arena, run->files, run->count) = *file;
     }
-    struct sorting sorting = {.job = job, .load = {.arena = arena}};
-    for (struct run *run = runs; run < end; run++)
+    struct sorting sorting = {.job = job, .load = {.arena = arena}, .wants_even = wants_even};
+    for (struct run *run = runs; run < runs + run_count; run++)
         if (!(run->name ? add_family(&sorting, run, err) : add_run(&sorting, run, err)))
             return false;
-    for (int i = 0; i < sorting.count; i++)
-        if (!sorting.sequences[i].has_records && !sorting.sequences[i].info.is_lone_image)
-            find_maps(&sorting, &sorting.sequences[i]);
+    for (int i = 0; i < sorting.sequences.count; i++)
+        if (!complete(&sorting, &sorting.sequences.items[i], err))
+            return false;
     drop_maps(&sorting);
     qualify_namesakes(&sorting);
     fxb_job_notices(job, NULL, &sorting.load);
     *out = sorting.sequences;
-    *count = sorting.count;
     return true;
 }

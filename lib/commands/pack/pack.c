@@ -1,14 +1,13 @@
 /* `pack`: existing images, decoded on the pool and sent to the same sinks as rendered frames. */
+#include "base/integer.h"
 #include "base/path.h"
 #include "commands/commands.h"
 #include "commands/pack/guard.h"
 #include "commands/pack/image_sequence.h"
 #include "commands/pack/read_batch.h"
 #include "commands/report.h"
-#include "image/picture.h"
 #include "pipeline/output_group.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 struct packing {
@@ -16,52 +15,15 @@ struct packing {
     struct fxb_pool *pool;
     struct fxb_entry entry;
     struct fxb_output_specs specs;
-    struct fxb_image_sequence *sequences;
-    int sequence_count;
+    struct fxb_image_sequences sequences;
     struct fxb_output_group *group;
 };
 
-struct measure {
-    struct fxb_image_sequence *sequence;
-    const char *path;
-    struct fxb_image image; /* without pixels */
-    struct fxb_sink_group *sink_group;
-};
-
-static void measure_image(void *context, int index)
-{
-    struct measure *measure = (struct measure *)context + index;
-    struct fxb_error err;
-    if (!measure->sink_group->has_failed &&
-        !fxb_picture_measure(measure->path, &measure->image, &err))
-        fxb_sink_group_fail(measure->sink_group, &err);
-}
-
-static void measure_sequences(struct packing *packing)
-{
-    struct measure *measures = fxb_alloc((size_t)packing->entry.inputs.count, sizeof *measures);
-    int count = 0;
-    for (struct fxb_image_sequence *sequence = packing->sequences;
-         sequence < packing->sequences + packing->sequence_count; sequence++)
-        for (int i = 0; i < sequence->info.count; i++)
-            measures[count++] = (struct measure){sequence, sequence->files[i].path,
-                                                 .sink_group = &packing->group->sink_group};
-    fxb_pool_for(packing->pool, count, measure_image, measures);
-    for (int i = 0; i < count; i++) {
-        struct fxb_clip_info *info = &measures[i].sequence->info;
-        const struct fxb_image *image = &measures[i].image;
-        info->width = image->width > info->width ? image->width : info->width;
-        info->height = image->height > info->height ? image->height : info->height;
-    }
-    free(measures);
-    packing->entry.frames = count;
-    fxb_job_count(packing->job, &(struct fxb_status){.total_frames = count});
-}
-
-static const struct fxb_output_spec *find_video(const struct fxb_output_specs *specs)
+static const struct fxb_output_spec *find_output(const struct fxb_output_specs *specs,
+                                                 unsigned kinds)
 {
     for (int i = 0; i < specs->count; i++)
-        if (specs->items[i].output.kind & (FXB_OUTPUT_VIDEO | FXB_OUTPUT_ANIMATION))
+        if (specs->items[i].output.kind & kinds)
             return &specs->items[i];
     return NULL;
 }
@@ -70,19 +32,25 @@ static const struct fxb_output_spec *find_video(const struct fxb_output_specs *s
 static void join_lone_images(struct packing *packing, const struct fxb_output_spec *video)
 {
     struct fxb_arena *arena = packing->job->arena;
+    int size[2] = {0};
     struct fxb_sequence_file *files =
-        FXB_NEW(arena, struct fxb_sequence_file, packing->sequence_count);
-    for (int i = 0; i < packing->sequence_count; i++) {
-        if (!packing->sequences[i].info.is_lone_image)
+        FXB_NEW(arena, struct fxb_sequence_file, packing->sequences.count);
+    for (int i = 0; i < packing->sequences.count; i++) {
+        const struct fxb_clip_info *info = &packing->sequences.items[i].info;
+        if (!info->is_lone_image || info->patch)
             return;
-        files[i] = *packing->sequences[i].files;
+        size[0] = MAX(size[0], info->width);
+        size[1] = MAX(size[1], info->height);
+        files[i] = *packing->sequences.items[i].files;
     }
-    packing->sequences[0] =
+    packing->sequences.items[0] =
         (struct fxb_image_sequence){{.name = fxb_path_stem(arena, video->output.path),
-                                     .count = packing->sequence_count,
-                                     .total = packing->sequence_count},
+                                     .width = size[0],
+                                     .height = size[1],
+                                     .count = packing->sequences.count,
+                                     .total = packing->sequences.count},
                                     .files = files};
-    packing->sequence_count = 1;
+    packing->sequences.count = 1;
 }
 
 /* A flag wins over a shard's record, and that over the default. */
@@ -92,12 +60,13 @@ static bool apply_keys(struct packing *packing, struct fxb_error *err)
     struct fxb_settings settings = {0};
     if (!fxb_fields_parse(fxb_document_fields, keys, &settings, err))
         return false;
-    const struct fxb_output_spec *video = find_video(&packing->specs);
+    const struct fxb_output_spec *video =
+        find_output(&packing->specs, FXB_OUTPUT_VIDEO | FXB_OUTPUT_ANIMATION);
     if (video)
         join_lone_images(packing, video);
-    for (int i = 0; i < packing->sequence_count; i++) {
-        struct fxb_clip_info *info = &packing->sequences[i].info;
-        const bool is_known = packing->sequences[i].has_records;
+    for (int i = 0; i < packing->sequences.count; i++) {
+        struct fxb_clip_info *info = &packing->sequences.items[i].info;
+        const bool is_known = packing->sequences.items[i].has_records;
         if (video && !is_known && !fxb_json_get(keys, "fps"))
             return fxb_reject(err, video->output.path, "a video needs the rate of the frames") ||
                    fxb_hint(err, "give it with --fps, as in --fps 30");
@@ -108,7 +77,7 @@ static bool apply_keys(struct packing *packing, struct fxb_error *err)
         if (!is_known || fxb_json_get(keys, "density"))
             info->density = settings.density;
         if (fxb_json_get(keys, "name"))
-            info->name = packing->sequence_count == 1
+            info->name = packing->sequences.count == 1
                              ? settings.name
                              : fxb_format(packing->job->arena, "%s_%s", settings.name, info->name);
     }
@@ -119,6 +88,9 @@ static bool check_output(const struct fxb_output_spec *spec, const struct fxb_cl
                          struct fxb_error *err)
 {
     const struct fxb_output *output = &spec->output;
+    if (output->spacing != FXB_SPACING_EVEN)
+        return fxb_reject(err, "--spacing", "pack keeps every frame, with its own time") ||
+               fxb_hint(err, "give it to `fxbake bake`");
     if (output->pictures >> FXB_PICTURE_LAYERS)
         return fxb_json_reject(err, output->channels, "images have no layers");
     const bool copies_normals =
@@ -132,14 +104,14 @@ static bool check_output(const struct fxb_output_spec *spec, const struct fxb_cl
 static bool route_sequences(struct packing *packing, struct fxb_sink_route *route,
                             struct fxb_error *err)
 {
-    for (int i = 0; i < packing->sequence_count; i++) {
-        const struct fxb_image_sequence *sequence = &packing->sequences[i];
+    for (int i = 0; i < packing->sequences.count; i++) {
+        const struct fxb_image_sequence *sequence = &packing->sequences.items[i];
         const char *name = sequence->info.name;
         for (int j = 0; j < packing->specs.count; j++) {
             const struct fxb_output_spec *spec = &packing->specs.items[j];
             const struct fxb_path_names names = {name, name, sequence->files->folder, name,
                                                  .is_one_of_many =
-                                                     packing->sequence_count > 1 &&
+                                                     packing->sequences.count > 1 &&
                                                      !strstr(spec->output.path, "{name}")};
             const struct fxb_clip_output clip_output = {
                 fxb_output_target_make(packing->job, packing->job->arena, spec, &names),
@@ -161,46 +133,95 @@ static void send_sequence(struct packing *packing, struct fxb_encode_queue *queu
     const struct fxb_plane_formats formats = fxb_routes_formats(routes, packing->specs.count);
     const size_t frame_bytes = fxb_plane_formats_bytes(&formats, info->width, info->height);
     const int length = fxb_batch_length(frame_bytes);
+    struct fxb_arena *arena = fxb_arena_create();
+    struct fxb_error err;
+    if (!fxb_animated_file_open(arena, sequence, &err))
+        fxb_sink_group_fail(sink_group, &err);
     for (int done = 0; done < info->count && !sink_group->has_failed; done += length) {
         const int count = info->count - done < length ? info->count - done : length;
         struct fxb_batch *batch = fxb_encode_queue_take(queue, (size_t)count * frame_bytes, true);
-        *batch = (struct fxb_batch){.sink_group = sink_group,
-                                    .routes = routes,
-                                    .route_count = packing->specs.count,
-                                    .number = info->first + done,
-                                    .count = count,
-                                    .formats = formats,
-                                    .fill = fxb_pack_read_batch,
-                                    .release = fxb_pack_release_batch,
-                                    .context = sequence};
+        *batch =
+            (struct fxb_batch){.sink_group = sink_group,
+                               .routes = routes,
+                               .route_count = packing->specs.count,
+                               .number = info->first + done,
+                               .count = count,
+                               .formats = formats,
+                               .fill = sequence->files->has_frames ? NULL : fxb_pack_read_batch,
+                               .release = fxb_pack_release_batch,
+                               .context = sequence};
+        /* One file's frames can only be read in turn. */
+        if (!batch->fill && !fxb_pack_read_batch(batch, &err))
+            fxb_sink_group_fail(sink_group, &err);
         fxb_encode_queue_send(queue, batch);
         fxb_job_count(packing->job, &(struct fxb_status){.frames = count});
     }
+    fxb_arena_free(arena);
 }
 
 static void write_outputs(struct packing *packing)
 {
-    packing->pool = fxb_pool_create(fxb_job_threads(packing->job));
+
     struct fxb_encode_queue *queue = fxb_encode_queue_create(packing->pool);
     packing->group = fxb_output_group_create(packing->job, packing->pool, NULL, &packing->entry);
     struct fxb_sink_group *sink_group = &packing->group->sink_group;
     const size_t width = (size_t)packing->specs.count;
     struct fxb_sink_route *routes = FXB_NEW(packing->job->arena, struct fxb_sink_route,
-                                            width * (size_t)packing->sequence_count);
+                                            width * (size_t)packing->sequences.count);
 
-    measure_sequences(packing);
+    for (int i = 0; i < packing->sequences.count; i++)
+        packing->entry.frames += packing->sequences.items[i].info.count;
+    fxb_job_count(packing->job, &(struct fxb_status){.total_frames = packing->entry.frames});
     struct fxb_error err;
-    if (!sink_group->has_failed &&
-        !(route_sequences(packing, routes, &err) && fxb_output_group_open(packing->group, &err) &&
+    if (!(route_sequences(packing, routes, &err) && fxb_output_group_open(packing->group, &err) &&
           fxb_pack_check_outputs(packing->group, &err)))
         fxb_sink_group_fail(sink_group, &err);
-    for (int i = 0; i < packing->sequence_count && !sink_group->has_failed; i++)
-        send_sequence(packing, queue, &packing->sequences[i], routes + width * (size_t)i);
+    for (int i = 0; i < packing->sequences.count && !sink_group->has_failed; i++)
+        send_sequence(packing, queue, &packing->sequences.items[i], routes + width * (size_t)i);
     fxb_encode_queue_seal(queue, sink_group);
     fxb_encode_queue_is_over(queue, sink_group, true);
     fxb_output_group_close(packing->group);
     fxb_pool_free(packing->pool);
+    packing->pool = NULL;
     fxb_encode_queue_free(queue);
+}
+
+/* A grid would give every image the largest one's cell. */
+static bool choose_layout(struct packing *packing, struct fxb_error *err)
+{
+    struct fxb_job *job = packing->job;
+    const struct fxb_output_spec *sheet = find_output(&packing->specs, FXB_OUTPUT_SHEET);
+    const struct fxb_clip_info *first = &packing->sequences.items->info;
+    bool is_mixed = false;
+    for (int i = 1; i < packing->sequences.count; i++) {
+        const struct fxb_clip_info *info = &packing->sequences.items[i].info;
+        is_mixed |= info->width != first->width || info->height != first->height;
+    }
+    if (!is_mixed || !sheet || fxb_json_get(job->output_keys, "layout") ||
+        fxb_output_needs_grid(&sheet->output))
+        return true;
+    job->output_keys = fxb_json_with(job->arena, job->output_keys, "layout",
+                                     fxb_json_argument(job->arena, "--layout", "packed"));
+    return fxb_output_specs_read(job, job->arena, NULL, &packing->specs, err);
+}
+
+static bool find_sequences(struct packing *packing, struct fxb_error *err)
+{
+    struct fxb_job *job = packing->job;
+    const struct fxb_files *images = &packing->entry.inputs;
+    struct fxb_sequence_file *files;
+    if (!fxb_pack_list_images(job, &packing->specs, &packing->entry, err) ||
+        !fxb_pack_measure_images(job, packing->pool, images, &files, err) ||
+        !fxb_image_sequences_find(job, files, images->count,
+                                  find_output(&packing->specs, FXB_OUTPUT_VIDEO | FXB_OUTPUT_RAW),
+                                  &packing->sequences, err) ||
+        !apply_keys(packing, err))
+        return false;
+    for (int i = 0; packing->specs.items->output.trim_blank && i < packing->sequences.count; i++)
+        if (!packing->sequences.items[i].info.loop &&
+            !fxb_pack_trim_blank(&packing->sequences.items[i], err))
+            return false;
+    return choose_layout(packing, err);
 }
 
 bool fxb_run_pack(struct fxb_job *job, struct fxb_error *err)
@@ -212,13 +233,12 @@ bool fxb_run_pack(struct fxb_job *job, struct fxb_error *err)
     if (!fxb_output_specs_read(job, job->arena, NULL, &packing.specs, err) ||
         !fxb_check_flags_used(job, packing.specs.flags_used, err))
         return false;
-    if (fxb_pack_list_images(job, &packing.entry, err) &&
-        fxb_image_sequences_find(job, &packing.entry.inputs, &packing.sequences,
-                                 &packing.sequence_count, err) &&
-        apply_keys(&packing, err))
+    packing.pool = fxb_pool_create(fxb_job_threads(job));
+    if (find_sequences(&packing, err))
         write_outputs(&packing);
     else
         fxb_entry_fail(job, &packing.entry, err);
+    fxb_pool_free(packing.pool);
     if (job->request.json)
         fxb_print_report(job, &packing.entry, 1);
     return true;

@@ -1,5 +1,6 @@
 #include "commands/preview/data.h"
 
+#include "base/base64.h"
 #include "base/limits.h"
 #include "base/path.h"
 #include "output/box.h"
@@ -62,20 +63,6 @@ bool fxb_preview_choose_outputs(const struct fxb_job *job, struct fxb_plan *plan
     return true;
 }
 
-static void add_base64(struct fxb_buffer *text, const uint8_t *bytes, size_t size)
-{
-    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    const size_t used = text->size;
-    char *to = (char *)fxb_buffer_resize(text, used + (size + 2) / 3 * 4) + used;
-    for (size_t at = 0; at < size; at += 3) {
-        uint32_t group = 0;
-        for (size_t i = at; i < at + 3; i++)
-            group = group << 8 | (i < size ? bytes[i] : 0U);
-        for (size_t i = 0; i < 4; i++)
-            *to++ = (char)(at + i <= size ? digits[group >> (18 - 6 * i) & 63] : '=');
-    }
-}
-
 /* Appends the staged files with this ending: JSON files as an array, in the order of their pages,
  * and images as an object, by name. */
 static bool add_files(struct fxb_output_group *group, const char *ending, struct fxb_buffer *text,
@@ -97,7 +84,7 @@ static bool add_files(struct fxb_output_group *group, const char *ending, struct
         if (ok && is_image) {
             fxb_json_print_string(fxb_path_name(path), text);
             fxb_buffer_text(text, ": \"data:image/png;base64,");
-            add_base64(text, (const uint8_t *)file->bytes, file->size);
+            fxb_buffer_base64(text, (const uint8_t *)file->bytes, file->size);
             fxb_buffer_text(text, "\"");
         } else if (ok) {
             fxb_buffer_add(text, file->bytes, file->size);

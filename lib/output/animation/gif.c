@@ -1,6 +1,7 @@
 /* GIF. The palette needs every frame before the first can be written, so frames wait as PNGs in a
  * spool file, and memory does not grow with the clip. */
 #include "image/image.h"
+#include "image/reader.h"
 #include "output/animation/animation.h"
 #include "output/animation/palette.h"
 #include "output/canvas.h"
@@ -213,8 +214,8 @@ static void map_frame(void *jobs, int index)
     struct job *job = (struct job *)jobs + index;
     const struct gif *gif = job->sink->state;
     struct fxb_image image;
-    job->ok =
-        fxb_image_decode(job->sink->output.path, job->png.data, job->png.size, &image, &job->err);
+    job->ok = fxb_image_decode(job->sink->output.path,
+                               (struct fxb_bytes){job->png.data, job->png.size}, &image, &job->err);
     if (!job->ok)
         return;
     const struct fxb_picture picture = {image.pixels, image.width, image.height,

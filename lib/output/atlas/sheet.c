@@ -44,12 +44,33 @@ bool fxb_sheet_is_uneven(const struct fxb_sheet *sheet)
     return false;
 }
 
-struct fxb_box fxb_sheet_middle(const struct fxb_output *output, double density, int width,
-                                int height)
+bool fxb_has_nine_slice(const struct fxb_output *output, const struct fxb_clip_info *clip)
+{
+    return clip->patch || output->has_nine_slice;
+}
+
+bool fxb_sheet_has_nine_slice(const struct fxb_sheet *sheet)
+{
+    for (int i = 0; i < sheet->clip_count; i++)
+        if (fxb_has_nine_slice(sheet->output, &sheet->clips[i]))
+            return true;
+    return false;
+}
+
+void fxb_sheet_borders(const struct fxb_output *output, const struct fxb_clip_info *clip,
+                       int borders[4])
+{
+    for (int i = 0; i < 4; i++)
+        borders[i] = clip->patch              ? clip->patch->borders[i]
+                     : output->has_nine_slice ? (int)lround(output->nine_slice[i] * clip->density)
+                                              : 0;
+}
+
+struct fxb_box fxb_sheet_middle(const struct fxb_output *output,
+                                const struct fxb_sheet_frame *frame)
 {
     int border[4];
-    for (int i = 0; i < 4; i++)
-        border[i] = (int)lround(output->nine_slice[i] * density);
-    return (struct fxb_box){border[0], border[1], width - border[0] - border[2],
-                            height - border[1] - border[3]};
+    fxb_sheet_borders(output, frame->clip, border);
+    return (struct fxb_box){border[0], border[1], frame->width - border[0] - border[2],
+                            frame->height - border[1] - border[3]};
 }

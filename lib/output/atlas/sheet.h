@@ -50,8 +50,13 @@ const char *fxb_sheet_path(const struct fxb_sheet *sheet, const char *name);
 int fxb_sheet_run(const struct fxb_sheet *sheet, int first, int end);
 /* Whether the frames of some clip have durations of their own. */
 bool fxb_sheet_is_uneven(const struct fxb_sheet *sheet);
-/* The nine-slice's stretching middle, in the pixels of a frame of that size. */
-struct fxb_box fxb_sheet_middle(const struct fxb_output *output, double density, int width,
-                                int height);
+bool fxb_has_nine_slice(const struct fxb_output *output, const struct fxb_clip_info *clip);
+bool fxb_sheet_has_nine_slice(const struct fxb_sheet *sheet);
+/* Left, top, right and bottom, in pixels; 0 without a nine-slice. */
+void fxb_sheet_borders(const struct fxb_output *output, const struct fxb_clip_info *clip,
+                       int borders[4]);
+/* What lies within them, and stretches. */
+struct fxb_box fxb_sheet_middle(const struct fxb_output *output,
+                                const struct fxb_sheet_frame *frame);
 
 #endif

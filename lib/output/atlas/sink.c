@@ -53,13 +53,12 @@ static bool crops(const struct fxb_output *output)
 static bool check_frame_size(const struct fxb_output *output, const struct fxb_sheet_frame *frame,
                              struct fxb_error *err)
 {
-    if (output->has_nine_slice && fxb_box_is_empty(fxb_sheet_middle(output, frame->clip->density,
-                                                                    frame->width, frame->height)))
+    if (fxb_box_is_empty(fxb_sheet_middle(output, frame)))
         return fxb_reject(err, output->path,
                           "the borders of nine_slice leave no middle in the %dx%d of \"%s\"",
                           frame->width, frame->height, frame->key) ||
                fxb_hint(err, "give narrower ones, in the order left, top, right, bottom");
-    return fxb_trims_frames(output) || crops(output) ||
+    return fxb_trims_frames(output, frame->clip) || crops(output) ||
            fxb_cell_check(output, frame->key, frame->width, frame->height, err);
 }
 
@@ -157,7 +156,7 @@ static bool sheet_open(struct fxb_sink *sink, struct fxb_error *err)
         .arena = arena, .output = output, .clips = sink->clips, .clip_count = sink->clip_count};
     sink->state = state;
 
-    if (crops(output) && output->has_nine_slice)
+    if (crops(output) && fxb_sheet_has_nine_slice(sheet))
         return fxb_reject(err, output->path, "crop would cut into the borders of nine_slice") ||
                fxb_hint(err, "drop one of the two");
     if (!list_frames(sheet, err))
@@ -179,7 +178,7 @@ static bool sheet_prepare(struct fxb_sink *sink, const struct fxb_frame *frame,
                           struct fxb_buffer *scratch, struct fxb_error *err)
 {
     (void)err;
-    fxb_tile_cut(&sink->output, sink->clips[frame->clip].density, frame, scratch);
+    fxb_tile_cut(&sink->output, &sink->clips[frame->clip], frame, scratch);
     return true;
 }
 
@@ -221,7 +220,7 @@ static bool keep_frame(struct fxb_sink *sink, const struct fxb_frame *frame, str
     entry->width = frame->width;
     entry->height = frame->height;
     entry->trim = (struct fxb_box){0, 0, frame->width, frame->height};
-    if (fxb_trims_frames(output))
+    if (fxb_trims_frames(output, entry->clip))
         entry->trim = at_least_a_pixel(place.content);
     const struct fxb_box stored = crops(output) ? at_least_a_pixel(state->content) : entry->trim;
     return check_frame_size(output, entry, err) &&

@@ -9,23 +9,23 @@
 
 #include <string.h>
 
-bool fxb_trims_frames(const struct fxb_output *output)
+bool fxb_trims_frames(const struct fxb_output *output, const struct fxb_clip_info *clip)
 {
     /* Engines measure a nine-slice's borders from the edges of what is stored. */
-    return output->layout == FXB_LAYOUT_PACKED && !output->has_nine_slice;
+    return output->layout == FXB_LAYOUT_PACKED && !fxb_has_nine_slice(output, clip);
 }
 
-static struct fxb_box tile_box(const struct fxb_output *output, const struct fxb_frame *frame,
-                               struct fxb_box content, int bleed)
+static struct fxb_box tile_box(const struct fxb_output *output, const struct fxb_clip_info *clip,
+                               const struct fxb_frame *frame, struct fxb_box content, int bleed)
 {
     const struct fxb_box whole = {0, 0, frame->width, frame->height};
     struct fxb_box core = fxb_box_union(content, (struct fxb_box){content.x, content.y, 1, 1});
-    if (output->has_nine_slice)
+    if (fxb_has_nine_slice(output, clip))
         core = whole;
     /* Colour that is carried further than this from the stored part would leave the cell. */
     const int reach = fxb_cell_lead(output) + fxb_cell_block(output);
     return fxb_box_overlap(fxb_box_grown(core, bleed),
-                           fxb_box_grown(fxb_trims_frames(output) ? core : whole, reach));
+                           fxb_box_grown(fxb_trims_frames(output, clip) ? core : whole, reach));
 }
 
 /* With FXB_PLANE_COUNT, the size of them all. */
@@ -48,14 +48,14 @@ struct fxb_picture fxb_tile_plane(const struct fxb_output *output, const struct 
                           output->type);
 }
 
-void fxb_tile_cut(const struct fxb_output *output, double density, const struct fxb_frame *frame,
-                  struct fxb_buffer *cut)
+void fxb_tile_cut(const struct fxb_output *output, const struct fxb_clip_info *clip,
+                  const struct fxb_frame *frame, struct fxb_buffer *cut)
 {
     struct fxb_buffer copy = {0};
-    const struct fxb_picture colors = fxb_stored_color(output, density, frame, &copy);
+    const struct fxb_picture colors = fxb_stored_color(output, clip->density, frame, &copy);
     const enum fxb_alpha alpha = fxb_plane_output(output, FXB_PLANE_COLOR).alpha;
     const struct fxb_box content = fxb_box_union(fxb_picture_content(&colors, alpha), frame->reach);
-    const struct fxb_box box = tile_box(output, frame, content, output->bleed);
+    const struct fxb_box box = tile_box(output, clip, frame, content, output->bleed);
     const size_t size = plane_offset(output, box, FXB_PLANE_COUNT);
     struct fxb_cut *out = fxb_buffer_resize(cut, sizeof *out + size);
     out->place = (struct fxb_tile_place){content, box};
@@ -75,7 +75,7 @@ void fxb_tile_cut(const struct fxb_output *output, double density, const struct 
     for (enum fxb_plane plane = FXB_FIRST_MAP; plane < FXB_PLANE_COUNT; plane++) {
         const struct fxb_picture map = fxb_tile_plane(output, out, plane);
         if (fxb_plane_is_in(plane, output->maps))
-            fxb_map_cut(plane, output, density, frame, box.x, box.y, &map);
+            fxb_map_cut(plane, output, clip->density, frame, box.x, box.y, &map);
     }
     out->hash = fxb_hash(out->pixels, size, (uint64_t)box.width);
 }

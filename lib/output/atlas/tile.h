@@ -19,10 +19,10 @@ struct fxb_cut {
 };
 
 /* Whether each frame stores only its own content. */
-bool fxb_trims_frames(const struct fxb_output *output);
+bool fxb_trims_frames(const struct fxb_output *output, const struct fxb_clip_info *clip);
 /* Leaves a struct fxb_cut in `cut`. */
-void fxb_tile_cut(const struct fxb_output *output, double density, const struct fxb_frame *frame,
-                  struct fxb_buffer *cut);
+void fxb_tile_cut(const struct fxb_output *output, const struct fxb_clip_info *clip,
+                  const struct fxb_frame *frame, struct fxb_buffer *cut);
 struct fxb_picture fxb_tile_plane(const struct fxb_output *output, const struct fxb_cut *cut,
                                   enum fxb_plane plane);
 /* Copies one plane of a tile into the frame's cell, and extrudes the frame's edges. */

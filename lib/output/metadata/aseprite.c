@@ -33,10 +33,8 @@ static void print_slice(const struct fxb_sheet *sheet, const struct fxb_sheet_pa
             continue;
         fxb_buffer_printf(text, "%s\n      {\"frame\": %d", i ? "," : "", i);
         fxb_meta_box(", \"bounds\": ", (struct fxb_box){0, 0, frame->width, frame->height}, text);
-        if (output->has_nine_slice)
-            fxb_meta_box(
-                ", \"center\": ",
-                fxb_sheet_middle(output, frame->clip->density, frame->width, frame->height), text);
+        if (fxb_has_nine_slice(output, frame->clip))
+            fxb_meta_box(", \"center\": ", fxb_sheet_middle(output, frame), text);
         if (output->has_pivot)
             fxb_buffer_printf(text, ", \"pivot\": {\"x\": %ld, \"y\": %ld}",
                               lround(output->pivot[0] * frame->width),
@@ -62,7 +60,7 @@ static void print(const struct fxb_sheet *sheet, int index, struct fxb_buffer *t
     fxb_meta_related(sheet, index, fxb_meta_aseprite.ending, text);
     print_tags(sheet, page, text);
     fxb_buffer_text(text, ",\n    \"layers\": [],\n    \"slices\": [");
-    if (sheet->output->has_pivot || sheet->output->has_nine_slice)
+    if (sheet->output->has_pivot || fxb_sheet_has_nine_slice(sheet))
         print_slice(sheet, page, text);
     fxb_buffer_text(text, "]\n  }\n}\n");
 }

@@ -121,6 +121,20 @@ static void print_durations(const struct fxb_sheet *sheet, const char *prefix,
     fxb_buffer_text(text, "};\n");
 }
 
+static void print_borders(const struct fxb_sheet *sheet, const char *prefix,
+                          struct fxb_buffer *text)
+{
+    fxb_buffer_printf(text,
+                      "\n/* Of each animation: left, top, right, bottom, in pixels. */\nstatic "
+                      "const int %s_borders[][4] = {\n",
+                      prefix);
+    for (int i = 0, sides[4]; i < sheet->clip_count; i++) {
+        fxb_sheet_borders(sheet->output, &sheet->clips[i], sides);
+        fxb_buffer_printf(text, "    {%d, %d, %d, %d},\n", sides[0], sides[1], sides[2], sides[3]);
+    }
+    fxb_buffer_text(text, "};\n");
+}
+
 static void print(const struct fxb_sheet *sheet, int page, struct fxb_buffer *text)
 {
     const struct fxb_output *output = sheet->output;
@@ -148,6 +162,8 @@ static void print(const struct fxb_sheet *sheet, int page, struct fxb_buffer *te
                           "static const int %s_nine_slice[4] = {%d, %d, %d, %d};\n",
                           lower, output->nine_slice[0], output->nine_slice[1],
                           output->nine_slice[2], output->nine_slice[3]);
+    else if (fxb_sheet_has_nine_slice(sheet))
+        print_borders(sheet, lower, text);
     fxb_buffer_text(text, "\n#endif\n");
 }
 

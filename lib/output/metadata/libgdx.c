@@ -13,19 +13,24 @@ static const char *broken_name_rule(const char *name)
     return "use one with no colon, no line break and no space at either end";
 }
 
+static void print_sides(const char *key, const int sides[4], struct fxb_buffer *text)
+{
+    fxb_buffer_printf(text, "  %s: %d, %d, %d, %d\n", key, sides[0], sides[2], sides[1], sides[3]);
+}
+
 static void print_frame(const struct fxb_output *output, const struct fxb_sheet_frame *frame,
                         struct fxb_buffer *text)
 {
     const struct fxb_box trim = frame->trim;
     fxb_buffer_printf(text, "%s\n  rotate: false\n  xy: %d, %d\n  size: %d, %d\n",
                       frame->clip->name, frame->x, frame->y, trim.width, trim.height);
-    if (output->has_nine_slice) {
-        const struct fxb_box middle =
-            fxb_sheet_middle(output, frame->clip->density, frame->width, frame->height);
-        fxb_buffer_printf(text, "  split: %d, %d, %d, %d\n", middle.x,
-                          frame->width - middle.x - middle.width, middle.y,
-                          frame->height - middle.y - middle.height);
-    }
+    const struct fxb_nine_patch *patch = frame->clip->patch;
+    int borders[4];
+    fxb_sheet_borders(output, frame->clip, borders);
+    if (fxb_has_nine_slice(output, frame->clip))
+        print_sides("split", borders, text);
+    if (patch && patch->has_padding)
+        print_sides("pad", patch->padding, text);
     /* The offset is from the bottom left. */
     fxb_buffer_printf(text, "  orig: %d, %d\n  offset: %d, %d\n  index: %d\n", frame->width,
                       frame->height, trim.x, frame->height - trim.y - trim.height,

@@ -36,15 +36,18 @@ void fxb_meta_frame_extras(const struct fxb_output *output, const struct fxb_she
     for (size_t i = 0; output->has_pivot && i < FXB_COUNT(pivot_keys); i++)
         fxb_buffer_printf(text, ", \"%s\": {\"x\": %.10g, \"y\": %.10g}", pivot_keys[i],
                           output->pivot[0], output->pivot[1]);
-    if (!output->has_nine_slice)
+    if (!fxb_has_nine_slice(output, frame->clip))
         return;
-    fxb_meta_box(", \"scale9Borders\": ",
-                 fxb_sheet_middle(output, frame->clip->density, frame->width, frame->height), text);
+    fxb_meta_box(", \"scale9Borders\": ", fxb_sheet_middle(output, frame), text);
     /* PixiJS does not divide these by the scale, so they stay in the document's pixels. */
-    const int *border = output->nine_slice;
-    fxb_buffer_printf(text,
-                      ", \"borders\": {\"left\": %d, \"top\": %d, \"right\": %d, \"bottom\": %d}",
-                      border[0], border[1], border[2], border[3]);
+    static const char *const sides[] = {", \"borders\": {\"left", ", \"top", ", \"right",
+                                        ", \"bottom"};
+    const struct fxb_clip_info *clip = frame->clip;
+    for (int i = 0; i < 4; i++)
+        fxb_buffer_printf(text, "%s\": %.10g", sides[i],
+                          clip->patch ? clip->patch->borders[i] / clip->density
+                                      : output->nine_slice[i]);
+    fxb_buffer_text(text, "}");
 }
 
 static void print_maps(const struct fxb_sheet *sheet, int page, struct fxb_buffer *text)

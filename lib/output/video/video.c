@@ -1,9 +1,9 @@
 #include "output/video/video.h"
 
+#include "image/video/loader.h"
 #include "output/canvas.h"
 #include "output/lossy.h"
 #include "output/video/codec.h"
-#include "output/video/loader.h"
 #include "platform/memory.h"
 
 #include <errno.h>

@@ -1,12 +1,16 @@
 /* An image that may be an animation, of which a shader gets every frame at once. */
 #include "params/types/image.h"
 
+#include "base/integer.h"
+
+enum { MOST_REPEATS = 64 }; /* of frames that last longer, since each takes a cell */
+
 static bool parse(const struct fxb_arg_reading *reading, const struct fxb_json *json,
                   struct fxb_arg *arg, struct fxb_error *err)
 {
     struct fxb_load *load = reading->scope->load;
     if (json->type == FXB_JSON_STRING && json->string[0] != '@' &&
-        fxb_frames_are_listed(load, fxb_json_path(load->arena, json)))
+        fxb_path_has_frames(load, fxb_json_path(load->arena, json)))
         return fxb_arg_parse_string(reading, json, arg, err);
     return fxb_image_link_parse(reading, json, arg, err);
 }
@@ -19,11 +23,18 @@ static bool complete(const struct fxb_arg_reading *reading, struct fxb_arg *arg,
     if (frames->is_set && (!link || link->image))
         return fxb_json_reject(err, frames->json, "\"frames\" needs a layer as \"%s\"",
                                arg->param->name);
+    const struct fxb_json *clip = fxb_arg_named(arg->args, "clip")->string;
     if (!arg->string)
-        return fxb_arg_check_constant(frames, err) && fxb_frames_check_clip(arg, NULL, err);
-    arg->data = FXB_NEW(reading->scope->arena, struct fxb_flipbook, 1);
-    return fxb_frames_load_listed(reading->scope->load, arg, arg->data, err) ||
-           fxb_json_blame(err, arg->string);
+        return fxb_arg_check_constant(frames, err) &&
+               (!clip || fxb_json_reject(err, arg->json ? arg->json : clip,
+                                         "\"clip\" needs " FXB_FILES_WITH_CLIPS));
+    struct fxb_load *load = reading->scope->load;
+    struct fxb_flipbook *book = arg->data = FXB_NEW(load->arena, struct fxb_flipbook, 1);
+    if (!fxb_flipbook_load(load, fxb_json_path(load->arena, arg->string),
+                           (struct fxb_flipbook_part){.clip = clip}, book, err))
+        return fxb_json_blame(err, arg->string);
+    *book = fxb_flipbook_even(load->arena, book, MAX(2 * book->count, MOST_REPEATS));
+    return true;
 }
 
 /* 0 for one picture. */

@@ -26,11 +26,4 @@ void fxb_image_arg_set(struct fxb_arena *arena, struct fxb_arg *arg, const struc
 /* playback.c: loads the files, once the parameters that come with the image are read. */
 bool fxb_playback_parse(const struct fxb_arg_reading *reading, struct fxb_arg *image,
                         struct fxb_error *err);
-/* Whether the path stands for a sheet or a sequence. */
-bool fxb_frames_are_listed(struct fxb_load *load, const char *path);
-bool fxb_frames_load_listed(struct fxb_load *load, const struct fxb_arg *image,
-                            struct fxb_flipbook *book, struct fxb_error *err);
-/* Refuses a "clip", unless the path, which may be NULL, is a sheet's. */
-bool fxb_frames_check_clip(const struct fxb_arg *image, const char *path, struct fxb_error *err);
-
 #endif

@@ -27,9 +27,16 @@ bool fxb_picture_bind(const struct fxb_layer_context *context,
                       struct fxb_error *err);
 bool fxb_mask_texture(const struct fxb_layer_context *context, struct fxb_texture **out,
                       struct fxb_error *err);
+bool fxb_link_texture(const struct fxb_layer_context *context, const struct fxb_link *link,
+                      bool is_mask, struct fxb_texture **out, struct fxb_error *err);
 bool fxb_image_texture(const struct fxb_layer_context *context, const struct fxb_image *image,
                        enum fxb_encoding encoding, struct fxb_texture **out, struct fxb_error *err);
 /* Nearest under pixel_art. */
 struct fxb_sampling fxb_sampling_for(struct fxb_look look, struct fxb_sampling wanted);
+
+/* Replaces the caller's hold on *texture with one on its converted copy. */
+bool fxb_texture_convert(const struct fxb_layer_context *context, struct fxb_texture **texture,
+                         enum fxb_encoding from, enum fxb_encoding to, bool flip,
+                         enum fxb_precision precision, struct fxb_error *err);
 
 #endif

@@ -9,24 +9,30 @@ enum { BAND_PIXELS = 2048 * 2048 };
 /* From this alpha up, a see-through material hides what is behind it. */
 static const double SOLID = 0.99;
 
+/* See-through surfaces that are put in order at a pixel. Any behind them go with the last. */
+enum { MOST_PEELS = 8 };
+enum peeling { UNPEELED, FINDS_DEPTH, DRAWS_LAYER };
+
 /* What a material lacks is compiled out, since llvmpipe runs both sides of a branch. */
 static void declare_material(struct fxb_shader *shader, const struct fxb_material *material,
-                             struct fxb_arena *arena)
+                             enum peeling peeling, struct fxb_arena *arena)
 {
-    shader->material =
-        fxb_format(arena,
-                   "#define FX_COLOR_MAP %d\n#define FX_EMISSION_MAP %d\n#define FX_NORMAL_MAP %d\n"
-                   "#define FX_ALPHA_MODE %d\n#define FX_UNLIT bool(%d)\n",
-                   material->maps[FXB_MAP_COLOR].texture != NULL,
-                   material->maps[FXB_MAP_EMISSION].texture != NULL,
-                   material->maps[FXB_MAP_NORMAL].texture != NULL,
-                   (int)fxb_material_alpha(material), material->is_unlit);
+    shader->material = fxb_format(
+        arena,
+        "#define FX_COLOR_MAP %d\n#define FX_EMISSION_MAP %d\n#define FX_NORMAL_MAP %d\n"
+        "#define FX_ALPHA_MODE %d\n#define FX_UNLIT bool(%d)\n"
+        "#define FX_MIXES_LIGHT bool(%d)\n#define FX_EMITS bool(%d)\n#define FX_PEELING %d\n",
+        material->maps[FXB_MAP_COLOR].texture != NULL,
+        material->maps[FXB_MAP_EMISSION].texture != NULL,
+        material->maps[FXB_MAP_NORMAL].texture != NULL, (int)fxb_material_alpha(material),
+        material->is_unlit, material->mixes_light, glm_vec3_max((float *)material->emission) > 0,
+        (int)peeling);
     shader->hash = fxb_hash_text(shader->material, shader->hash);
 }
 
 void fxb_mesh_shader_declare(struct fxb_shader *shader, struct fxb_arena *arena)
 {
-    declare_material(shader, &(struct fxb_material){0}, arena);
+    declare_material(shader, &(struct fxb_material){0}, UNPEELED, arena);
 }
 
 static void supply_floats(struct fxb_inputs *inputs, const char *name, const void *floats,
@@ -45,6 +51,9 @@ static bool supply_material(const struct fxb_layer_context *context,
     static const char *const names[] = {[FXB_MAP_COLOR] = "fx_color_map",
                                         [FXB_MAP_EMISSION] = "fx_emission_map",
                                         [FXB_MAP_NORMAL] = "fx_normal_map"};
+    static const char *const transforms[] = {[FXB_MAP_COLOR] = "fx_color_uv",
+                                             [FXB_MAP_EMISSION] = "fx_emission_uv",
+                                             [FXB_MAP_NORMAL] = "fx_normal_uv"};
     static const enum fxb_wrap wraps[] = {[FXB_MAP_CLAMP] = FXB_WRAP_CLAMP,
                                           [FXB_MAP_REPEAT] = FXB_WRAP_REPEAT,
                                           [FXB_MAP_MIRROR] = FXB_WRAP_MIRROR};
@@ -54,6 +63,9 @@ static bool supply_material(const struct fxb_layer_context *context,
         const struct fxb_texture_map *map = &material->maps[i];
         if (!map->texture)
             continue;
+        const vec3 *m = map->transform;
+        supply_floats(inputs, transforms[i],
+                      (float[]){m[0][0], m[0][1], m[1][0], m[1][1], m[2][0], m[2][1]}, 6);
         const bool has_alpha =
             i == FXB_MAP_COLOR && fxb_material_alpha(material) != FXB_ALPHA_OPAQUE;
         struct fxb_texture *texture;
@@ -83,11 +95,15 @@ static void supply_matrices(mat4 matrix, struct fxb_inputs *inputs)
     supply_floats(inputs, "fx_mesh_normal_matrix", cofactors, 9);
 }
 
-/* One of the two rounds: what hides things, and then what they show through. */
+/* One round of all the passes: what hides things comes first, and then what they show through. */
 struct round {
     const struct fxb_layer_context *context;
     struct fxb_draw_state state;
     bool is_solid;
+    enum peeling peeling;
+    int peel;
+    struct fxb_texture *const
+        *depths; /* of the layer before this one, its own, and the next; each may be NULL */
 };
 
 static bool takes_part(const struct round *round, const struct fxb_material *material)
@@ -95,6 +111,16 @@ static bool takes_part(const struct round *round, const struct fxb_material *mat
     if (fxb_material_alpha(material) != FXB_ALPHA_BLEND)
         return round->is_solid;
     return !round->is_solid || material->color[3] >= SOLID;
+}
+
+static void supply_peels(const struct round *round, struct fxb_inputs *inputs)
+{
+    static const char *const names[] = {"fx_peeled0", "fx_peeled1", "fx_peeled2"};
+    struct fxb_texture *none = fxb_plain_texture(round->context->frame->player->device, false);
+    fxb_input_number(inputs, "fx_peel", round->peel);
+    for (size_t i = 0; i < FXB_COUNT(names); i++)
+        fxb_input_texture(inputs, names[i], round->depths[i] ? round->depths[i] : none,
+                          (struct fxb_sampling){.filter = FXB_FILTER_NEAREST});
 }
 
 static bool draw_mesh(const struct round *round, const struct fxb_mesh_pass *pass, int node,
@@ -106,7 +132,9 @@ static bool draw_mesh(const struct round *round, const struct fxb_mesh_pass *pas
     struct fxb_draw_source source = pass->source;
     source.inputs = (struct fxb_inputs){.arena = arena, .outer = &pass->source.inputs};
     source.draws_edges = true;
-    declare_material(&source.shader, material, arena);
+    declare_material(&source.shader, material, round->peeling, arena);
+    if (round->peeling)
+        supply_peels(round, &source.inputs);
     if (!supply_material(round->context, material, &source.inputs, err))
         return false;
     supply_matrices(instance->pose->globals[node], &source.inputs);
@@ -116,22 +144,25 @@ static bool draw_mesh(const struct round *round, const struct fxb_mesh_pass *pas
                       round->is_solid ? (double[]){least, 2} : (double[]){1e-3, SOLID}, 2);
 
     struct fxb_draw_state state = round->state;
-    state.blend = source.shader.pass->blend;
-    if (!round->is_solid && state.blend == FXB_BLEND_REPLACE)
+    const bool hides = round->is_solid || round->peeling == FINDS_DEPTH;
+    state.blend = round->peeling == FINDS_DEPTH ? FXB_BLEND_REPLACE : source.shader.pass->blend;
+    if (!hides && state.blend == FXB_BLEND_REPLACE)
         state.blend = FXB_BLEND_NORMAL;
     state.overwrites = state.blend == FXB_BLEND_REPLACE;
+    if (round->peeling == FINDS_DEPTH)
+        source.encoding = FXB_ENCODING_WORKING;
     struct fxb_triangles triangles = fxb_triangles_of(device, instance->pose, node);
-    triangles.writes_depth = round->is_solid;
+    triangles.writes_depth = hides;
     source.triangles = &triangles;
     const bool shows_backs = instance->sides == FXB_SIDES_AUTO ? !material->is_one_sided
                                                                : instance->sides == FXB_SIDES_BOTH;
-    /* Backs before fronts puts any convex shape in order. */
-    if (shows_backs && !round->is_solid) {
+    /* Within a layer, backs before fronts puts the rim of any convex shape in order. */
+    if (shows_backs && !hides) {
         triangles.hidden = FXB_FACES_FRONT;
         if (!fxb_draw(device, &source, &state, err))
             return false;
     }
-    triangles.hidden = shows_backs && round->is_solid ? FXB_FACES_NONE : FXB_FACES_BACK;
+    triangles.hidden = shows_backs && hides ? FXB_FACES_NONE : FXB_FACES_BACK;
     return fxb_draw(device, &source, &state, err);
 }
 
@@ -153,6 +184,58 @@ static bool draw_pass(const struct round *round, const struct fxb_mesh_pass *pas
     return ok;
 }
 
+static bool draw_round(const struct round *round, const struct fxb_mesh_pass *passes, int count,
+                       struct fxb_error *err)
+{
+    for (int i = 0; i < count; i++)
+        if (!draw_pass(round, &passes[i], err))
+            return false;
+    return true;
+}
+
+static bool has_see_through(const struct fxb_mesh_pass *passes, int count)
+{
+    for (const struct fxb_mesh_pass *pass = passes; pass < passes + count; pass++) {
+        const struct fxb_model *model =
+            pass->instance && pass->source.count ? pass->instance->model : NULL;
+        for (int i = 0; model && i < model->mesh_count; i++)
+            if (model->meshes[i].material &&
+                fxb_material_alpha(model->meshes[i].material) == FXB_ALPHA_BLEND)
+                return true;
+    }
+    return false;
+}
+
+/* Finds the depth of each see-through layer from the front, and then draws them from the back. */
+static bool draw_see_through(struct round round, const struct fxb_mesh_pass *passes, int count,
+                             const struct fxb_texture *band, struct fxb_arena *arena,
+                             struct fxb_error *err)
+{
+    struct fxb_texture *depths[MOST_PEELS + 2] = {0}; /* with none at either end */
+    struct round peel = {round.context, round.state, .peeling = FINDS_DEPTH};
+    for (; peel.peel < MOST_PEELS; peel.peel++) {
+        struct fxb_texture *found = fxb_texture_lend(
+            arena, fxb_texture_take(band->device, band->width, band->height, FXB_PRECISION_FLOAT1));
+        peel.state.to.framebuffer = fxb_depth_framebuffer(arena, found, false);
+        peel.depths = (struct fxb_texture *[3]){NULL, depths[peel.peel]};
+        const unsigned query = fxb_samples_begin();
+        const bool ok = draw_round(&peel, passes, count, err), has_any = fxb_samples_passed(query);
+        if (!ok)
+            return false;
+        if (!has_any)
+            break;
+        fxb_framebuffer_copy(peel.state.to.framebuffer, depths[peel.peel + 1] = found, 0);
+    }
+    round.is_solid = false;
+    round.peeling = peel.peel > 1 ? DRAWS_LAYER : UNPEELED;
+    for (round.peel = peel.peel ? peel.peel - 1 : 0; round.peel >= 0; round.peel--) {
+        round.depths = &depths[round.peel];
+        if (!draw_round(&round, passes, count, err))
+            return false;
+    }
+    return true;
+}
+
 /* Fills `band` with the rows of `whole` from `top` down. */
 static bool draw_band(const struct fxb_layer_context *context, const struct fxb_mesh_pass *passes,
                       int count, struct fxb_texture *earlier, const struct fxb_texture *whole,
@@ -172,10 +255,10 @@ static bool draw_band(const struct fxb_layer_context *context, const struct fxb_
         const struct fxb_draw_source copy = fxb_source_copy(arena, earlier, to_whole, true);
         ok = fxb_draw(band->device, &copy, &round.state, err);
     }
-    for (int i = 0; ok && i < 2 * count; i++) {
-        round.is_solid = i < count;
-        ok = draw_pass(&round, &passes[i % count], err);
-    }
+    round.is_solid = true;
+    ok = ok && draw_round(&round, passes, count, err) &&
+         (!has_see_through(passes, count) ||
+          draw_see_through(round, passes, count, band, arena, err));
     fxb_framebuffer_copy(to.framebuffer, band, 0);
     fxb_arena_free(arena);
     return ok;

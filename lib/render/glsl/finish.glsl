@@ -19,6 +19,9 @@ void main() {
     vec2 fx_at = fx_to_local * vec3(gl_FragCoord.xy, 1.0);
     fx_coord = fx_to_coord * vec3(gl_FragCoord.xy, 1.0);
     vec4 fx_c = FX_ENTRY(fx_at);
+#ifdef FX_AFTER_ENTRY
+    fx_c = FX_AFTER_ENTRY(fx_c);
+#endif
 #define FX_IS_ALONE !(FX_GAIN || FX_EDGES || FX_MASK || FX_BACKDROP || FX_UNDER || FX_BRIGHT)
 #if FX_FROM == FX_STRAIGHT && FX_TO == FX_RAW && FX_IS_ALONE
     fx_result = fx_c;

@@ -1,7 +1,7 @@
 # assimp runs in a program of its own, so that a damaged model can harm nothing else.
 pkg_check_modules(FXBAKE_ASSIMP REQUIRED IMPORTED_TARGET GLOBAL assimp)
 
-file(GLOB sources CONFIGURE_DEPENDS *.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 add_library(fxbake_reader_code OBJECT ${sources})
 target_link_libraries(fxbake_reader_code PRIVATE fxbake_core PkgConfig::FXBAKE_ASSIMP)
 add_executable(fxbake_reader)
@@ -11,7 +11,7 @@ add_dependencies(libfxbake fxbake_reader)
 
 # Both ends hold a hash of the reader's code. It tells a reader of another build, and it makes a
 # change to the reader a new build for stamps.
-file(GLOB hashed CONFIGURE_DEPENDS *.[ch] ../*.h ../wire.c)
+file(GLOB hashed CONFIGURE_DEPENDS *.[ch] gltf/*.[ch] ../*.h ../wire.c)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${hashed})
 set(id ${PROJECT_VERSION})
 foreach(path IN LISTS hashed)

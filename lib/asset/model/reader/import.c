@@ -2,7 +2,6 @@
 
 #include "asset/model/pose.h"
 
-#include <assimp/commonMetaData.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -27,22 +26,8 @@ static const void *metadata(const struct aiScene *scene, const char *key, enum a
     return NULL;
 }
 
-static void stand_upright(const struct fxb_model_import *import, mat4 matrix)
-{
-    const int32_t *axis = metadata(import->scene, "UpAxis", AI_INT32);
-    const int32_t *sign = metadata(import->scene, "UpAxisSign", AI_INT32);
-    vec3 up = {0, 1, 0};
-    if (import->options.is_z_up)
-        glm_vec3_copy(GLM_ZUP, up);
-    else if (axis && sign && *axis >= 0 && *axis < 3)
-        glm_vec3_scale(GLM_MAT3_IDENTITY[*axis], *sign < 0 ? -1 : 1, up);
-    versor turn;
-    glm_quat_from_vecs(up, GLM_YUP, turn);
-    glm_quat_mat4(turn, matrix);
-}
-
-static struct fxb_model_node *add_node(struct fxb_model_import *import, const char *name,
-                                       int parent)
+struct fxb_model_node *fxb_model_add_node(struct fxb_model_import *import, const char *name,
+                                          int parent)
 {
     struct fxb_model *model = import->model;
     struct fxb_model_node *node = FXB_APPEND(import->load->arena, model->nodes, model->node_count);
@@ -50,6 +35,31 @@ static struct fxb_model_node *add_node(struct fxb_model_import *import, const ch
     node->parent = parent;
     glm_mat4_identity(node->local);
     return node;
+}
+
+void fxb_model_add_root(struct fxb_model_import *import, const vec3 up)
+{
+    versor turn;
+    glm_quat_from_vecs(import->options.is_z_up ? GLM_ZUP : (float *)up, GLM_YUP, turn);
+    glm_quat_mat4(turn, fxb_model_add_node(import, "", -1)->local);
+}
+
+void fxb_model_hold_mesh(struct fxb_model *model, struct fxb_model_node *node,
+                         const struct fxb_mesh *mesh, int morph_count)
+{
+    node->mesh = mesh;
+    node->first_weight = model->weight_count;
+    model->weight_count += morph_count;
+}
+
+static void add_root(struct fxb_model_import *import)
+{
+    const int32_t *axis = metadata(import->scene, "UpAxis", AI_INT32);
+    const int32_t *sign = metadata(import->scene, "UpAxisSign", AI_INT32);
+    vec3 up = {0, 1, 0};
+    if (axis && sign && *axis >= 0 && *axis < 3)
+        glm_vec3_scale(GLM_MAT3_IDENTITY[*axis], *sign < 0 ? -1 : 1, up);
+    fxb_model_add_root(import, up);
 }
 
 static void read_nodes(struct fxb_model_import *import)
@@ -60,22 +70,21 @@ static void read_nodes(struct fxb_model_import *import)
         int parent;
     } *queue = NULL;
     int queued = 0;
-    stand_upright(import, add_node(import, "", -1)->local);
+    add_root(import);
     *FXB_PUSH(queue, queued) = (struct pending){import->scene->mRootNode, 0};
     for (int next = 0; next < queued; next++) {
         const struct aiNode *from = queue[next].node;
         const int index = model->node_count;
-        struct fxb_model_node *node = add_node(import, from->mName.data, queue[next].parent);
+        struct fxb_model_node *node =
+            fxb_model_add_node(import, from->mName.data, queue[next].parent);
         fxb_model_matrix(&from->mTransformation, node->local);
         node->holds_only_meshes = from->mNumMeshes && !from->mNumChildren;
         for (unsigned i = 0; i < from->mNumMeshes; i++) {
             const struct aiMesh *mesh = import->scene->mMeshes[from->mMeshes[i]];
             if (!(mesh->mPrimitiveTypes & aiPrimitiveType_TRIANGLE))
                 continue;
-            node = add_node(import, mesh->mName.data, index);
-            node->mesh = &model->meshes[from->mMeshes[i]];
-            node->first_weight = model->weight_count;
-            model->weight_count += (int)mesh->mNumAnimMeshes;
+            fxb_model_hold_mesh(model, fxb_model_add_node(import, mesh->mName.data, index),
+                                &model->meshes[from->mMeshes[i]], (int)mesh->mNumAnimMeshes);
         }
         for (unsigned i = 0; i < from->mNumChildren; i++)
             *FXB_PUSH(queue, queued) = (struct pending){from->mChildren[i], index};
@@ -94,7 +103,7 @@ static bool read_meshes(struct fxb_model_import *import, struct fxb_error *err)
     const struct aiScene *scene = import->scene;
     struct fxb_material **materials =
         FXB_NEW(import->load->arena, struct fxb_material *, scene->mNumMaterials);
-    bool has_triangles = false;
+
     for (int i = 0; i < model->node_count; i++) {
         if (!model->nodes[i].mesh || model->nodes[i].mesh->material)
             continue;
@@ -109,9 +118,8 @@ static bool read_meshes(struct fxb_model_import *import, struct fxb_error *err)
         }
         model->meshes[index].material = *material;
         fxb_model_import_mesh(import, from, &model->meshes[index]);
-        has_triangles = true;
     }
-    return has_triangles || fxb_reject(err, model->path, "the model has no triangles to draw");
+    return true;
 }
 
 static void record_rest_pose(struct fxb_model *model)
@@ -125,14 +133,11 @@ static void record_rest_pose(struct fxb_model *model)
     fxb_arena_free(scratch);
 }
 
-bool fxb_model_import(struct fxb_model_import *import, const char *path, struct fxb_error *err)
+static bool import_with_assimp(struct fxb_model_import *import, struct fxb_error *err)
 {
-    if (!import->read(import, path, &import->source, err) || !fxb_model_read_scene(import, err))
+    if (!fxb_model_read_scene(import, err))
         return false;
-    struct fxb_model *model = import->model = FXB_NEW(import->load->arena, struct fxb_model, 1);
-    const struct aiString *format = metadata(import->scene, AI_METADATA_SOURCE_FORMAT, AI_AISTRING);
-    import->is_gltf2 = format && strstr(format->data, "glTF2");
-    model->path = import->source->path;
+    struct fxb_model *model = import->model;
     model->mesh_count = (int)import->scene->mNumMeshes;
     model->meshes = FXB_NEW(import->load->arena, struct fxb_mesh, model->mesh_count);
     /* All there can be, since the materials point into the array. */
@@ -141,8 +146,23 @@ bool fxb_model_import(struct fxb_model_import *import, const char *path, struct 
     read_nodes(import);
     if (!read_meshes(import, err))
         return false;
-    record_rest_pose(model);
     fxb_model_import_animations(import);
+    return true;
+}
+
+bool fxb_model_import(struct fxb_model_import *import, const char *path, struct fxb_error *err)
+{
+    struct fxb_model *model = import->model = FXB_NEW(import->load->arena, struct fxb_model, 1);
+    bool is_gltf = false, has_triangles = false;
+    if (!import->read(import, path, &import->source, err) ||
+        !fxb_gltf_import(import, &is_gltf, err) || (!is_gltf && !import_with_assimp(import, err)))
+        return false;
+    model->path = import->source->path;
+    for (int i = 0; i < model->node_count; i++)
+        has_triangles |= model->nodes[i].mesh != NULL;
+    if (!has_triangles)
+        return fxb_reject(err, model->path, "the model has no triangles to draw");
+    record_rest_pose(model);
     return fxb_model_measure(model) ||
            fxb_reject(err, model->path, "the model has a vertex that is infinite or not a number");
 }

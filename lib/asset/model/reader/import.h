@@ -1,5 +1,5 @@
-/* The steps from a file, through assimp's scene, to a struct fxb_model. They leave the scene for
- * the end of the process to free. */
+/* The steps from a file to a struct fxb_model: gltf/ for glTF 2, and assimp's scene for all else.
+ * They leave the scene for the end of the process to free. */
 #ifndef FXB_ASSET_MODEL_IMPORT_H
 #define FXB_ASSET_MODEL_IMPORT_H
 
@@ -18,7 +18,6 @@ struct fxb_model_import {
     const struct fxb_source *source;
     struct fxb_model_options options;
     const struct aiScene *scene;
-    bool is_gltf2; /* its colours are linear, and its materials say how alpha is used */
     struct fxb_model *model;
     struct fxb_map joints;   /* the nodes that are no mesh, by name */
     struct fxb_map textures; /* by their names in the file */
@@ -36,8 +35,25 @@ const char *fxb_model_find_file(struct fxb_load *load, const char *folder, const
 /* -1 when there is no such node. */
 int fxb_model_joint(const struct fxb_model_import *import, const char *name);
 void fxb_model_matrix(const struct aiMatrix4x4 *from, mat4 to);
-/* One channel of a colour in the file, as sRGB. */
-float fxb_model_channel(const struct fxb_model_import *import, float value);
+
+/* gltf/file.c: it does nothing, and says so, if the file is not its own. */
+bool fxb_gltf_import(struct fxb_model_import *import, bool *is_gltf, struct fxb_error *err);
+
+/* These serve both readers. The root stands the model upright. */
+void fxb_model_add_root(struct fxb_model_import *import, const vec3 up);
+struct fxb_model_node *fxb_model_add_node(struct fxb_model_import *import, const char *name,
+                                          int parent);
+void fxb_model_hold_mesh(struct fxb_model *model, struct fxb_model_node *node,
+                         const struct fxb_mesh *mesh, int morph_count);
+/* Sets the path of a texture that is a file. */
+bool fxb_model_find_texture(struct fxb_model_import *import, const char *name,
+                            struct fxb_model_texture *texture, struct fxb_error *err);
+uint8_t fxb_model_byte(float share);
+/* Makes room for so many bones after bone 0, which takes the vertices that no other moves. */
+void fxb_mesh_begin_skin(struct fxb_arena *arena, struct fxb_mesh *mesh, size_t bone_count);
+void fxb_influence_add(struct fxb_influence *influence, int bone, float weight);
+/* Once its vertices, bones and morph targets are read. */
+void fxb_mesh_finish(struct fxb_mesh *mesh);
 
 bool fxb_model_import_material(struct fxb_model_import *import, const struct aiMaterial *from,
                                struct fxb_material *material, struct fxb_error *err);

@@ -1,20 +1,8 @@
 #include "asset/model/reader/import.h"
 
-#include <assimp/GltfMaterial.h>
 #include <assimp/material.h>
 #include <stdlib.h>
 #include <string.h>
-
-enum { GLTF_NEAREST = 9728 };
-
-float fxb_model_channel(const struct fxb_model_import *import, float value)
-{
-    const float held = value > 0 ? fminf(value, 1) : 0;
-    if (!import->is_gltf2)
-        return held;
-    /* IEC 61966-2-1. */
-    return held <= 0.0031308F ? 12.92F * held : 1.055F * powf(held, 1 / 2.4F) - 0.055F;
-}
 
 /* Each takes one of assimp's AI_MATKEY_ triples. */
 static int integer(const struct aiMaterial *from, const char *key, unsigned type, unsigned index,
@@ -36,15 +24,15 @@ static float number(const struct aiMaterial *from, const char *key, unsigned typ
                : otherwise;
 }
 
-static void read_color(const struct fxb_model_import *import, const struct aiMaterial *from,
-                       const char *key, unsigned type, unsigned index, vec3 color)
+static void read_color(const struct aiMaterial *from, const char *key, unsigned type,
+                       unsigned index, vec3 color)
 {
     struct aiColor4D value;
     if (aiGetMaterialColor(from, key, type, index, &value) != aiReturn_SUCCESS)
         return;
-    color[0] = fxb_model_channel(import, value.r);
-    color[1] = fxb_model_channel(import, value.g);
-    color[2] = fxb_model_channel(import, value.b);
+    color[0] = fminf(fmaxf(value.r, 0), 1);
+    color[1] = fminf(fmaxf(value.g, 0), 1);
+    color[2] = fminf(fmaxf(value.b, 0), 1);
 }
 
 static const struct aiTexture *embedded_texture(const struct aiScene *scene, const char *name)
@@ -59,6 +47,15 @@ static const struct aiTexture *embedded_texture(const struct aiScene *scene, con
     return NULL;
 }
 
+bool fxb_model_find_texture(struct fxb_model_import *import, const char *name,
+                            struct fxb_model_texture *texture, struct fxb_error *err)
+{
+    texture->name = fxb_model_find_file(import->load, import->source->folder, name);
+    return texture->name ||
+           fxb_reject(err, import->source->path, "the texture \"%s\" is missing", name) ||
+           fxb_hint(err, FXB_MODEL_MISSING_HINT);
+}
+
 static bool find_texture(struct fxb_model_import *import, const char *name,
                          const struct fxb_model_texture **out, struct fxb_error *err)
 {
@@ -70,17 +67,14 @@ static bool find_texture(struct fxb_model_import *import, const char *name,
     fxb_map_put(&import->textures, arena, fxb_format(arena, "%s", name), texture);
     *out = texture;
     const struct aiTexture *embedded = embedded_texture(import->scene, name);
-    if (!embedded) {
-        texture->name = fxb_model_find_file(import->load, source->folder, name);
-        return texture->name ||
-               fxb_reject(err, source->path, "the texture \"%s\" is missing", name) ||
-               fxb_hint(err, FXB_MODEL_MISSING_HINT);
-    }
+    if (!embedded)
+        return fxb_model_find_texture(import, name, texture, err);
     texture->name = fxb_format(arena, "%s, texture %s", source->path, name);
     texture->embedded = (const char *)embedded->pcData;
     texture->embedded_size = embedded->mWidth;
     return !embedded->mHeight ||
-           fxb_reject(err, texture->name, "an embedded texture must be a PNG, JPEG or TGA file");
+           fxb_reject(err, texture->name,
+                      "an embedded texture must be an image file, not bare pixels");
 }
 
 static enum fxb_map_wrap wrap_of(int mode)
@@ -90,27 +84,19 @@ static enum fxb_map_wrap wrap_of(int mode)
                                              : FXB_MAP_CLAMP;
 }
 
-/* From the file's coordinates, whose v runs up, to ours. */
-static void read_uv_transform(const struct fxb_model_import *import, const struct aiMaterial *from,
-                              enum aiTextureType type, mat3 transform)
+/* From the file's coordinates, whose v runs up, to ours. The vertices have theirs flipped already.
+ */
+static void read_uv_transform(const struct aiMaterial *from, enum aiTextureType type,
+                              mat3 transform)
 {
     float given[5] = {0, 0, 1, 1, 0}; /* a struct aiUVTransform */
     aiGetMaterialFloatArray(from, AI_MATKEY_UVTRANSFORM(type, 0), given, &(unsigned){5});
-    float *offset = given, *scale = given + 2, angle = given[4];
     mat3 flip = {{1, 0, 0}, {0, -1, 0}, {0, 1, 1}};
-    if (import->is_gltf2) {
-        /* assimp recasts the offset in a way that holds only for even scales: undo that. */
-        const float c = cosf(angle), s = -sinf(angle);
-        offset[0] -= scale[0] * (s - c + 1) / 2;
-        offset[1] = scale[1] * (s + c - 1) / 2 + 1 - scale[1] - offset[1];
-    }
-    glm_translate2d_make(transform, offset);
-    glm_rotate2d(transform, angle);
-    glm_scale2d(transform, scale);
-    if (import->is_gltf2)
-        glm_mat3_mul(transform, flip, transform);
-    else
-        glm_mat3_mul(flip, transform, transform);
+    glm_translate2d_make(transform, given);
+    glm_rotate2d(transform, given[4]);
+    glm_scale2d(transform, given + 2);
+    glm_mat3_mul(transform, flip, transform);
+    glm_mat3_mul(flip, transform, transform);
 }
 
 static bool read_maps(struct fxb_model_import *import, const struct aiMaterial *from,
@@ -138,27 +124,12 @@ static bool read_maps(struct fxb_model_import *import, const struct aiMaterial *
             return false;
         map->wrap[0] = wrap_of(integer(from, AI_MATKEY_MAPPINGMODE_U(type, 0), 0));
         map->wrap[1] = wrap_of(integer(from, AI_MATKEY_MAPPINGMODE_V(type, 0), 0));
-        map->is_nearest =
-            integer(from, AI_MATKEY_GLTF_MAPPINGFILTER_MAG(type, 0), 0) == GLTF_NEAREST;
-        if (!has_coordinates) {
+        read_uv_transform(from, type, map->transform);
+        if (!has_coordinates)
             material->uv_set = (unsigned)integer(from, AI_MATKEY_UVWSRC(type, 0), 0);
-            read_uv_transform(import, from, type, material->uv_transform);
-            has_coordinates = true;
-        }
+        has_coordinates = true;
     }
     return true;
-}
-
-static void read_gltf_rules(const struct aiMaterial *from, struct fxb_material *material)
-{
-    struct aiString mode = {0};
-    aiGetMaterialString(from, AI_MATKEY_GLTF_ALPHAMODE, &mode);
-    material->alpha_mode = strcmp(mode.data, "BLEND") == 0  ? FXB_ALPHA_BLEND
-                           : strcmp(mode.data, "MASK") == 0 ? FXB_ALPHA_MASK
-                                                            : FXB_ALPHA_OPAQUE;
-    material->alpha_cutoff = number(from, AI_MATKEY_GLTF_ALPHACUTOFF, 0.5F);
-    material->is_one_sided = !integer(from, AI_MATKEY_TWOSIDED, 0);
-    material->is_unlit = integer(from, AI_MATKEY_SHADING_MODEL, 0) == aiShadingMode_Unlit;
 }
 
 /* The older formats say less, and their exporters disagree. */
@@ -179,19 +150,16 @@ bool fxb_model_import_material(struct fxb_model_import *import, const struct aiM
                                struct fxb_material *material, struct fxb_error *err)
 {
     *material = (struct fxb_material){.color = {0.8F, 0.8F, 0.8F}};
-    read_uv_transform(import, from, aiTextureType_NONE, material->uv_transform);
-    read_color(import, from, AI_MATKEY_COLOR_DIFFUSE, material->color);
-    read_color(import, from, AI_MATKEY_COLOR_EMISSIVE, material->emission);
+
+    read_color(from, AI_MATKEY_COLOR_DIFFUSE, material->color);
+    read_color(from, AI_MATKEY_COLOR_EMISSIVE, material->emission);
     material->color[3] = glm_clamp_zo(number(from, AI_MATKEY_OPACITY, 1));
     if (!import->options.skips_textures && !read_maps(import, from, material, err))
         return false;
     if (aiGetMaterialTextureCount(from, aiTextureType_EMISSIVE) &&
         !material->maps[FXB_MAP_EMISSION].texture)
         glm_vec3_zero(material->emission);
-    if (import->is_gltf2)
-        read_gltf_rules(from, material);
-    else
-        guess_rules(material);
+    guess_rules(material);
     struct aiString name = {0};
     aiGetMaterialString(from, AI_MATKEY_NAME, &name);
     material->is_default = strcmp(name.data, AI_DEFAULT_MATERIAL_NAME) == 0;

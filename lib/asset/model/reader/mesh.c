@@ -9,14 +9,13 @@ static void copy_vector(const struct aiVector3D *from, vec3 to)
     glm_vec3_copy((vec3){from->x, from->y, from->z}, to);
 }
 
-static uint8_t to_byte(float value)
+uint8_t fxb_model_byte(float value)
 {
     return (uint8_t)(value > 0 ? fminf(value, 1) * 255 + 0.5F : 0);
 }
 
-static void read_vertex(const struct fxb_model_import *import, const struct aiMesh *from,
-                        const struct fxb_material *material, unsigned index,
-                        struct fxb_vertex *vertex)
+static void read_vertex(const struct aiMesh *from, const struct fxb_material *material,
+                        unsigned index, struct fxb_vertex *vertex)
 {
     const uint8_t grey = material->is_default ? 204 : 255;
     *vertex = (struct fxb_vertex){.color = {grey, grey, grey, 255}};
@@ -29,19 +28,15 @@ static void read_vertex(const struct fxb_model_import *import, const struct aiMe
     const bool has_set =
         material->uv_set < AI_MAX_NUMBER_OF_TEXTURECOORDS && from->mTextureCoords[material->uv_set];
     const struct aiVector3D *uvs = from->mTextureCoords[has_set ? material->uv_set : 0];
-    if (uvs) {
-        vec3 uv = {uvs[index].x, uvs[index].y, 1};
-        glm_mat3_mulv((vec3 *)material->uv_transform, uv, uv);
-        glm_vec2_copy(uv, vertex->uv);
-    }
+    if (uvs)
+        glm_vec2_copy((vec2){uvs[index].x, 1 - uvs[index].y}, vertex->uv);
+    /* A vertex's alpha is as often a mask for some game's own shader. */
     if (from->mColors[0]) {
         const struct aiColor4D *color = &from->mColors[0][index];
-        vertex->color[0] = to_byte(fxb_model_channel(import, color->r));
-        vertex->color[1] = to_byte(fxb_model_channel(import, color->g));
-        vertex->color[2] = to_byte(fxb_model_channel(import, color->b));
-        /* Elsewhere a vertex's alpha is as often a mask for some game's own shader. */
-        if (import->is_gltf2)
-            vertex->color[3] = to_byte(color->a);
+        memcpy(vertex->color,
+               (uint8_t[]){fxb_model_byte(color->r), fxb_model_byte(color->g),
+                           fxb_model_byte(color->b)},
+               3);
     }
 }
 
@@ -132,7 +127,7 @@ static void weld(struct fxb_mesh *mesh)
     mesh->vertices = fxb_realloc(mesh->vertices, count, sizeof *mesh->vertices);
 }
 
-static void add_influence(struct fxb_influence *influence, int bone, float weight)
+void fxb_influence_add(struct fxb_influence *influence, int bone, float weight)
 {
     for (int i = FXB_BONES_PER_VERTEX - 1; i >= 0 && weight > influence->weights[i]; i--) {
         if (i + 1 < FXB_BONES_PER_VERTEX) {
@@ -144,13 +139,17 @@ static void add_influence(struct fxb_influence *influence, int bone, float weigh
     }
 }
 
+void fxb_mesh_begin_skin(struct fxb_arena *arena, struct fxb_mesh *mesh, size_t bone_count)
+{
+    mesh->bones = FXB_NEW(arena, struct fxb_bone, bone_count + 1);
+    mesh->bones[mesh->bone_count++] = (struct fxb_bone){-1, GLM_MAT4_IDENTITY_INIT};
+    mesh->influences = FXB_NEW(arena, struct fxb_influence, mesh->vertex_count);
+}
+
 static void read_bones(const struct fxb_model_import *import, const struct aiMesh *from,
                        struct fxb_mesh *mesh)
 {
-    /* Bone 0 takes the vertices that no bone of the file moves. */
-    mesh->bones = FXB_NEW(import->load->arena, struct fxb_bone, from->mNumBones + 1);
-    mesh->bones[mesh->bone_count++] = (struct fxb_bone){-1, GLM_MAT4_IDENTITY_INIT};
-    mesh->influences = FXB_NEW(import->load->arena, struct fxb_influence, mesh->vertex_count);
+    fxb_mesh_begin_skin(import->load->arena, mesh, from->mNumBones);
     for (unsigned i = 0; i < from->mNumBones; i++) {
         const struct aiBone *bone = from->mBones[i];
         const int node = fxb_model_joint(import, bone->mName.data);
@@ -160,15 +159,8 @@ static void read_bones(const struct fxb_model_import *import, const struct aiMes
             fxb_model_matrix(&bone->mOffsetMatrix, mesh->bones[mesh->bone_count++].from_mesh);
         }
         for (unsigned w = 0; w < bone->mNumWeights; w++)
-            add_influence(&mesh->influences[bone->mWeights[w].mVertexId], mesh->bone_count - 1,
-                          bone->mWeights[w].mWeight);
-    }
-    for (int i = 0; i < mesh->vertex_count; i++) {
-        float *weights = mesh->influences[i].weights;
-        if (weights[0] > 0)
-            glm_vec4_divs(weights, glm_vec4_hadd(weights), weights);
-        else
-            weights[0] = 1;
+            fxb_influence_add(&mesh->influences[bone->mWeights[w].mVertexId], mesh->bone_count - 1,
+                              bone->mWeights[w].mWeight);
     }
 }
 
@@ -177,12 +169,11 @@ static void read_morphs(const struct fxb_model_import *import, const struct aiMe
 {
     const size_t count = from->mNumAnimMeshes;
     mesh->morph_count = (int)count;
+    /* They stay 0, since for FBX assimp gives 1 whatever the file says. */
     mesh->morph_weights = FXB_NEW(import->load->arena, float, count);
     mesh->morphs = FXB_NEW(import->load->arena, struct fxb_morph_step, count * from->mNumVertices);
     for (size_t m = 0; m < count; m++) {
         const struct aiAnimMesh *target = from->mAnimMeshes[m];
-        /* For FBX, assimp gives 1 whatever the file says. */
-        mesh->morph_weights[m] = import->is_gltf2 ? target->mWeight : 0;
         for (size_t i = 0; i < from->mNumVertices && i < target->mNumVertices; i++) {
             struct fxb_morph_step *step = &mesh->morphs[i * count + m];
             if (target->mVertices) {
@@ -203,13 +194,12 @@ void fxb_model_import_mesh(const struct fxb_model_import *import, const struct a
     mesh->vertex_count = (int)from->mNumVertices;
     mesh->vertices = fxb_alloc(from->mNumVertices, sizeof *mesh->vertices);
     for (unsigned i = 0; i < from->mNumVertices; i++)
-        read_vertex(import, from, mesh->material, i, &mesh->vertices[i]);
+        read_vertex(from, mesh->material, i, &mesh->vertices[i]);
     mesh->indices = FXB_NEW(import->load->arena, uint32_t, 3 * (size_t)from->mNumFaces);
     for (unsigned i = 0; i < from->mNumFaces; i++)
         for (int corner = 0; from->mFaces[i].mNumIndices == 3 && corner < 3; corner++)
             mesh->indices[mesh->index_count++] = from->mFaces[i].mIndices[corner];
-    /* glTF asks for flat faces instead. */
-    if (!from->mNormals && !import->is_gltf2)
+    if (!from->mNormals)
         make_normals(mesh);
     if (!from->mNumBones && !from->mNumAnimMeshes)
         weld(mesh);
@@ -218,6 +208,18 @@ void fxb_model_import_mesh(const struct fxb_model_import *import, const struct a
         read_bones(import, from, mesh);
     if (from->mNumAnimMeshes)
         read_morphs(import, from, mesh);
+    fxb_mesh_finish(mesh);
+}
+
+void fxb_mesh_finish(struct fxb_mesh *mesh)
+{
+    for (int i = 0; mesh->bone_count && i < mesh->vertex_count; i++) {
+        float *weights = mesh->influences[i].weights;
+        if (weights[0] > 0)
+            glm_vec4_divs(weights, glm_vec4_hadd(weights), weights);
+        else
+            weights[0] = 1;
+    }
     mesh->hash = fxb_hash(mesh->vertices, (size_t)mesh->vertex_count * sizeof *mesh->vertices,
                           fxb_hash(mesh->indices, (size_t)mesh->index_count * sizeof *mesh->indices,
                                    fxb_mesh_deforms(mesh)));

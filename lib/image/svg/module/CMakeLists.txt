@@ -1,0 +1,6 @@
+pkg_check_modules(FXBAKE_RSVG IMPORTED_TARGET librsvg-2.0>=2.52)
+if(FXBAKE_RSVG_FOUND)
+  fxbake_add_module(svg PkgConfig::FXBAKE_RSVG module.c)
+else()
+  message(WARNING "librsvg 2.52 or later was not found: this build cannot read SVG")
+endif()

@@ -1,0 +1,6 @@
+pkg_check_modules(FXBAKE_FFMPEG IMPORTED_TARGET libavcodec>=59 libavformat libavutil libswscale)
+if(FXBAKE_FFMPEG_FOUND)
+  fxbake_add_module(video PkgConfig::FXBAKE_FFMPEG decoder.c encoder.c module.c)
+else()
+  message(WARNING "FFmpeg 5 or later was not found: this build cannot read or write video")
+endif()
