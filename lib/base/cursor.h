@@ -14,7 +14,7 @@ static inline struct fxb_bytes fxb_cursor_take(struct fxb_cursor *cursor, size_t
 {
     cursor->is_short |= size > cursor->rest.size;
     const struct fxb_bytes taken = {cursor->rest.data, cursor->is_short ? 0 : size};
-    cursor->rest = (struct fxb_bytes){taken.data + taken.size,
+    cursor->rest = (struct fxb_bytes){taken.size ? taken.data + taken.size : taken.data,
                                       cursor->is_short ? 0 : cursor->rest.size - size};
     return taken;
 }

@@ -3,11 +3,25 @@
 #define FXB_IMPORT_DIALECTS_H
 
 #include "effect/effect.h"
+#include "shader/scan.h"
 
 bool fxb_import_plain(struct fxb_load *load, const struct fxb_source *source,
                       struct fxb_effect *effect, struct fxb_error *err);
 bool fxb_import_transition(struct fxb_load *load, const struct fxb_source *source,
                            struct fxb_effect *effect, struct fxb_error *err);
+/* `tokens` are the source's with its includes, here and below. */
+bool fxb_import_godot(struct fxb_load *load, const struct fxb_source *source,
+                      struct fxb_token *tokens, struct fxb_effect *effect, struct fxb_error *err);
+bool fxb_is_gamemaker(struct fxb_load *load, const struct fxb_source *source,
+                      struct fxb_token *tokens);
+bool fxb_import_gamemaker(struct fxb_load *load, const struct fxb_source *source,
+                          struct fxb_effect *effect, struct fxb_error *err);
+bool fxb_is_love(struct fxb_token *tokens);
+bool fxb_import_love(struct fxb_load *load, const struct fxb_source *source,
+                     struct fxb_effect *effect, struct fxb_error *err);
+/* foreign.c: false, with an error that names the dialect, if the source is in one that fxbake does
+ * not read. */
+bool fxb_check_not_foreign(const struct fxb_source *source, struct fxb_error *err);
 /* Whether the text opens with an ISF header. */
 bool fxb_is_isf(const struct fxb_source *source);
 bool fxb_import_isf(struct fxb_load *load, const struct fxb_source *source,

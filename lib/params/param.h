@@ -33,11 +33,12 @@ struct fxb_param {
 
     enum fxb_encoding encoding; /* of a colour or image */
     struct fxb_sampling sampling;
-    bool flip;     /* the image's bottom row comes first */
-    bool placed;   /* a layer given as the image is drawn where it lies over the rect */
-    bool beneath;  /* if unset, the image is what lies beneath, and the layer is a filter */
-    bool is_black; /* if unset and not beneath, the image is black, which is as it should be */
-    bool is_mask;  /* only its alpha counts, so an opaque file gives its luminance as that */
+    bool flip;    /* the image's bottom row comes first */
+    bool placed;  /* a layer given as the image is drawn where it lies over the rect */
+    bool beneath; /* if unset, the image is what lies beneath, and the layer is a filter */
+    const uint8_t *fallback; /* NULL, or its one colour if it is unset and not beneath, which is
+                                then as it should be */
+    bool is_mask; /* only its alpha counts, so an opaque file gives its luminance as that */
 
     const struct fxb_signature *record; /* a list's fields */
     bool has_companions; /* the parameters of effects/common/TYPE.json come with it */

@@ -61,8 +61,24 @@ bool fxb_token_has_room(const struct fxb_load *load, const struct fxb_shader_fil
     return fxb_hint(err, "make the shader smaller");
 }
 
+/* Godot's "res://" is the nearest folder with a project.godot. A shader that was taken out of its
+ * project may have the file beside it. */
+static const char *project_path(struct fxb_load *load, const char *folder, const char *name)
+{
+    const char *above = folder;
+    for (int level = 0; level < FXB_MAX_NESTING / 4;
+         level++, above = fxb_path_join(load->arena, above, ".."))
+        if (fxb_file_exists(fxb_path_join(load->arena, above, "project.godot")))
+            return fxb_path_join(load->arena, above, name);
+    const char *path = fxb_path_join(load->arena, folder, name);
+    return fxb_load_look_for(load, path) ? path
+                                         : fxb_path_join(load->arena, folder, fxb_path_name(name));
+}
+
 const char *fxb_included_path(struct fxb_load *load, const char *folder, const char *name)
 {
+    if (strncmp(name, "res://", 6) == 0)
+        return project_path(load, folder, name + 6 + strspn(name + 6, "/"));
     const char *path = fxb_path_join(load->arena, folder, strcmp(name, "-") == 0 ? "./-" : name);
     if (!fxb_load_look_for(load, path) && strncmp(name, "common/", 7) == 0)
         return fxb_format(load->arena, FXB_BUILTIN "effects/%s", name);

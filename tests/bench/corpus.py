@@ -17,10 +17,11 @@ from pathlib import Path
 import corpus_wiring
 
 FRAMES, SHOWN_FRAME, FPS = 4, 2, 2
-ENTRY = re.compile(r'\b(main|mainImage|transition)\s*\(|\btechnique\w*\s|TECHNIQUE|"renderpass"')
+ENTRY = re.compile(r'\b(main|mainImage|transition)\s*\(|\btechnique\w*\s|TECHNIQUE|"renderpass"'
+                   r"|shader_type\s+canvas_item")
 OTHER_TAB = re.compile(r"(buf(fer)?[ ._-]*[a-d]|cube[ ._-]*a|common|sound)$", re.IGNORECASE)
 UNSET_IMAGE = re.compile(r'^  (\w+)  image(?!, default ")', re.MULTILINE)
-SUFFIXES = {".frag", ".fs", ".fsh", ".fx", ".glsl", ".hlsl", ".json"}
+SUFFIXES = {".frag", ".fs", ".fsh", ".fx", ".gdshader", ".glsl", ".hlsl", ".json"}
 
 
 @dataclass(frozen=True)

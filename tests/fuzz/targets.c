@@ -2,10 +2,13 @@
 
 #include "asset/flipbook.h"
 #include "asset/image_store.h"
+#include "asset/model/reader/import.h"
+#include "asset/svg_images.h"
 #include "base/file.h"
 #include "base/limits.h"
 #include "doc/document.h"
 #include "image/picture.h"
+#include "image/reader.h"
 #include "output/metadata/metadata.h"
 #include "output/metadata/places.h"
 #include "pipeline/incremental/stamp.h"
@@ -43,18 +46,72 @@ static bool read_sheet(struct fxb_load *load, const char *path, struct fxb_error
     return ok;
 }
 
-/* Any file may lie where an output goes. On the heap, a sanitizer sees a read past its end. */
+/* On the heap, a sanitizer sees a read past the file's end. */
+static struct fxb_bytes heap_copy(struct fxb_load *load, const struct fxb_source *source)
+{
+    char *copy = memcpy(fxb_alloc(source->size, 1), source->bytes, source->size);
+    fxb_arena_defer(load->arena, free, copy);
+    return (struct fxb_bytes){copy, source->size};
+}
+
+/* SVG and video are left to librsvg's and FFmpeg's own fuzzers. */
+static bool read_image(struct fxb_load *load, const char *path, struct fxb_error *err)
+{
+    const struct fxb_source *source;
+    if (!fxb_load_file(load, path, FXB_MAX_TEXT_BYTES, &source, err))
+        return false;
+    struct fxb_image_reader reader = {load->arena, path, .file = heap_copy(load, source)};
+    const struct fxb_image_format *format = fxb_image_format_of(reader.file);
+    if (format == &fxb_svg_format || format == &fxb_video_format)
+        return fxb_reject(err, path, "this is for a module");
+    bool ok = fxb_image_reader_open(&reader, err);
+    const bool is_small = (double)reader.image.width * reader.image.height <= MOST_CUT;
+    for (int i = 0; ok && is_small && i < reader.count && i < MOST_VALIDATED; i++) {
+        struct fxb_image image;
+        if ((ok = fxb_image_reader_read(&reader, i, &image, err)))
+            free((void *)image.pixels);
+    }
+    return ok;
+}
+
+static bool read_model_file(struct fxb_model_import *import, const char *path,
+                            const struct fxb_source **out, struct fxb_error *err)
+{
+    return fxb_load_file(import->load, path, FXB_MAX_TEXT_BYTES, out, err);
+}
+
+/* In this process, where the fuzzer can follow it. assimp gets nothing. */
+static bool read_gltf(struct fxb_load *load, const char *path, struct fxb_error *err)
+{
+    struct fxb_model model = {0};
+    struct fxb_model_import import = {load, read_model_file, .options = {true, true},
+                                      .model = &model};
+    bool is_gltf;
+    return read_model_file(&import, path, &import.source, err) &&
+           (!memmem(import.source->bytes, import.source->size, "draco", 5) ||
+            fxb_reject(err, path, "this is for assimp")) &&
+           fxb_gltf_import(&import, &is_gltf, err) &&
+           (is_gltf || fxb_reject(err, path, "this is for assimp")) &&
+           fxb_model_import(&import, path, err);
+}
+
+static bool read_svg_links(struct fxb_load *load, const char *path, struct fxb_error *err)
+{
+    const struct fxb_source *source;
+    return fxb_load_file(load, path, FXB_MAX_TEXT_BYTES, &source, err) &&
+           fxb_svg_embed_images(load, &source, err);
+}
+
+/* Any file may lie where an output goes. */
 static bool read_owner(struct fxb_load *load, const char *path, struct fxb_error *err)
 {
     const struct fxb_source *source;
     if (!fxb_load_file(load, path, FXB_MAX_TEXT_BYTES, &source, err))
         return false;
-    char *copy = memcpy(fxb_alloc(source->size, 1), source->bytes, source->size);
-    const struct fxb_bytes file = {copy, source->size};
+    const struct fxb_bytes file = heap_copy(load, source);
     int owners = fxb_picture_may_be_ours(file) + fxb_depfile_is_ours(file);
     for (int i = 0; i < FXB_META_COUNT; i++)
         owners += fxb_meta_formats[i]->is_ours(file);
-    free(copy);
     return owners || fxb_reject(err, path, "this file is not ours");
 }
 
@@ -87,6 +144,14 @@ const struct fuzz_target fuzz_targets[] = {
     {"transition", read_document, {"a.glsl"}},
     {"hlsl", read_document, {"a.fx", "b.fxh"}},
     {"sheet", read_sheet, {"a.json", "b.json"}},
+    {"atlas", read_sheet, {"a.atlas"}},
+    {"image", read_image, {"a"}},
+    {"aseprite", read_image, {"a"}},
+    {"svg", read_svg_links, {"a.svg", "b.svg"}},
+    {"gltf", read_gltf, {"a.gltf"}},
+    {"godot", read_document, {"a.gdshader", "b.gdshaderinc"}},
+    {"gamemaker", read_document, {"a.fsh", "a.vsh"}},
+    {"love", read_document, {"a.glsl"}},
     {"owner", read_owner, {"a"}},
     {"palette", read_document, {"a.json", "a.gpl", "a.pal"}},
     {"places", read_places, {"a.txt"}},
@@ -113,7 +178,7 @@ bool fuzz_read(const struct fuzz_target *target, const char *bytes, size_t size,
 {
     write_page();
     for (int i = 0; i < FUZZ_MOST_FILES && target->files[i]; i++) {
-        const char *cut = memchr(bytes, '\f', size);
+        const char *cut = target->files[1] ? memchr(bytes, '\f', size) : NULL;
         const size_t length = cut ? (size_t)(cut - bytes) : size, used = length + (cut != NULL);
         replace_file(target->files[i], bytes, length);
         bytes += used;

@@ -9,7 +9,8 @@ enum { FUZZ_MOST_FILES = 4 };
 struct fuzz_target {
     const char *name; /* of its folders in seeds/ and findings/ */
     bool (*read)(struct fxb_load *load, const char *path, struct fxb_error *err);
-    /* Form feeds cut an input into these. The first is read, and may name the others. */
+    /* Form feeds cut an input into these, if they are several. The first is read, and may name the
+     * others. */
     const char *files[FUZZ_MOST_FILES];
 };
 

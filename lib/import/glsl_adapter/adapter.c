@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+const uint8_t fxb_opaque_black[] = {0, 0, 0, 255}, fxb_opaque_white[] = {255, 255, 255, 255};
+
 static int *mentions_of(struct fxb_glsl_adapter *adapter, const char *word)
 {
     int *count = fxb_map_get(&adapter->mentions, word);
@@ -75,6 +77,13 @@ bool fxb_adapter_open(struct fxb_glsl_adapter *adapter, const char *preamble,
     if (!ok)
         return false;
     adapter->tokens = fxb_scan(adapter->load->arena, text);
+    if (adapter->translate) {
+        if (!adapter->translate(adapter, adapter->tokens, err))
+            return false;
+        fxb_tokens_print(adapter->tokens, &glsl);
+        adapter->tokens =
+            fxb_scan(adapter->load->arena, fxb_buffer_finish(&glsl, adapter->load->arena));
+    }
     index_words(adapter);
     if (index_globals(adapter) > FXB_MAX_UNIFORMS)
         return fxb_reject(err, adapter->effect->files.paths[0],
@@ -127,6 +136,18 @@ void fxb_adapter_supply_mouse(struct fxb_glsl_adapter *adapter, const char *name
     param->unit = "px";
     param->size = size;
     param->def = fxb_adapter_json(adapter, "[%.*s]", 2 * size - 1, "0,0,0,0");
+}
+
+/* Hosts differ on these names, so each stays the user's to set. */
+void fxb_adapter_offer_clock(struct fxb_glsl_adapter *adapter,
+                             const struct fxb_declaration *uniform, const char *names)
+{
+    const char *name = uniform->name->text;
+    if (fxb_token_among(uniform->name, names) && fxb_token_is(uniform->type, "float") &&
+        !uniform->bracket && !uniform->equals && fxb_adapter_uses(adapter, name) &&
+        !fxb_param_find(&adapter->effect->signature, name))
+        fxb_adapter_add_param(adapter, name, &fxb_number_class, "The clock.")->def =
+            fxb_adapter_json(adapter, "t");
 }
 
 static int last_line(const struct fxb_glsl_adapter *adapter)
@@ -193,6 +214,7 @@ struct fxb_pass *fxb_adapter_add_pass(const struct fxb_glsl_adapter *adapter,
                                       struct fxb_adapter_pass pass)
 {
     struct fxb_buffer glsl = {0};
+    const bool flips = !pass.target && !adapter->is_y_down;
     fxb_buffer_printf(
         &glsl,
         "%s\n"
@@ -200,8 +222,7 @@ struct fxb_pass *fxb_adapter_add_pass(const struct fxb_glsl_adapter *adapter,
         "#define FX_ADAPTER_COLOR fx_adapter_color\n"
         "vec4 fx_adapter_coord, fx_adapter_color = vec4(0.0);\n"
         "#define fx_adapter_begin() fx_adapter_coord = vec4(fx_coord.x, %sfx_coord.y, 0.5, 1.0)\n",
-        pass.defines ? pass.defines : "", pass.target ? "" : "-",
-        pass.target ? "" : "fx_resolution.y - ");
+        pass.defines ? pass.defines : "", flips ? "-" : "", flips ? "fx_resolution.y - " : "");
     write_shader(adapter, "vec4 fx_adapter_entry(vec2 fx_adapter_position)",
                  pass.body ? pass.body : "    fx_adapter_main();\n    return FX_ADAPTER_COLOR;",
                  &glsl);
@@ -248,7 +269,7 @@ struct fxb_param *fxb_adapter_add_image(const struct fxb_glsl_adapter *adapter, 
     for (int i = 0; may_be_beneath && i < signature->param_count; i++)
         may_be_beneath &= !signature->params[i].beneath;
     struct fxb_param *param = fxb_adapter_add_param(adapter, name, &fxb_image_class, help);
-    param->flip = true;
+    param->flip = !adapter->is_y_down;
     param->beneath = may_be_beneath;
     return param;
 }

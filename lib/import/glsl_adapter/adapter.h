@@ -19,11 +19,17 @@
  * mistake. */
 enum { FXB_ADAPTER_BRIGHTEST = 64 };
 
+extern const uint8_t fxb_opaque_black[4], fxb_opaque_white[4];
+
 /* Start from {.load = ..., .effect = ...}. */
 struct fxb_glsl_adapter {
     struct fxb_load *load;
     struct fxb_effect *effect;
     bool is_vertex;
+    bool is_y_down; /* the host's coordinates and images start at the top */
+    /* May be NULL. Edits the tokens of a host's own language into GLSL. */
+    bool (*translate)(struct fxb_glsl_adapter *adapter, struct fxb_token *tokens,
+                      struct fxb_error *err);
     bool has_vertex_shader; /* the user's own, which gives this one its varyings */
 
     struct fxb_token *tokens;
@@ -54,6 +60,9 @@ const struct fxb_declaration *fxb_adapter_uniform(const struct fxb_glsl_adapter 
 void fxb_adapter_supply(struct fxb_glsl_adapter *adapter, const char *name, const char *value);
 /* Makes a used mouse uniform a parameter that grows with the density. */
 void fxb_adapter_supply_mouse(struct fxb_glsl_adapter *adapter, const char *name);
+/* Makes a used float of one of these names a parameter that is the time, unless it is set. */
+void fxb_adapter_offer_clock(struct fxb_glsl_adapter *adapter,
+                             const struct fxb_declaration *uniform, const char *names);
 /* Every other uniform becomes a parameter, or the uniform of the parameter or target of its name.
  */
 bool fxb_adapter_rewrite(struct fxb_glsl_adapter *adapter, struct fxb_error *err);

@@ -36,13 +36,7 @@ static void supply(struct fxb_glsl_adapter *adapter, const struct fxb_declaratio
             fxb_adapter_supply(adapter, name, supplies[i].value);
     if (fxb_token_among(uniform->name, "u_mouse iMouse"))
         fxb_adapter_supply_mouse(adapter, name);
-    /* Hosts differ on this name, so it stays the user's to set. */
-    if (fxb_token_is(uniform->name, "time") && fxb_token_is(uniform->type, "float") &&
-        !uniform->equals && fxb_adapter_uses(adapter, name) &&
-        !fxb_param_find(&adapter->effect->signature, name))
-        fxb_adapter_add_param(adapter, name, &fxb_number_class, "The clock.")->def =
-            fxb_adapter_json(adapter, "t");
-
+    fxb_adapter_offer_clock(adapter, uniform, "time");
     const char *image = fxb_arena_copy(arena, name, suffix ? (size_t)(suffix - name) : 0);
     const struct fxb_declaration *sampler = fxb_adapter_uniform(adapter, image);
     if (sampler && fxb_type_is_sampler(sampler->type) &&
@@ -111,6 +105,16 @@ bool fxb_import_plain(struct fxb_load *load, const struct fxb_source *source,
     const bool has_scene =
         fxb_adapter_uses(&adapter, "POSTPROCESSING") && add_buffer(&adapter, "u_scene");
 
+    /* GLSL Sandbox's: the frame before, as its canvas stored it. */
+    struct fxb_target *last_frame =
+        !effect->target_count && fxb_adapter_uses(&adapter, "backbuffer")
+            ? add_buffer(&adapter, "backbuffer")
+            : NULL;
+    if (last_frame) {
+        last_frame->keep = true;
+        last_frame->precision = FXB_PRECISION_BYTE;
+        last_frame->sampling.filter = FXB_FILTER_NEAREST;
+    }
     for (int i = 0; i < adapter.global_count; i++)
         if (adapter.globals[i].storage == FXB_STORAGE_UNIFORM)
             supply(&adapter, &adapter.globals[i]);
@@ -122,7 +126,10 @@ bool fxb_import_plain(struct fxb_load *load, const struct fxb_source *source,
         if (!fxb_adapter_has_room(&adapter, adapter.tokens, err))
             return false;
     }
-    fxb_adapter_add_pass(&adapter, (struct fxb_adapter_pass){
-                                       .defines = has_scene ? "#define POSTPROCESSING" : NULL});
+    if (last_frame)
+        fxb_adapter_add_copy(&adapter, "backbuffer");
+    else
+        fxb_adapter_add_pass(&adapter, (struct fxb_adapter_pass){
+                                           .defines = has_scene ? "#define POSTPROCESSING" : NULL});
     return true;
 }

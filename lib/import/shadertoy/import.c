@@ -172,7 +172,7 @@ static const char *picture_of(struct builder *builder, const struct fxb_glsl_ada
         adapter, name, help, input->shape == FXB_TOY_FLAT && !input->link && !input->file);
     param->flip = flip;
     param->def = input->file;
-    param->is_black = input->is_empty;
+    param->fallback = input->is_empty ? fxb_opaque_black : NULL;
     param->required = input->link && !input->file;
     return name;
 }

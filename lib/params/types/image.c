@@ -38,18 +38,24 @@ void fxb_image_arg_set(struct fxb_arena *arena, struct fxb_arg *arg, const struc
     arg->is_set = true;
 }
 
+static void set_fallback(struct fxb_arena *arena, struct fxb_arg *arg)
+{
+    struct fxb_image *image = FXB_NEW(arena, struct fxb_image, 1);
+    *image = (struct fxb_image){1, 1, arg->param->fallback,
+                                .hash = fxb_hash(arg->param->fallback, 4, 1)};
+    fxb_image_arg_set(arena, arg, image);
+}
+
 static bool complete(const struct fxb_arg_reading *reading, struct fxb_arg *arg,
                      struct fxb_error *err)
 {
-    static const uint8_t texel[] = {0, 0, 0, 255};
-    static const struct fxb_image black = {1, 1, texel, .hash = 1};
     const struct fxb_arg_owner *owner = reading->owner;
     if (arg->is_set)
         return !arg->param->has_companions || fxb_playback_parse(reading, arg, err);
     if (arg->param->beneath && owner->has_beneath)
         arg->reads_beneath = true;
-    else if (arg->param->is_black)
-        fxb_image_arg_set(reading->scope->arena, arg, &black);
+    else if (arg->param->fallback)
+        set_fallback(reading->scope->arena, arg);
     else if (owner->is_imported)
         fxb_load_notice(reading->scope->load, "%s: the image \"%s\" is not set, so it reads white",
                         owner->effect_name, arg->param->name);

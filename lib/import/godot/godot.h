@@ -1,0 +1,29 @@
+/* Godot 4's `canvas_item` shaders. */
+#ifndef FXB_IMPORT_GODOT_GODOT_H
+#define FXB_IMPORT_GODOT_GODOT_H
+
+#include "import/sprite/sprite.h"
+
+/* What follows the colon of a uniform. */
+struct fxb_godot_hints {
+    const char *name;
+    struct fxb_token *first, *end;
+    bool has_default;
+};
+
+struct fxb_godot {
+    struct fxb_sprite_shader sprite; /* first, as its own adapter is */
+    struct fxb_godot_hints *hints;
+    int hint_count;
+    struct fxb_map modes; /* the words of `render_mode` */
+    bool has_fragment;
+    const char *screen; /* the first uniform that holds the screen, or NULL */
+};
+
+/* translate.c: the adapter's `translate`. */
+bool fxb_godot_translate(struct fxb_glsl_adapter *adapter, struct fxb_token *tokens,
+                         struct fxb_error *err);
+/* hints.c: once the uniforms are parameters. */
+void fxb_godot_apply_hints(const struct fxb_godot *godot);
+
+#endif
