@@ -1,7 +1,8 @@
 pkg_check_modules(FXBAKE_DEPS REQUIRED IMPORTED_TARGET
   cglm epoxy freetype2 fribidi harfbuzz lcms2 libcjson libdeflate libexif libisal libjpeg libwebp
-  libwebpdemux libwebpmux libxxhash muparser OpenEXR spng stb zlib)
+  libwebpdemux libwebpmux libxxhash muparser OpenEXR spng stb yaml-0.1 zlib)
 find_package(GIF 5.1 REQUIRED)
+find_library(FXBAKE_ASTCENC NAMES astcenc astcenc-shared astcenc-native-shared REQUIRED)
 
 add_compile_options(${plain_c})
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.c)
@@ -15,7 +16,7 @@ set_source_files_properties(${flow_sources}
 add_library(fxbake_core STATIC ${sources} ${embedded_source})
 target_include_directories(fxbake_core PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(fxbake_core PUBLIC
-  PkgConfig::FXBAKE_DEPS GIF::GIF Threads::Threads ${CMAKE_DL_LIBS} m)
+  PkgConfig::FXBAKE_DEPS GIF::GIF ${FXBAKE_ASTCENC} Threads::Threads ${CMAKE_DL_LIBS} m)
 # A stamp knows the build by its id.
 target_link_options(fxbake_core INTERFACE LINKER:--as-needed,--build-id)
 if(FXBAKE_SANITIZE)

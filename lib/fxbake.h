@@ -46,8 +46,14 @@ enum fxb_plane {
     FXB_PLANE_COUNT
 };
 enum fxb_channel_type { FXB_CHANNEL_UINT8, FXB_CHANNEL_UINT16, FXB_CHANNEL_HALF };
-/* Raw is what a lone shader wrote, with its colour under alpha 0. */
-enum fxb_alpha { FXB_ALPHA_STRAIGHT, FXB_ALPHA_PREMULTIPLIED, FXB_ALPHA_RAW };
+/* Raw is what a lone shader wrote, with its colour under alpha 0. The last is multiplied in linear
+ * light, and then encoded as sRGB. */
+enum fxb_alpha {
+    FXB_ALPHA_STRAIGHT,
+    FXB_ALPHA_PREMULTIPLIED,
+    FXB_ALPHA_RAW,
+    FXB_ALPHA_PREMULTIPLIED_LINEAR
+};
 
 /* A device, and what it has compiled and decoded. It draws on a thread of its own, so any thread
  * may call these, whatever its locale or its current OpenGL context. Calls on one renderer take

@@ -25,6 +25,12 @@ bool fxb_bytes_match(struct fxb_bytes bytes, const char *pattern)
     return true;
 }
 
+bool fxb_file_is_nobodys(struct fxb_bytes file)
+{
+    (void)file;
+    return false;
+}
+
 bool fxb_file_is(const char *path, fxb_recogniser *recognises)
 {
     const struct fxb_bytes file = fxb_file_map(path);

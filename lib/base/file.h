@@ -14,6 +14,8 @@ bool fxb_bytes_hold(struct fxb_bytes bytes, size_t offset, const void *wanted, s
  * the line up to the character that follows it. */
 bool fxb_bytes_match(struct fxb_bytes bytes, const char *pattern);
 
+/* A recogniser that takes no file. */
+bool fxb_file_is_nobodys(struct fxb_bytes file);
 /* False for a file that is missing or empty. */
 bool fxb_file_is(const char *path, fxb_recogniser *recognises);
 /* The absolute path, free of links and dots, that a folder has or will have once it is made.

@@ -3,7 +3,8 @@
 #define FXB_BASE_LIMITS_H
 
 enum {
-    FXB_MAX_TEXT_BYTES = 8 << 20, /* a document, manifest or shader with its includes */
+    FXB_MAX_TEXT_BYTES = 8 << 20,   /* a document, manifest or shader with its includes */
+    FXB_MAX_UNITY_BYTES = 32 << 20, /* a .meta or .anim file that is updated */
     FXB_MAX_ASSET_BYTES = 1 << 30,
     FXB_MAX_LOAD_BYTES = 512 << 20, /* a document once read, with all its clips but no assets */
     FXB_MAX_NESTING = 64,

@@ -206,17 +206,22 @@ void fxb_buffer_text(struct fxb_buffer *buffer, const char *text)
     fxb_buffer_add(buffer, text, strlen(text));
 }
 
-void fxb_buffer_printf(struct fxb_buffer *buffer, const char *format, ...)
+void fxb_buffer_vprintf(struct fxb_buffer *buffer, const char *format, va_list args)
 {
     char start[SHORT_TEXT];
     size_t length;
-    va_list args;
-    va_start(args, format);
     char *text = print_list(start, &length, format, args);
-    va_end(args);
     fxb_buffer_text(buffer, text);
     if (text != start)
         free(text);
+}
+
+void fxb_buffer_printf(struct fxb_buffer *buffer, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    fxb_buffer_vprintf(buffer, format, args);
+    va_end(args);
 }
 
 char *fxb_buffer_finish(struct fxb_buffer *buffer, struct fxb_arena *arena)

@@ -58,6 +58,8 @@ FXB_NEVER_NULL void *fxb_buffer_resize(struct fxb_buffer *buffer, size_t size);
 void fxb_buffer_add(struct fxb_buffer *buffer, const void *bytes, size_t size);
 void fxb_buffer_text(struct fxb_buffer *buffer, const char *text);
 FXB_PRINTF(2, 3) void fxb_buffer_printf(struct fxb_buffer *buffer, const char *format, ...);
+FXB_PRINTF(2, 0)
+void fxb_buffer_vprintf(struct fxb_buffer *buffer, const char *format, va_list args);
 /* Hands the bytes to the arena and empties the buffer. */
 FXB_NEVER_NULL char *fxb_buffer_finish(struct fxb_buffer *buffer, struct fxb_arena *arena);
 void fxb_buffer_free(struct fxb_buffer *buffer);

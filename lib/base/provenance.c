@@ -1,5 +1,5 @@
 /* As text, a record is fxbake:SOURCE:FIRST:COUNT:HASH:A, with eight hexadecimal digits for each
- * number, and for A "s" (straight alpha) or "p" (premultiplied). */
+ * number, and for A "s" (straight alpha), "p" (premultiplied) or "l" (that, in linear light). */
 #include "base/provenance.h"
 
 #include "base/hash.h"
@@ -19,6 +19,8 @@ enum {
     REACH = 1024, /* from each end; a tool that keeps the record may put its own notes after it */
 };
 
+static const char alpha_letters[] = "spsl"; /* by enum fxb_alpha */
+
 uint32_t fxb_source_id(const char *animation, const char *role)
 {
     const uint32_t id = (uint32_t)fxb_hash_text(animation, fxb_hash_text(role, 0));
@@ -29,7 +31,7 @@ static void print(const struct fxb_provenance *record, char text[FXB_PROVENANCE_
 {
     snprintf(text, FXB_PROVENANCE_SIZE + 1,
              TAG "%08" PRIx32 ":%08" PRIx32 ":%08" PRIx32 ":%08" PRIx32 ":%c", record->source,
-             record->first, record->count, record->hash, record->is_premultiplied ? 'p' : 's');
+             record->first, record->count, record->hash, alpha_letters[record->alpha]);
 }
 
 static bool parse(const char *at, struct fxb_provenance *out)
@@ -39,7 +41,8 @@ static bool parse(const char *at, struct fxb_provenance *out)
     uint32_t *const numbers[] = {&out->source, &out->first, &out->count, &out->hash};
     for (size_t i = 0; i < FXB_COUNT(numbers); i++)
         *numbers[i] = (uint32_t)strtoul(text + TAG_SIZE + i * NUMBER_SIZE, NULL, 16);
-    out->is_premultiplied = text[FXB_PROVENANCE_SIZE - 1] == 'p';
+    out->alpha = (enum fxb_alpha)(strcspn(alpha_letters, text + FXB_PROVENANCE_SIZE - 1) %
+                                  strlen(alpha_letters));
     print(out, text);
     return memcmp(text, at, FXB_PROVENANCE_SIZE) == 0;
 }

@@ -4,6 +4,7 @@
 #define FXB_BASE_PROVENANCE_H
 
 #include "base/file.h"
+#include "fxbake.h"
 
 #include <stdint.h>
 
@@ -21,8 +22,8 @@ struct fxb_provenance {
         uint32_t count;  /* of a sequence: its frames */
         uint32_t inputs; /* of a file that output/lossy.h names */
     };
-    uint32_t hash; /* of the rest of the file */
-    bool is_premultiplied;
+    uint32_t hash;        /* of the rest of the file */
+    enum fxb_alpha alpha; /* raw is recorded as straight */
 };
 
 /* `role` tells apart the files that one animation has beside each other. Never 0. */

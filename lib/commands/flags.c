@@ -34,9 +34,10 @@ struct own_flag {
 
 static const struct own_flag own_flags[] = {
     {{LIST(output), .applies = LOADS | PACK,
-      .doc = "Write a sequence (dir/, f_%04d.png), a sheet (.png, .webp, .tga, .dds), a video "
-             "(.mp4, .webm, .mov, .gif, .apng) or raw RGBA (-). May be repeated; {name}, {clip} "
-             "and {dir} expand."},
+      .doc =
+          "Write a sequence (dir/, f_%04d.png), a sheet (.png, .webp, .tga, .dds, .ktx), a video "
+          "(.mp4, .webm, .mov, .ogv, .gif, .apng) or raw RGBA (-). May be repeated; {name}, {clip} "
+          "and {dir} expand."},
      .letter = 'o',
      .value = "PATH",
      .is_list = true},

@@ -244,7 +244,7 @@ static bool check_pixels(const struct fxb_pixels *pixels, const struct fxb_docum
                          struct fxb_error *err)
 {
     if ((unsigned)pixels->plane >= FXB_PLANE_COUNT || (unsigned)pixels->type > FXB_CHANNEL_HALF ||
-        (unsigned)pixels->alpha > FXB_ALPHA_RAW)
+        (unsigned)pixels->alpha > FXB_ALPHA_PREMULTIPLIED_LINEAR)
         return fxb_reject(err, NULL, "there is no such plane, channel type or kind of alpha");
     const char *name = fxb_planes[pixels->plane].name;
     if (!fxb_plane_is_in(pixels->plane, info->planes))

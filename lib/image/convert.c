@@ -40,6 +40,15 @@ static float convert_light(float light, float alpha, double (*curve)(double))
                    (light > alpha ? curve(light) - curve(covered) : 0));
 }
 
+static const struct fxb_pixel_form linear_light = {.alpha = FXB_ALPHA_PREMULTIPLIED,
+                                                   .is_linear = true};
+
+static void apply_curve(float *pixel, double (*curve)(double))
+{
+    for (int c = 0; c < 3; c++)
+        pixel[c] = (float)curve(MIN(MAX(pixel[c], 0), 1));
+}
+
 static void convert_pixel(float *pixel, struct fxb_pixel_form from, struct fxb_pixel_form to)
 {
     const bool is_data = to.alpha == FXB_ALPHA_RAW;
@@ -68,7 +77,9 @@ uint8_t *fxb_image_convert(const struct fxb_image *image, struct fxb_pixel_form 
         fxb_picture_of(image->pixels, image->width, image->height, from.type);
     struct fxb_picture result = fxb_picture_of(NULL, image->width, image->height, to.type);
     uint8_t *pixels = fxb_realloc(NULL, fxb_picture_bytes(&result), 1);
-    if (from.type == FXB_CHANNEL_UINT8 && to.type == FXB_CHANNEL_UINT8) {
+    const bool decodes = from.alpha == FXB_ALPHA_PREMULTIPLIED_LINEAR,
+               encodes = to.alpha == FXB_ALPHA_PREMULTIPLIED_LINEAR;
+    if (from.type == FXB_CHANNEL_UINT8 && to.type == FXB_CHANNEL_UINT8 && !decodes && !encodes) {
         (from.alpha == FXB_ALPHA_STRAIGHT ? premultiply : straighten)(image->pixels, pixels,
                                                                       fxb_picture_bytes(&result));
         return pixels;
@@ -77,8 +88,13 @@ uint8_t *fxb_image_convert(const struct fxb_image *image, struct fxb_pixel_form 
     float *row = fxb_alloc(size, sizeof *row);
     for (int y = 0; y < image->height; y++) {
         fxb_channels_load(from.type, fxb_picture_at(&source, 0, y), row, size);
-        for (size_t at = 0; at < size; at += 4)
-            convert_pixel(row + at, from, to);
+        for (size_t at = 0; at < size; at += 4) {
+            if (decodes)
+                apply_curve(row + at, fxb_srgb_to_linear);
+            convert_pixel(row + at, decodes ? linear_light : from, encodes ? linear_light : to);
+            if (encodes)
+                apply_curve(row + at, fxb_linear_to_srgb);
+        }
         fxb_channels_store(to.type, row, pixels + (size_t)y * result.stride, size);
     }
     free(row);

@@ -2,9 +2,9 @@
 
 #include "base/integer.h"
 #include "image/block.h"
+#include "image/mipmaps.h"
 #include "image/reader.h"
 
-#include <stb_image_resize.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -19,7 +19,7 @@ enum { HAS_BASICS = 0x1007, HAS_PITCH = 0x8, HAS_LEVELS = 0x20000, HAS_LINEAR_SI
 enum { IS_TEXTURE = 0x1000, IS_MIPMAPPED = 0x400008 };
 enum { WITH_ALPHA_MASK = 0x1, BY_FOUR_CC = 0x4, BY_RGB_MASKS = 0x40, BY_LUMINANCE_MASK = 0x20000 };
 
-enum { BAND_HEIGHT = 64, MOST_LEVELS = 32 };
+enum { MOST_LEVELS = 32 };
 
 /* A unit is a block, or a pixel. */
 static const struct format {
@@ -69,11 +69,6 @@ static const uint8_t *pixel_at(const struct fxb_picture *picture, int x, int y)
     return fxb_picture_at(picture, x, y);
 }
 
-static bool alpha_is_coverage(const struct fxb_picture_options *options)
-{
-    return !options->is_data && options->channels != 1 && options->channels != 3;
-}
-
 /* Of colour, BT.709 luma over black. The weights add up to 256, so grey stays exact. */
 static uint8_t grey_of(const uint8_t *pixel, const struct fxb_picture_options *options)
 {
@@ -81,7 +76,7 @@ static uint8_t grey_of(const uint8_t *pixel, const struct fxb_picture_options *o
         return pixel[0];
     const int luma = 54 * pixel[0] + 183 * pixel[1] + 19 * pixel[2];
     const int alpha =
-        options->alpha == FXB_ALPHA_STRAIGHT && alpha_is_coverage(options) ? pixel[3] : 255;
+        options->alpha == FXB_ALPHA_STRAIGHT && fxb_alpha_is_coverage(options) ? pixel[3] : 255;
     return (uint8_t)((luma * alpha + 128 * 255) / (256 * 255));
 }
 
@@ -94,7 +89,7 @@ static void gather_block(const struct level *level, int x, int y, struct fxb_blo
     for (int i = 0; kind == FXB_DDS_BC4 && i < FXB_BLOCK_PIXELS; i++)
         block->pixels[i][0] = grey_of(block->pixels[i], level->options);
     /* BC1 would turn black what is clear. */
-    if (kind == FXB_DDS_BC1 && !alpha_is_coverage(level->options))
+    if (kind == FXB_DDS_BC1 && !fxb_alpha_is_coverage(level->options))
         for (int i = 0; i < FXB_BLOCK_PIXELS; i++)
             block->pixels[i][3] = 255;
 }
@@ -125,42 +120,6 @@ static void encode_row(void *context, int row)
     }
 }
 
-struct halving {
-    struct fxb_picture from, to;
-    bool weighs_by_alpha;
-    int band_height; /* in `to` */
-};
-
-/* Straight colour is weighted by alpha, so that clear pixels do not darken the smaller levels. */
-static void halve_band(void *context, int index)
-{
-    const struct halving *halving = context;
-    const struct fxb_picture *from = &halving->from, *to = &halving->to;
-    const int top = index * halving->band_height;
-    const int height = MIN(halving->band_height, to->height - top);
-    const int flags = halving->weighs_by_alpha ? 0 : STBIR_FLAG_ALPHA_PREMULTIPLIED;
-    if (!stbir_resize_uint8_generic(pixel_at(from, 0, 2 * top), from->width,
-                                    height == to->height ? from->height : 2 * height,
-                                    (int)from->stride, (uint8_t *)pixel_at(to, 0, top), to->width,
-                                    height, 0, 4, 3, flags, STBIR_EDGE_CLAMP, STBIR_FILTER_BOX,
-                                    STBIR_COLORSPACE_LINEAR, NULL))
-        fxb_fatal("out of memory");
-}
-
-static struct fxb_picture halve(const struct fxb_picture *from, bool weighs_by_alpha,
-                                struct fxb_pool *pool)
-{
-    const int width = MAX(from->width / 2, 1), height = MAX(from->height / 2, 1);
-    struct halving halving = {
-        *from,
-        {fxb_alloc((size_t)width * (size_t)height, 4), width, height, .stride = 4 * (size_t)width},
-        weighs_by_alpha,
-        from->height % 2 ? height : BAND_HEIGHT, /* at an odd height, bands would share rows */
-    };
-    fxb_pool_for(pool, fxb_divide_up(height, halving.band_height), halve_band, &halving);
-    return halving.to;
-}
-
 static void add_header(const struct format *format, int width, int height, int levels,
                        struct fxb_buffer *file)
 {
@@ -185,37 +144,23 @@ static void add_header(const struct format *format, int width, int height, int l
     fxb_buffer_add(file, words, sizeof words);
 }
 
-/* Down to one pixel. */
-static int all_levels(int64_t width, int64_t height)
-{
-    int levels = 1;
-    while ((width | height) >> levels)
-        levels++;
-    return levels;
-}
-
 void fxb_dds_encode(const struct fxb_picture *picture, const struct fxb_picture_options *options,
                     struct fxb_pool *pool, struct fxb_buffer *file)
 {
     const struct format *format = &formats[options->dds_format];
-    const int levels = options->mipmaps ? all_levels(picture->width, picture->height) : 1;
+    const int levels = options->mipmaps ? fxb_mipmap_levels(picture->width, picture->height) : 1;
     add_header(format, picture->width, picture->height, levels, file);
 
-    const bool weighs_by_alpha = options->alpha == FXB_ALPHA_STRAIGHT && alpha_is_coverage(options);
     struct level level = {*picture, options, NULL};
-    void *smaller = NULL;
     for (int i = 0; i < levels; i++) {
-        if (i > 0) {
-            level.picture = halve(&level.picture, weighs_by_alpha, pool);
-            free(smaller);
-            smaller = (void *)level.picture.pixels;
-        }
+        if (i > 0)
+            fxb_mipmap_halve(&level.picture, picture, options, pool);
         const size_t start = file->size;
         const size_t size = level_bytes(format, level.picture.width, level.picture.height);
         level.bytes = (uint8_t *)fxb_buffer_resize(file, start + size) + start;
         fxb_pool_for(pool, units_across(format, level.picture.height), encode_row, &level);
     }
-    free(smaller);
+    fxb_mipmap_free(&level.picture, picture);
 }
 
 /* How a file's pixels are stored: as one kind of block, or with a byte for each channel. */
@@ -295,11 +240,7 @@ void fxb_dds_describe(struct fxb_bytes file, struct fxb_buffer *text)
         if (memcmp(words + FORMAT, formats[i].words, sizeof formats[i].words) == 0)
             name = fxb_dds_format_names[i];
     fxb_buffer_printf(text, "%s DDS", name);
-    const int levels = fxb_dds_levels(file);
-    if (levels > 1 && levels == all_levels(words[WIDTH], words[HEIGHT]))
-        fxb_buffer_text(text, " with mipmaps");
-    else if (levels > 1)
-        fxb_buffer_printf(text, " with %d levels", levels);
+    fxb_mipmap_describe(fxb_dds_levels(file), words[WIDTH], words[HEIGHT], text);
 }
 
 static bool is_dds(struct fxb_bytes file)

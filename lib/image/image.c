@@ -1,7 +1,6 @@
 #include "image/image.h"
 
 #include "base/limits.h"
-#include "base/provenance.h"
 #include "base/simd.h"
 #include "image/channels.h"
 
@@ -21,12 +20,6 @@ bool fxb_image_check_size(const char *name, uint32_t width, uint32_t height, str
         return fxb_reject(err, name, "the image is %ux%u, over the limit of %d pixels a side",
                           width, height, FXB_MAX_SIDE);
     return true;
-}
-
-bool fxb_image_says_premultiplied(const void *bytes, size_t size)
-{
-    struct fxb_provenance record;
-    return fxb_provenance_find((struct fxb_bytes){bytes, size}, &record) && record.is_premultiplied;
 }
 
 void fxb_image_turn_upright(struct fxb_image *image, int orientation)

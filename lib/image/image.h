@@ -18,8 +18,6 @@ struct fxb_image {
 };
 
 size_t fxb_image_bytes(const struct fxb_image *image);
-/* Only our own files can. */
-bool fxb_image_says_premultiplied(const void *bytes, size_t size);
 /* Refuses a size that a file claims, if it is empty or over the limit. */
 bool fxb_image_check_size(const char *name, uint32_t width, uint32_t height, struct fxb_error *err);
 /* Whether any pixel is clear, and whether any is partly so. */

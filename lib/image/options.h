@@ -20,9 +20,16 @@ struct fxb_picture_options {
     enum fxb_alpha alpha;
     enum fxb_compression compression;
     enum fxb_dds_format dds_format;
+    int astc_block; /* its side */
+    int colors;     /* in a PNG's palette; 0 for none */
     bool mipmaps;
     int channels; /* that matter: 1 for red as grey, 3 for RGB, and 0 or 4 for all */
     bool is_data; /* alpha is a channel like the others */
 };
+
+static inline bool fxb_alpha_is_premultiplied(enum fxb_alpha alpha)
+{
+    return alpha == FXB_ALPHA_PREMULTIPLIED || alpha == FXB_ALPHA_PREMULTIPLIED_LINEAR;
+}
 
 #endif

@@ -38,7 +38,7 @@ static inline size_t fxb_picture_bytes(const struct fxb_picture *picture)
 struct fxb_picture fxb_picture_resize(const struct fxb_picture *picture, int width, int height);
 
 /* Replaces `file` with the picture in the format that the path names: PNG (8 or 16 bits),
- * WebP, TGA or DDS (8 bits), or EXR (half floats).
+ * WebP, TGA, DDS or KTX (8 bits), or EXR (half floats).
  * A large picture is shared among the pool, and its bytes do not depend on the pool's size. NULL is
  * for one picture of many that keep the threads busy, and costs the least work in all. */
 bool fxb_picture_encode(const struct fxb_picture *picture,
@@ -60,7 +60,7 @@ bool fxb_picture_may_be_ours(struct fxb_bytes file);
 /* Reads any image file, which is no input of a document. The caller frees the pixels with free().
  */
 bool fxb_picture_read(const char *path, struct fxb_image *out, struct fxb_error *err);
-/* The same, from memory. Only a DDS file has levels other than 0. */
+/* The same, from memory. Only DDS and KTX files have levels other than 0. */
 bool fxb_picture_decode(const char *name, struct fxb_bytes file, int level, struct fxb_image *out,
                         struct fxb_error *err);
 int fxb_picture_levels(struct fxb_bytes file);

@@ -2,6 +2,7 @@
 #include "image/picture.h"
 
 #include "image/exr.h"
+#include "image/ktx.h"
 #include "image/png.h"
 
 #include <string.h>
@@ -47,12 +48,14 @@ void fxb_picture_add_provenance(struct fxb_buffer *file, struct fxb_provenance r
         fxb_provenance_write(record, file, make_room_in_webp(file));
     else if (fxb_bytes_match(bytes, "DDS "))
         fxb_provenance_write(record, file, DDS_RESERVED);
+    else if (fxb_bytes_match(bytes, FXB_KTX_MAGIC))
+        fxb_provenance_write(record, file, FXB_KTX_RECORD);
     else if (fxb_bytes_match(bytes, FXB_EXR_MAGIC))
         fxb_provenance_write(record, file, fxb_exr_blank_record(bytes));
     else if (!fxb_bytes_match(bytes, "\x89PNG"))
         fxb_provenance_write(record, file, make_room_in_tga(file));
     /* Without any of these, its Software chunk says all. */
-    else if (record.source || record.inputs || record.is_premultiplied)
+    else if (record.source || record.inputs || record.alpha)
         fxb_png_add_provenance(file, record);
 }
 

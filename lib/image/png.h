@@ -51,6 +51,14 @@ void fxb_png_add_direct(const struct fxb_picture *picture, int colours, bool has
 /* The same for 8 bits, in the narrowest pixel format that loses nothing. */
 void fxb_png_add_smallest(const struct fxb_picture *picture, struct fxb_pool *pool,
                           struct fxb_buffer *file);
+/* The same, with a palette. It does nothing, and says so, if there are more colours than `most`. */
+bool fxb_png_add_indexed(const struct fxb_picture *picture, int most,
+                         enum fxb_compression compression, struct fxb_pool *pool,
+                         struct fxb_buffer *file);
+/* Appends a whole file of at most the options' `colors`. */
+void fxb_png_encode_palette(const struct fxb_picture *picture,
+                            const struct fxb_picture_options *options, struct fxb_pool *pool,
+                            struct fxb_buffer *file);
 /* Puts a text chunk with the record before the IEND of a whole file. */
 void fxb_png_add_provenance(struct fxb_buffer *file, struct fxb_provenance record);
 /* Whether the file has our chunk after IHDR, where an editor does not leave it. */

@@ -75,7 +75,7 @@ static void scan_picture(const struct fxb_picture *picture, struct scan *scan)
 
 static void add_palette(const struct palette *palette, struct fxb_buffer *file)
 {
-    uint8_t colours[MAX_COLOURS][3], alphas[MAX_COLOURS];
+    uint8_t colours[MAX_COLOURS][3] = {{0}}, alphas[MAX_COLOURS];
     size_t translucent = 0;
     for (int i = 0; i < palette->count; i++) {
         memcpy(colours[i], palette->colours[i], 3);
@@ -89,7 +89,8 @@ static void add_palette(const struct palette *palette, struct fxb_buffer *file)
 
 /* Appends all but IEND. */
 static void add_indexed(const struct fxb_picture *picture, struct palette *palette,
-                        struct fxb_pool *pool, struct fxb_buffer *file)
+                        enum fxb_compression compression, struct fxb_pool *pool,
+                        struct fxb_buffer *file)
 {
     int depth = 1;
     while (1 << depth < palette->count)
@@ -105,8 +106,19 @@ static void add_indexed(const struct fxb_picture *picture, struct palette *palet
     }
     fxb_png_add_header(file, picture->width, picture->height, depth, FXB_PNG_PALETTE);
     add_palette(palette, file);
-    fxb_png_add_rows(&rows, FXB_COMPRESSION_SMALL, pool, file);
+    fxb_png_add_rows(&rows, compression, pool, file);
     free(indices);
+}
+
+bool fxb_png_add_indexed(const struct fxb_picture *picture, int most,
+                         enum fxb_compression compression, struct fxb_pool *pool,
+                         struct fxb_buffer *file)
+{
+    struct scan scan;
+    scan_picture(picture, &scan);
+    if (scan.palette.count <= most)
+        add_indexed(picture, &scan.palette, compression, pool, file);
+    return scan.palette.count <= most;
 }
 
 void fxb_png_add_smallest(const struct fxb_picture *picture, struct fxb_pool *pool,
@@ -116,7 +128,7 @@ void fxb_png_add_smallest(const struct fxb_picture *picture, struct fxb_pool *po
     scan_picture(picture, &scan);
     struct fxb_buffer indexed = {0};
     if (scan.palette.count <= MAX_COLOURS)
-        add_indexed(picture, &scan.palette, pool, &indexed);
+        add_indexed(picture, &scan.palette, FXB_COMPRESSION_SMALL, pool, &indexed);
     const size_t start = file->size;
     const int colours = scan.is_grey ? 1 : 3;
     /* A quick setting shows whether this form has a chance: the hard one seldom saves a third. */

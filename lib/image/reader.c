@@ -1,17 +1,17 @@
 #include "image/reader.h"
 
 #include "base/limits.h"
+#include "base/provenance.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 /* TGA has no signature, so it comes last. */
 static const struct fxb_image_format *const formats[] = {
-    &fxb_apng_format,     &fxb_png_format,           &fxb_jpeg_format,
-    &fxb_gif_format,      &fxb_animated_webp_format, &fxb_webp_format,
-    &fxb_bmp_format,      &fxb_dds_format,           &fxb_exr_format,
-    &fxb_aseprite_format, &fxb_video_format,         &fxb_svg_format,
-    &fxb_tga_format};
+    &fxb_apng_format,          &fxb_png_format,  &fxb_jpeg_format,     &fxb_gif_format,
+    &fxb_animated_webp_format, &fxb_webp_format, &fxb_bmp_format,      &fxb_dds_format,
+    &fxb_ktx_format,           &fxb_exr_format,  &fxb_aseprite_format, &fxb_video_format,
+    &fxb_svg_format,           &fxb_tga_format};
 
 const struct fxb_image_format *fxb_image_format_of(struct fxb_bytes file)
 {
@@ -76,8 +76,13 @@ bool fxb_image_reader_open(struct fxb_image_reader *reader, struct fxb_error *er
     if (!reader->format->open(reader, err))
         return false;
     reader->count += !reader->count;
-    reader->image.is_premultiplied |=
-        fxb_image_says_premultiplied(reader->file.data, reader->file.size);
+    struct fxb_provenance record;
+    fxb_provenance_find(reader->file, &record);
+    reader->image.is_premultiplied |= record.alpha != FXB_ALPHA_STRAIGHT;
+    reader->stored = (struct fxb_pixel_form){reader->image.type, .alpha = record.alpha};
+    if (record.alpha == FXB_ALPHA_PREMULTIPLIED_LINEAR && !reader->keeps_form &&
+        reader->orientation <= 1)
+        reader->image.type = FXB_CHANNEL_HALF;
     fxb_image_turn_upright(&reader->image, reader->orientation);
     return true;
 }
@@ -102,7 +107,12 @@ bool fxb_image_reader_read(struct fxb_image_reader *reader, int index, struct fx
                            struct fxb_error *err)
 {
     uint8_t *pixels = NULL;
-    if (!(reader->format->read ? reader->format->read : advance_to)(reader, index, &pixels, err)) {
+    const enum fxb_channel_type type = reader->image.type;
+    reader->image.type = reader->stored.type;
+    const bool ok =
+        (reader->format->read ? reader->format->read : advance_to)(reader, index, &pixels, err);
+    reader->image.type = type;
+    if (!ok) {
         free(pixels);
         return false;
     }
@@ -110,6 +120,11 @@ bool fxb_image_reader_read(struct fxb_image_reader *reader, int index, struct fx
     *out = reader->image;
     fxb_image_turn_upright(out, reader->orientation);
     out->pixels = pixels;
+    if (out->type != reader->stored.type) {
+        out->pixels = fxb_image_convert(
+            out, reader->stored, (struct fxb_pixel_form){out->type, FXB_ALPHA_PREMULTIPLIED, true});
+        free(pixels);
+    }
     fxb_image_turn_upright(out, reader->orientation);
     if (reader->profile.size) {
         const size_t size = fxb_image_bytes(out);
@@ -121,22 +136,28 @@ bool fxb_image_reader_read(struct fxb_image_reader *reader, int index, struct fx
     return true;
 }
 
+bool fxb_image_read_once(struct fxb_image_reader reader, bool has_pixels, struct fxb_image *out,
+                         struct fxb_error *err)
+{
+    reader.arena = fxb_arena_create();
+    const bool ok = fxb_image_reader_open(&reader, err) &&
+                    (!has_pixels || fxb_image_reader_read(&reader, 0, out, err));
+    if (!has_pixels)
+        *out = reader.image;
+    fxb_arena_free(reader.arena);
+    return ok;
+}
+
 bool fxb_image_decode(const char *name, struct fxb_bytes file, struct fxb_image *out,
                       struct fxb_error *err)
 {
-    struct fxb_image_reader reader = {fxb_arena_create(), name, file, .layer = NULL};
-    const bool ok =
-        fxb_image_reader_open(&reader, err) && fxb_image_reader_read(&reader, 0, out, err);
-    fxb_arena_free(reader.arena);
-    return ok;
+    return fxb_image_read_once((struct fxb_image_reader){.name = name, .file = file}, true, out,
+                               err);
 }
 
 bool fxb_image_measure(const char *name, struct fxb_bytes file, struct fxb_image *out,
                        struct fxb_error *err)
 {
-    struct fxb_image_reader reader = {fxb_arena_create(), name, file, .layer = NULL};
-    const bool ok = fxb_image_reader_open(&reader, err);
-    *out = reader.image;
-    fxb_arena_free(reader.arena);
-    return ok;
+    return fxb_image_read_once((struct fxb_image_reader){.name = name, .file = file}, false, out,
+                               err);
 }

@@ -3,7 +3,7 @@
 #ifndef FXB_IMAGE_READER_H
 #define FXB_IMAGE_READER_H
 
-#include "image/image.h"
+#include "image/convert.h"
 
 /* A named run of frames, as Aseprite has them. */
 struct fxb_tag {
@@ -19,6 +19,7 @@ struct fxb_image_reader {
     const char *name;        /* for errors */
     struct fxb_bytes file;
     const char *layer; /* NULL, or the one layer or group of the file to show */
+    bool keeps_form;   /* otherwise one of our premultiplied-linear files gives halves */
 
     const struct fxb_image_format *format;
     struct fxb_image image; /* of each frame, without its pixels */
@@ -34,6 +35,7 @@ struct fxb_image_reader {
     /* The format's own. */
     struct fxb_bytes profile;
     int orientation;
+    struct fxb_pixel_form stored;
     void *state;
     int next; /* of frames that build on each other */
 };
@@ -53,7 +55,8 @@ struct fxb_image_format {
 
 extern const struct fxb_image_format fxb_png_format, fxb_apng_format, fxb_jpeg_format,
     fxb_gif_format, fxb_webp_format, fxb_animated_webp_format, fxb_bmp_format, fxb_tga_format,
-    fxb_dds_format, fxb_exr_format, fxb_aseprite_format, fxb_svg_format, fxb_video_format;
+    fxb_dds_format, fxb_ktx_format, fxb_exr_format, fxb_aseprite_format, fxb_svg_format,
+    fxb_video_format;
 
 /* NULL if the bytes are of no format that it reads. */
 const struct fxb_image_format *fxb_image_format_of(struct fxb_bytes file);
@@ -66,6 +69,9 @@ bool fxb_image_decode(const char *name, struct fxb_bytes file, struct fxb_image 
                       struct fxb_error *err);
 bool fxb_image_measure(const char *name, struct fxb_bytes file, struct fxb_image *out,
                        struct fxb_error *err);
+/* Either of those, for a reader that needs no arena. */
+bool fxb_image_read_once(struct fxb_image_reader reader, bool has_pixels, struct fxb_image *out,
+                         struct fxb_error *err);
 
 /* For formats. `is_whole` says whether the file can hold that many pixels, so that a small file
  * cannot ask for a gigabyte. */

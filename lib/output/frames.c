@@ -1,5 +1,6 @@
 /* The sinks that write each frame as it is: a sequence, a still and raw bytes. */
 #include "base/file.h"
+#include "base/integer.h"
 #include "base/path.h"
 #include "image/picture.h"
 #include "output/leftover.h"
@@ -133,6 +134,12 @@ static bool open_files(struct fxb_sink *sink, struct fxb_error *err)
 {
     struct sequence *sequences = sink->state =
         FXB_NEW(sink->load->arena, struct sequence, FXB_PLANE_COUNT);
+    const int block = fxb_output_block(&sink->output), width = sink->clips->width,
+              height = sink->clips->height;
+    if (width % block || height % block)
+        fxb_load_notice(sink->load, "%s: padded from %dx%d to %dx%d, which are whole blocks",
+                        sink->output.path, width, height, fxb_round_up(width, block),
+                        fxb_round_up(height, block));
     for (enum fxb_plane plane = 0; plane < FXB_PLANE_COUNT; plane++) {
         sequences[plane] = plan_sequence(sink, plane);
         if (fxb_plane_is_in(plane, sink->output.maps) &&

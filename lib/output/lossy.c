@@ -6,6 +6,7 @@
 bool fxb_output_is_lossy(const struct fxb_output *output)
 {
     return output->kind == FXB_OUTPUT_VIDEO || fxb_path_ends_with(output->path, ".gif") ||
+           output->colors || fxb_path_ends_with(output->path, ".ktx") ||
            (fxb_path_ends_with(output->path, ".dds") && output->dds_format != FXB_DDS_RGBA);
 }
 
@@ -45,7 +46,7 @@ struct fxb_provenance fxb_lossy_picture_record(const struct fxb_sink *sink,
         output->normal_green,
         output->has_motion_scale ? output->motion_scale : 0,
         output->alpha == FXB_ALPHA_RAW};
-    uint64_t options = fxb_hash(keys, sizeof keys, 0);
+    uint64_t options = fxb_hash(keys, sizeof keys, (uint64_t)output->colors);
     for (int i = 0; i < output->source_count; i++)
         options = fxb_hash_text(output->sources[i].name, options);
     return with_hashes(sink, options, record);

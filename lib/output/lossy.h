@@ -7,7 +7,7 @@
 #include "base/provenance.h"
 #include "output/sink.h"
 
-/* A video, a GIF, or a DDS file in any format but rgba. */
+/* A video, a GIF, a palette PNG, a KTX file, or a DDS file in any format but rgba. */
 bool fxb_output_is_lossy(const struct fxb_output *output);
 /* The record of one of the sink's pictures, with the hashes if it needs them. */
 struct fxb_provenance fxb_lossy_picture_record(const struct fxb_sink *sink,

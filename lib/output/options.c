@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "base/path.h"
+#include "image/block.h"
 #include "output/maps/channels.h"
 
 #include <stdlib.h>
@@ -13,16 +14,19 @@ enum {
     ALL = IMAGES | FXB_OUTPUT_VIDEO | FXB_OUTPUT_ANIMATION,
 };
 
-static const char *const alphas[] = {"straight", "premultiplied", "raw", NULL};
-/* Until it is resolved, `bits` is an index into these. */
+const char *const fxb_alpha_names[] = {"straight", "premultiplied", "raw", "premultiplied-linear",
+                                       NULL};
+/* Until they are resolved, `bits` and `astc_block` are indices into these. */
 static const char *const depths[] = {"8", "16", NULL};
+static const char *const astc_blocks[] = {"4x4", "5x5", "6x6", "8x8", "10x10", "12x12", NULL};
 static const char *const greens[] = {"up", "down", NULL};
 static const char *const compressions[] = {"fast", "balanced", "small", NULL};
 static const char *const spacings[] = {"even", "motion", NULL};
 static const char *const layouts[] = {"grid", "packed", NULL};
 static const char *const normal_maps[] = {"false", "true", "alpha", "luminance", NULL};
-static const char *const metas[] = {"json",     "phaser", "aseprite", "godot", "libgdx",
-                                    "starling", "css",    "c",        NULL};
+static const char *const metas[] = {"json",     "phaser", "aseprite",  "godot", "libgdx",
+                                    "starling", "css",    "c",         "spine", "unreal",
+                                    "cocos",    "unity",  "gamemaker", NULL};
 
 #define FIELD(m, bits) FXB_FIELD(struct fxb_output, m), .flag = true, .applies = (bits)
 #define ARRAY(m, bits) FXB_ARRAY_FIELD(struct fxb_output, m), .flag = true, .applies = (bits)
@@ -35,10 +39,12 @@ const struct fxb_field fxb_output_fields[] = {
      .doc = "Where to write; its form picks the kind of output. {name}, {clip} and {dir} expand."},
     {FIELD(animated, FXB_OUTPUT_WEBP), .def = "false",
      .doc = "Write a .webp path as an animation, not as a sheet."},
-    {CHOICE(alpha, alphas, IMAGES), .def = "straight",
+    {CHOICE(alpha, fxb_alpha_names, IMAGES), .def = "straight",
      .doc = "Whether colour is stored multiplied by alpha, which keeps additive light exact. Raw "
-            "is what a lone shader wrote."},
+            "is what a lone shader wrote. The last is for engines that blend in linear light."},
     {CHOICE(bits, depths, FXB_OUTPUT_PNG), .def = "8", .doc = "Bits in each channel."},
+    {FIELD(colors, FXB_OUTPUT_PNG), .def_doc = "all", .min = 2, .max = 256,
+     .doc = "Reduce the picture to a palette of this many colours, with alpha."},
     {FIELD(channels, IMAGES), .def_doc = "the colour",
      .doc = "One to four sources, stored as data in place of the colour: red, alpha, luminance, "
             "motion.x, six-way.top, @layer and the like."},
@@ -104,13 +110,16 @@ const struct fxb_field fxb_output_fields[] = {
     {CHOICE(dds_format, fxb_dds_format_names, FXB_OUTPUT_DDS), .def = "bc3",
      .doc = "Block compression with 1-bit, 4-bit or smooth alpha; uncompressed grey or RGBA; or "
             "block compression of grey, or of red and green."},
-    {FIELD(mipmaps, FXB_OUTPUT_DDS), .def = "false",
+    {CHOICE(astc_block, astc_blocks, FXB_OUTPUT_KTX), .def = "4x4",
+     .doc = "The pixels in each block of 16 bytes: larger blocks give smaller, softer pictures."},
+    {FIELD(mipmaps, FXB_OUTPUT_DDS | FXB_OUTPUT_KTX), .def = "false",
      .doc = "Store every smaller level too, down to one pixel."},
 
     {FIELD(crf, FXB_OUTPUT_VIDEO), .def_doc = "set by the codec", .min = 0, .max = 63,
      .doc = "Constant quality: lower is better and larger."},
     {FIELD(codec, FXB_OUTPUT_VIDEO), .def_doc = "set by the file type",
-     .doc = "h264 or hevc in .mp4; vp9 or vp8 in .webm; prores, h264 or hevc in .mov."},
+     .doc = "h264 or hevc in .mp4; vp9 or vp8 in .webm; prores, h264 or hevc in .mov; theora in "
+            ".ogv."},
     {FIELD(codec_preset, FXB_OUTPUT_VIDEO), .def_doc = "set by the codec",
      .doc = "The encoder's speed preset: slower ones give smaller files."},
     {0},
@@ -126,9 +135,11 @@ static const struct file_type {
     {".webp", FXB_OUTPUT_SHEET, FXB_OUTPUT_COMPRESSED | FXB_OUTPUT_WEBP},
     {".tga", FXB_OUTPUT_SHEET, 0},
     {".dds", FXB_OUTPUT_SHEET, FXB_OUTPUT_DDS},
+    {".ktx", FXB_OUTPUT_SHEET, FXB_OUTPUT_KTX},
     {".mp4", FXB_OUTPUT_VIDEO, 0},
     {".webm", FXB_OUTPUT_VIDEO, 0},
     {".mov", FXB_OUTPUT_VIDEO, 0},
+    {".ogv", FXB_OUTPUT_VIDEO, 0},
     {".gif", FXB_OUTPUT_ANIMATION, 0},
     {".apng", FXB_OUTPUT_ANIMATION, FXB_OUTPUT_COMPRESSED},
 };
@@ -146,7 +157,9 @@ void fxb_output_describe_applies(unsigned applies, struct fxb_buffer *text)
                                         "DDS files",
                                         "grid sheets",
                                         "images with straight alpha",
-                                        "PNG files"};
+                                        "PNG files",
+                                        "EXR files",
+                                        "KTX files"};
     if (applies == ALL) {
         fxb_buffer_text(text, "all outputs");
         return;
@@ -185,7 +198,7 @@ static bool find_type(const struct fxb_json *path, struct file_type *out, struct
     if (is_numbered && (!type || type->kind != FXB_OUTPUT_SHEET))
         return fxb_json_reject(
             err, path,
-            "\"%s\" has a frame number, so it must end in .png, .exr, .webp, .tga or .dds",
+            "\"%s\" has a frame number, so it must end in .png, .exr, .webp, .tga, .dds or .ktx",
             path->string);
     if (is_numbered || is_folder) {
         *out = (struct file_type){.kind = FXB_OUTPUT_SEQUENCE,
@@ -265,6 +278,7 @@ static void resolve_format(const struct file_type *type, struct fxb_output *outp
                    : output->bits ? FXB_CHANNEL_UINT16
                                   : FXB_CHANNEL_UINT8;
     output->bits = output->type == FXB_CHANNEL_UINT8 ? 8 : 16;
+    output->astc_block = (int)strtol(astc_blocks[output->astc_block], NULL, 10);
     output->is_linear = is_exr && !output->channels && output->alpha != FXB_ALPHA_RAW;
     if (output->is_linear)
         output->alpha = FXB_ALPHA_PREMULTIPLIED;
@@ -359,6 +373,9 @@ bool fxb_output_parse(struct fxb_arena *arena, const struct fxb_json *object,
     resolve_format(&type, &output);
     resolve_defaults(object, &output);
     *out = output;
+    if (output.colors && output.bits > 8)
+        return fxb_json_reject(err, fxb_json_get(object, "colors"),
+                               "a palette has 8 bits a channel, not 16");
     return resolve_maps(arena, object, out, err) &&
            (!output.grid[0] || settle_grid(object, out, err));
 }
@@ -370,6 +387,8 @@ struct fxb_picture_options fxb_output_picture_options(const struct fxb_output *o
                                         .alpha = output->alpha,
                                         .compression = output->compression,
                                         .dds_format = output->dds_format,
+                                        .astc_block = output->astc_block,
+                                        .colors = output->colors,
                                         .mipmaps = output->mipmaps,
                                         .channels =
                                             output->source_count == 2 ? 3 : output->source_count,
@@ -379,4 +398,13 @@ struct fxb_picture_options fxb_output_picture_options(const struct fxb_output *o
 bool fxb_output_needs_grid(const struct fxb_output *output)
 {
     return output->columns || output->crop || output->meta >> FXB_META_CSS & 1;
+}
+
+int fxb_output_block(const struct fxb_output *output)
+{
+    if (fxb_path_ends_with(output->path, ".ktx"))
+        return output->astc_block;
+    const bool is_compressed =
+        output->dds_format != FXB_DDS_GREY && output->dds_format != FXB_DDS_RGBA;
+    return is_compressed && fxb_path_ends_with(output->path, ".dds") ? FXB_BLOCK_SIDE : 1;
 }

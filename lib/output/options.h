@@ -11,7 +11,7 @@ enum fxb_output_kind {
     FXB_OUTPUT_STILL = 2,
     FXB_OUTPUT_RAW = 4,
     FXB_OUTPUT_SHEET = 8,
-    FXB_OUTPUT_VIDEO = 16,    /* MP4, WebM, MOV */
+    FXB_OUTPUT_VIDEO = 16,    /* MP4, WebM, MOV, Ogg */
     FXB_OUTPUT_ANIMATION = 32 /* GIF, APNG, animated WebP */
 };
 
@@ -24,6 +24,7 @@ enum fxb_output_trait {
     FXB_OUTPUT_STRAIGHT = 1024, /* an image with straight alpha */
     FXB_OUTPUT_PNG = 2048,
     FXB_OUTPUT_EXR = 4096,
+    FXB_OUTPUT_KTX = 8192,
 };
 
 enum fxb_spacing { FXB_SPACING_EVEN, FXB_SPACING_MOTION };
@@ -49,6 +50,12 @@ enum fxb_meta {
     FXB_META_STARLING,
     FXB_META_CSS,
     FXB_META_C,
+    FXB_META_SPINE,
+    FXB_META_UNREAL,
+    FXB_META_COCOS,
+    /* These have no one file of text. */
+    FXB_META_UNITY,
+    FXB_META_GAMEMAKER,
 };
 
 /* Defaults that depend on the kind or the layout are already resolved. */
@@ -64,7 +71,7 @@ struct fxb_output {
     enum fxb_compression compression;
     int start_number;
     bool animated;
-    int bits;
+    int bits, colors;
     enum fxb_channel_type type; /* of its files */
     bool is_linear;             /* they hold linear light */
 
@@ -91,6 +98,7 @@ struct fxb_output {
     int nine_slice[4]; /* left, top, right, bottom, in the document's pixels */
 
     enum fxb_dds_format dds_format;
+    int astc_block;
     bool mipmaps;
 
     bool has_crf;
@@ -98,6 +106,7 @@ struct fxb_output {
     const char *codec, *codec_preset; /* NULL: the container's default */
 };
 extern const struct fxb_field fxb_output_fields[];
+extern const char *const fxb_alpha_names[];
 
 /* Reads an output's object. The kind follows from the path, and from `is_still` (--at). A key of
  * the object that does not fit the kind is an error. Those of `flags` (NULL, or an object of output
@@ -109,6 +118,8 @@ bool fxb_output_parse(struct fxb_arena *arena, const struct fxb_json *object,
 struct fxb_picture_options fxb_output_picture_options(const struct fxb_output *output,
                                                       const char *path);
 
+/* The side of the blocks that its pictures are compressed in, or 1. */
+int fxb_output_block(const struct fxb_output *output);
 /* Whether it has a key, or metadata, that only a grid can serve. */
 bool fxb_output_needs_grid(const struct fxb_output *output);
 /* Whether the path ends as a sheet, a still, a video or an animation does. */

@@ -61,7 +61,7 @@ struct fxb_output fxb_plane_output(const struct fxb_output *output, enum fxb_pla
         own.bleed = 0;
     }
     if (plane != FXB_PLANE_COLOR) {
-        own.source_count = 0;
+        own.source_count = own.colors = 0;
         own.dds_format = dds_format_of(output->dds_format, plane);
     }
     return own;

@@ -1,5 +1,6 @@
 #include "output/sink.h"
 
+#include "base/integer.h"
 #include "base/path.h"
 #include "output/lossy.h"
 #include "output/maps/motion.h"
@@ -7,6 +8,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 extern const struct fxb_sink_class fxb_files_sink, fxb_raw_sink, fxb_sheet_sink;
 
@@ -81,9 +83,28 @@ struct fxb_plane_format fxb_sink_format(const struct fxb_sink *sink,
     return format;
 }
 
-static int scaled(int side, double scale)
+static int scaled(int side, double scale, int block)
 {
-    return MAX((int)lround(side * scale), 1);
+    return fxb_round_up(MAX((int)lround(side * scale), 1), block);
+}
+
+/* To whole blocks, since engines refuse others. Data repeats its edge; colour is clear there. */
+static struct fxb_picture padded(const struct fxb_picture *picture, int block,
+                                 const struct fxb_picture_options *options)
+{
+    struct fxb_picture whole = fxb_picture_of(NULL, fxb_round_up(picture->width, block),
+                                              fxb_round_up(picture->height, block), picture->type);
+    if (whole.width == picture->width && whole.height == picture->height)
+        return *picture;
+    uint8_t *pixel = fxb_alloc(fxb_picture_bytes(&whole), 1);
+    const size_t repeated = options->is_data ? 4 : options->alpha == FXB_ALPHA_STRAIGHT ? 3 : 0;
+    whole.pixels = pixel;
+    for (int y = 0; y < whole.height; y++)
+        for (int x = 0; x < whole.width; x++, pixel += 4)
+            memcpy(pixel,
+                   fxb_picture_at(picture, MIN(x, picture->width - 1), MIN(y, picture->height - 1)),
+                   x < picture->width && y < picture->height ? 4 : repeated);
+    return whole;
 }
 
 bool fxb_sink_encode(const struct fxb_sink *sink, enum fxb_plane plane,
@@ -92,15 +113,20 @@ bool fxb_sink_encode(const struct fxb_sink *sink, enum fxb_plane plane,
 {
     const struct fxb_output stored = fxb_plane_output(&sink->output, plane);
     const struct fxb_picture_options options = fxb_output_picture_options(&stored, stored.path);
+    const int block = fxb_output_block(&stored);
     const bool shrinks = plane != FXB_PLANE_COLOR && stored.map_scale < 1;
+    const struct fxb_picture whole =
+        stored.kind == FXB_OUTPUT_SHEET ? *picture : padded(picture, block, &options);
     const struct fxb_picture sized =
-        shrinks ? fxb_picture_resize(picture, scaled(picture->width, stored.map_scale),
-                                     scaled(picture->height, stored.map_scale))
-                : *picture;
+        shrinks ? fxb_picture_resize(&whole, scaled(whole.width, stored.map_scale, block),
+                                     scaled(whole.height, stored.map_scale, block))
+                : whole;
     const bool ok = fxb_picture_encode(&sized, &options, pool, file, err);
     if (shrinks)
         free((void *)sized.pixels);
-    record.is_premultiplied = options.alpha == FXB_ALPHA_PREMULTIPLIED;
+    if (whole.pixels != picture->pixels)
+        free((void *)whole.pixels);
+    record.alpha = options.is_data ? FXB_ALPHA_STRAIGHT : options.alpha;
     if (ok)
         fxb_picture_add_provenance(file, fxb_lossy_picture_record(sink, record));
     return ok;

@@ -7,11 +7,12 @@
 
 /* The form in which a shader reads colours, or gives them. */
 enum fxb_encoding {
-    FXB_ENCODING_WORKING,       /* premultiplied, in the document's colour space */
-    FXB_ENCODING_STRAIGHT,      /* sRGB with straight alpha: a file's own bytes */
-    FXB_ENCODING_PREMULTIPLIED, /* sRGB, premultiplied */
-    FXB_ENCODING_LINEAR,        /* linear light, premultiplied and unclamped; for outputs only */
-    FXB_ENCODING_RAW,           /* as a lone pass gave it, and otherwise straight; likewise */
+    FXB_ENCODING_WORKING,        /* premultiplied, in the document's colour space */
+    FXB_ENCODING_STRAIGHT,       /* sRGB with straight alpha: a file's own bytes */
+    FXB_ENCODING_PREMULTIPLIED,  /* sRGB, premultiplied */
+    FXB_ENCODING_LINEAR,         /* linear light, premultiplied and unclamped; for outputs only */
+    FXB_ENCODING_RAW,            /* as a lone pass gave it, and otherwise straight; likewise */
+    FXB_ENCODING_LINEAR_AS_SRGB, /* premultiplied in linear light, and then encoded; likewise */
 };
 
 struct fxb_param_class;

@@ -79,6 +79,7 @@ bool fxb_renderer_draw(struct fxb_renderer *renderer, struct fxb_player *player,
         [FXB_ALPHA_STRAIGHT] = FXB_ENCODING_STRAIGHT,
         [FXB_ALPHA_PREMULTIPLIED] = FXB_ENCODING_PREMULTIPLIED,
         [FXB_ALPHA_RAW] = FXB_ENCODING_RAW,
+        [FXB_ALPHA_PREMULTIPLIED_LINEAR] = FXB_ENCODING_LINEAR_AS_SRGB,
     };
     if (formats->has_overflowed)
         return fxb_reject(err, NULL,

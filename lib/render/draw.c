@@ -92,14 +92,14 @@ static const char *stage_source(const struct fxb_shader *shader, struct variant 
         &glsl,
         "%s\n#line 1\n#define FX_ENTRY %s\n#define FX_WORKING %d\n"
         "#define FX_STRAIGHT %d\n#define FX_PREMULTIPLIED %d\n#define FX_LINEAR_LIGHT %d\n"
-        "#define FX_FROM %d\n"
+        "#define FX_LINEAR_AS_SRGB %d\n#define FX_FROM %d\n"
         "#define FX_TO %d\n#define FX_GAIN %d\n#define FX_EDGES %d\n"
         "#define FX_MASK %d\n#define FX_TINT %d\n#define FX_BACKDROP %d\n#define FX_UNDER %d\n"
         "#define FX_RAW %d\n#define FX_BRIGHT %d\n#define FX_BLEND %d\n#define FX_LEVELS %d.0\n",
         pass->fragment, pass->entry, FXB_ENCODING_WORKING, FXB_ENCODING_STRAIGHT,
-        FXB_ENCODING_PREMULTIPLIED, FXB_ENCODING_LINEAR, variant.from, variant.to, variant.gain,
-        variant.edges, variant.mask, variant.tint, variant.backdrop, variant.under,
-        FXB_ENCODING_RAW, variant.bright, variant.blend, variant.levels);
+        FXB_ENCODING_PREMULTIPLIED, FXB_ENCODING_LINEAR, FXB_ENCODING_LINEAR_AS_SRGB, variant.from,
+        variant.to, variant.gain, variant.edges, variant.mask, variant.tint, variant.backdrop,
+        variant.under, FXB_ENCODING_RAW, variant.bright, variant.blend, variant.levels);
     if (variant.blend)
         fxb_buffer_text(&glsl, builtin_glsl(arena, "blend"));
     fxb_variables_print(finish_variables, FXB_COUNT(finish_variables), fixed, &glsl);

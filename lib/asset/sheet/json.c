@@ -98,7 +98,7 @@ static bool add_frames(struct fxb_sheet_listing *listing, const char *path,
     }
     const double scale = number_in(arena, meta, "scale");
     listing->book.density = scale > 1e-6 ? scale : 1;
-    listing->book.is_premultiplied = strcmp(string_in(meta, "alpha"), "premultiplied") == 0;
+    listing->book.is_premultiplied = strstr(string_in(meta, "alpha"), "premultiplied");
     return true;
 }
 

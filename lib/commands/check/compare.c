@@ -75,9 +75,9 @@ bool fxb_compare_records(struct fxb_comparison *comparison, const char *path,
     comparison->inputs = FXB_INPUTS_UNKNOWN;
     if (!old)
         return true;
-    if (old->is_premultiplied != new->is_premultiplied) {
+    if (old->alpha != new->alpha) {
         fxb_comparison_note(comparison, path, "its alpha is %s, and would not be",
-                            old->is_premultiplied ? "premultiplied" : "straight");
+                            fxb_alpha_names[old->alpha]);
         return false;
     }
     const bool has_hashes =

@@ -74,8 +74,8 @@ static bool add_found(struct search *search, const char *name, const char *path)
 {
     if (strncmp(name, "._", 2) == 0)
         return true;
-    if (ends_in(name,
-                " .png .apng .jpg .jpeg .jfif .gif .webp .bmp .tga .dds .exr .svg .ase .aseprite "))
+    if (ends_in(name, " .png .apng .jpg .jpeg .jfif .gif .webp .bmp .tga .dds .ktx .exr .svg .ase "
+                      ".aseprite "))
         return name[0] == '.' ? omit(search, HIDDEN, path)
                               : is_output(search, path) || add_image(search, path);
     if (ends_in(name, " .mp4 .m4v .mov .webm .mkv .ogv .avi "))

@@ -1,9 +1,9 @@
 /* GIF. The palette needs every frame before the first can be written, so frames wait as PNGs in a
  * spool file, and memory does not grow with the clip. */
 #include "image/image.h"
+#include "image/quantiser.h"
 #include "image/reader.h"
 #include "output/animation/animation.h"
-#include "output/animation/palette.h"
 #include "output/canvas.h"
 #include "output/lossy.h"
 #include "output/video/video.h"
@@ -117,7 +117,7 @@ static GifFileType *begin_part(const struct writer *writer, struct fxb_buffer *o
     const int bits = GifBitSize(writer->colors->count);
     GifColorType entries[FXB_PALETTE_SIZE];
     for (int i = 0; i < FXB_PALETTE_SIZE; i++) {
-        const uint8_t *rgb = writer->colors->rgb[i];
+        const uint8_t *rgb = writer->colors->rgba[i];
         entries[i] = (GifColorType){rgb[0], rgb[1], rgb[2]};
     }
     const ColorMapObject map = {.ColorCount = 1 << bits, .BitsPerPixel = bits, .Colors = entries};
@@ -291,7 +291,8 @@ static bool write_file(struct fxb_sink *sink, struct fxb_error *err)
     const struct fxb_clip_info *clip = sink->clips;
     if (!fxb_stream_begin(&gif->stream, sink, err))
         return false;
-    struct writer writer = {fxb_palette_choose(gif->palette), clip->width, clip->height, NULL};
+    struct writer writer = {fxb_palette_choose(gif->palette, FXB_PALETTE_SIZE), clip->width,
+                            clip->height, NULL};
     gif->has_soft_alpha = writer.colors->has_soft_alpha;
     if (!writer.colors->has_clear)
         writer.shown = fxb_alloc((size_t)clip->width, (size_t)clip->height);
@@ -316,7 +317,7 @@ static bool write_frame(struct fxb_sink *sink, const struct fxb_frame *frame,
     struct gif *gif = sink->state;
     const struct fxb_clip_info *clip = sink->clips;
     if (!gif->palette) {
-        gif->palette = fxb_palette_create();
+        gif->palette = fxb_palette_create(false);
         if (!fxb_stream_begin_spool(&gif->spool, sink, err))
             return false;
     }

@@ -17,22 +17,15 @@ int fxb_page_side(const struct fxb_output *output)
     return output->power_of_two ? fxb_next_power_of_two(side + 1) / 2 : side;
 }
 
-int fxb_cell_block(const struct fxb_output *output)
-{
-    const bool is_compressed =
-        output->dds_format != FXB_DDS_GREY && output->dds_format != FXB_DDS_RGBA;
-    return is_compressed && fxb_path_ends_with(output->path, ".dds") ? 4 : 1;
-}
-
 int fxb_cell_lead(const struct fxb_output *output)
 {
-    return fxb_round_up(output->extrude + output->padding / 2, fxb_cell_block(output));
+    return fxb_round_up(output->extrude + output->padding / 2, fxb_output_block(output));
 }
 
 int fxb_cell_side(const struct fxb_output *output, int frame_side)
 {
     const int trail = output->extrude + (output->padding + 1) / 2;
-    return fxb_cell_lead(output) + fxb_round_up(frame_side + trail, fxb_cell_block(output));
+    return fxb_cell_lead(output) + fxb_round_up(frame_side + trail, fxb_output_block(output));
 }
 
 bool fxb_cell_check(const struct fxb_output *output, const char *name, int width, int height,
@@ -42,6 +35,12 @@ bool fxb_cell_check(const struct fxb_output *output, const char *name, int width
     const int cell_width = fxb_cell_side(output, width);
     const int cell_height = fxb_cell_side(output, height);
     const int columns = output->layout == FXB_LAYOUT_GRID ? MAX(output->columns, 1) : 1;
+    if (output->power_of_two && output->layout == FXB_LAYOUT_GRID &&
+        !fxb_is_power_of_two(fxb_output_block(output)))
+        return fxb_reject(err, output->path,
+                          "a power-of-two grid's cells would share blocks of %d pixels",
+                          output->astc_block) ||
+               fxb_hint(err, "set astc_block to 4x4 or 8x8, or use the packed layout");
     int64_t needed = MAX(cell_width, cell_height);
     const char *other_way = "lower size or density";
     if (needed > side) {

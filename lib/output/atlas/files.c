@@ -1,8 +1,9 @@
 #include "output/atlas/files.h"
 
 #include "image/picture.h"
+#include "output/atlas/strip.h"
 #include "output/leftover.h"
-#include "output/metadata/metadata.h"
+#include "output/metadata/unity/unity.h"
 
 #include <string.h>
 
@@ -16,16 +17,10 @@ struct page_file {
     bool is_optional; /* a map or a companion, which goes once it is not wanted */
 };
 
-static bool is_nobodys(struct fxb_bytes file)
-{
-    (void)file;
-    return false;
-}
-
 /* A sheet that has no metadata leaves nothing else to go by. */
 static bool has_metadata(const struct fxb_sheet *sheet)
 {
-    bool has_any = !sheet->output->meta;
+    bool has_any = !(sheet->output->meta & ((1U << FXB_META_COUNT) - 1));
     for (int i = 0; !has_any && i < FXB_META_COUNT; i++) {
         const struct fxb_meta_format *format = fxb_meta_formats[i];
         has_any = fxb_file_is(fxb_sheet_path(sheet, fxb_sheet_file(sheet, 0, format->ending)),
@@ -65,33 +60,46 @@ static int list_files(const struct fxb_sheet *sheet, int page, struct page_file 
         const bool is_anothers =
             format->is_generic && fxb_file_exists(fxb_sheet_path(sheet, name)) &&
             fxb_file_exists(output->path) && !fxb_file_is(output->path, fxb_picture_may_be_ours);
-        files[count++] = (struct page_file){name, .is_wanted = is_wanted,
-                                            .is_ours = is_anothers ? is_nobodys : format->is_ours,
-                                            .is_optional = is_companion};
+        files[count++] =
+            (struct page_file){name, .is_wanted = is_wanted,
+                               .is_ours = is_anothers ? fxb_file_is_nobodys : format->is_ours,
+                               .is_optional = is_companion};
     }
     for (int i = 0; i < count; i++)
         files[i].path = fxb_sheet_path(sheet, files[i].name);
     return count;
 }
 
-const char *const *fxb_sheet_page_paths(const struct fxb_sheet *sheet, int page)
+static struct fxb_sheet_extras wanted_files(const struct fxb_sheet *sheet, int page)
 {
     struct page_file files[MOST_FILES];
-    const char **paths = FXB_NEW(sheet->arena, const char *, MOST_FILES + 1), **next = paths;
+    struct fxb_sheet_extras all = {0};
     for (int i = 0, count = list_files(sheet, page, files); i < count; i++)
         if (files[i].is_wanted)
-            *next++ = files[i].path;
+            *FXB_APPEND(sheet->arena, all.items, all.count) =
+                (struct fxb_sheet_extra){files[i].name, files[i].is_ours};
+    fxb_unity_list(sheet, page, &all);
+    fxb_strips_list(sheet, page, &all);
+    return all;
+}
+
+const char *const *fxb_sheet_page_paths(const struct fxb_sheet *sheet, int page)
+{
+    const struct fxb_sheet_extras files = wanted_files(sheet, page);
+    const char **paths = FXB_NEW(sheet->arena, const char *, files.count + 1);
+    for (int i = 0; i < files.count; i++)
+        paths[i] = fxb_sheet_path(sheet, files.items[i].name);
     return paths;
 }
 
 bool fxb_sheet_claim_page(const struct fxb_sheet *sheet, struct fxb_sink *sink, int page,
                           struct fxb_error *err)
 {
-    struct page_file files[MOST_FILES];
-    for (int i = 0, count = list_files(sheet, page, files); i < count; i++)
-        if (files[i].is_wanted &&
-            !fxb_transaction_claim_derived(sink->transaction, files[i].path, sink->within,
-                                           files[i].is_ours, err))
+    const struct fxb_sheet_extras files = wanted_files(sheet, page);
+    for (int i = 0; i < files.count; i++)
+        if (!fxb_transaction_claim_derived(sink->transaction,
+                                           fxb_sheet_path(sheet, files.items[i].name), sink->within,
+                                           files.items[i].is_ours, err))
             return false;
     return true;
 }
@@ -99,10 +107,10 @@ bool fxb_sheet_claim_page(const struct fxb_sheet *sheet, struct fxb_sink *sink, 
 bool fxb_sheet_check_page(const struct fxb_sheet *sheet, struct fxb_sink *sink, int page,
                           struct fxb_error *err)
 {
-    struct page_file files[MOST_FILES];
-    for (int i = 0, count = list_files(sheet, page, files); i < count; i++)
-        if (files[i].is_wanted &&
-            !fxb_transaction_check(sink->transaction, files[i].path, files[i].is_ours, err))
+    const struct fxb_sheet_extras files = wanted_files(sheet, page);
+    for (int i = 0; i < files.count; i++)
+        if (!fxb_transaction_check(sink->transaction, fxb_sheet_path(sheet, files.items[i].name),
+                                   files.items[i].is_ours, err))
             return false;
     return true;
 }
@@ -149,6 +157,7 @@ static void retire_file(const struct fxb_sheet *sheet, struct fxb_sink *sink,
 
 void fxb_sheet_retire(const struct fxb_sheet *sheet, struct fxb_sink *sink)
 {
+    fxb_strips_retire(sheet, sink);
     bool has_more = true;
     for (int page = 0; has_more; page++) {
         struct page_file files[MOST_FILES];

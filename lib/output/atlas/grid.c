@@ -64,7 +64,7 @@ int fxb_grid_pitch(const struct fxb_output *output, int cell_side)
 void fxb_layout_grid(struct fxb_sheet *sheet)
 {
     const struct fxb_output *output = sheet->output;
-    const int block = fxb_cell_block(output);
+    const int block = fxb_output_block(output);
     const struct fxb_box cell = largest_cell(sheet);
 
     const int width = fxb_grid_pitch(output, cell.width),

@@ -6,9 +6,7 @@
 
 /* The longest side that a page may have. */
 int fxb_page_side(const struct fxb_output *output);
-/* Cells, and the frames in them, start on multiples of this. */
-int fxb_cell_block(const struct fxb_output *output);
-/* Pixels from a cell's left or top edge to its frame. */
+/* Pixels from a cell's left or top edge to its frame. Both start on a block of the format's. */
 int fxb_cell_lead(const struct fxb_output *output);
 /* The side of a cell whose frame has that side. */
 int fxb_cell_side(const struct fxb_output *output, int frame_side);

@@ -3,12 +3,29 @@
 #include "base/path.h"
 
 #include <math.h>
+#include <string.h>
 
 const char *fxb_sheet_file(const struct fxb_sheet *sheet, int page, const char *ending)
 {
     const char *stem = fxb_path_stem(sheet->arena, sheet->output->path);
     return page ? fxb_format(sheet->arena, "%s.page%d%s", stem, page, ending)
                 : fxb_format(sheet->arena, "%s%s", stem, ending);
+}
+
+const char *fxb_sheet_clip_file(const struct fxb_sheet *sheet, const struct fxb_clip_info *clip,
+                                const char *ending)
+{
+    if (sheet->clip_count == 1)
+        return fxb_sheet_file(sheet, 0, ending);
+    const char *start = fxb_sheet_file(sheet, 0, "_");
+    char *name = fxb_format(
+        sheet->arena, "%s",
+        clip->name + (strncmp(clip->name, start, strlen(start)) == 0 ? strlen(start) : 0));
+    /* Those that no file's name may have on Windows. */
+    for (char *c = name; *c; c++)
+        if ((unsigned char)*c < ' ' || strchr("\"*/:<>?\\|", *c))
+            *c = '_';
+    return fxb_format(sheet->arena, "%s%s%s", start, name, ending);
 }
 
 const char *fxb_sheet_image(const struct fxb_sheet *sheet, int page)

@@ -38,8 +38,20 @@ struct fxb_sheet {
     int page_count;
 };
 
+/* Files beside a sheet that are not one for each page or format: Unity's, and strips. */
+struct fxb_sheet_extras {
+    struct fxb_sheet_extra {
+        const char *name;
+        fxb_recogniser *is_ours;
+    } * items;
+    int count;
+};
+
 /* Names of files beside the sheet: "X" or "X.page1", and then the ending. */
 const char *fxb_sheet_file(const struct fxb_sheet *sheet, int page, const char *ending);
+/* "X" on a sheet of one clip, or else "X_CLIP"; and then the ending. */
+const char *fxb_sheet_clip_file(const struct fxb_sheet *sheet, const struct fxb_clip_info *clip,
+                                const char *ending);
 const char *fxb_sheet_image(const struct fxb_sheet *sheet, int page);
 /* NULL if the sheet has no such map. */
 const char *fxb_sheet_plane_image(const struct fxb_sheet *sheet, int page, enum fxb_plane plane);

@@ -2,9 +2,9 @@
 #include "image/picture.h"
 #include "output/atlas/files.h"
 #include "output/atlas/layout.h"
-#include "output/atlas/tile.h"
+#include "output/atlas/strip.h"
 #include "output/box.h"
-#include "output/metadata/metadata.h"
+#include "output/metadata/unity/unity.h"
 #include "platform/memory.h"
 
 #include <inttypes.h>
@@ -34,6 +34,7 @@ struct sheet_state {
     int kept_count;
     struct fxb_map tiles;   /* by their hash and width */
     struct fxb_box content; /* what any frame so far uses */
+    struct fxb_buffer strip;
     size_t batch_bytes;
     int claimed_pages, written_pages;
 };
@@ -170,7 +171,8 @@ static bool sheet_open(struct fxb_sink *sink, struct fxb_error *err)
                         output->path, output->columns);
     if (output->layout == FXB_LAYOUT_GRID && !crops(output))
         fxb_layout_grid(sheet);
-    return fxb_meta_check(sheet, err) && check_memory(sheet, err) &&
+    return fxb_meta_check(sheet, err) && fxb_unity_check(sheet, err) &&
+           fxb_strips_check(sheet, err) && check_memory(sheet, err) &&
            claim_pages(sink, MAX(sheet->page_count, 1), err) && check_possible_pages(sink, err);
 }
 
@@ -224,7 +226,8 @@ static bool keep_frame(struct fxb_sink *sink, const struct fxb_frame *frame, str
         entry->trim = at_least_a_pixel(place.content);
     const struct fxb_box stored = crops(output) ? at_least_a_pixel(state->content) : entry->trim;
     return check_frame_size(output, entry, err) &&
-           fxb_cell_check(output, entry->key, stored.width, stored.height, err);
+           fxb_cell_check(output, entry->key, stored.width, stored.height, err) &&
+           fxb_strip_add(&state->sheet, sink, entry, tile->cut, place.box, &state->strip, err);
 }
 
 static bool sheet_repeat(struct fxb_sink *sink, const struct fxb_frame *frame,
@@ -362,6 +365,7 @@ static void sheet_close(struct fxb_sink *sink)
     if (!state)
         return;
     release_tiles(state->kept, state->kept_count);
+    fxb_buffer_free(&state->strip);
     if (!sink->sheet)
         fxb_arena_free(state->sheet.arena);
     sink->state = NULL;

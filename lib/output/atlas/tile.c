@@ -23,7 +23,7 @@ static struct fxb_box tile_box(const struct fxb_output *output, const struct fxb
     if (fxb_has_nine_slice(output, clip))
         core = whole;
     /* Colour that is carried further than this from the stored part would leave the cell. */
-    const int reach = fxb_cell_lead(output) + fxb_cell_block(output);
+    const int reach = fxb_cell_lead(output) + fxb_output_block(output);
     return fxb_box_overlap(fxb_box_grown(core, bleed),
                            fxb_box_grown(fxb_trims_frames(output, clip) ? core : whole, reach));
 }

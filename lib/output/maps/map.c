@@ -27,7 +27,7 @@ void fxb_color_row(const struct fxb_output *output, const struct fxb_frame *fram
 {
     const struct fxb_picture colors = fxb_frame_picture(output, frame, picture);
     fxb_channels_load(colors.type, fxb_picture_at(&colors, x, y), row, 4 * count);
-    if (picture != FXB_PLANE_COLOR || output->alpha == FXB_ALPHA_PREMULTIPLIED)
+    if (picture != FXB_PLANE_COLOR || fxb_alpha_is_premultiplied(output->alpha))
         return;
     for (size_t at = 0; at < 4 * count; at += 4)
         for (size_t c = 0; c < 3; c++)

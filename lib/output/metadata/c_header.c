@@ -57,7 +57,7 @@ static void print_constants(const struct fxb_sheet *sheet, const char *prefix,
                       "    %s_ANIMATION_COUNT = %d,\n    %s_PREMULTIPLIED = %d\n};\n\nenum {\n",
                       prefix, sheet->page_count, prefix, sheet->frame_count, prefix,
                       sheet->clip_count, prefix,
-                      fxb_plane_output(output, FXB_PLANE_COLOR).alpha == FXB_ALPHA_PREMULTIPLIED);
+                      fxb_alpha_is_premultiplied(fxb_plane_output(output, FXB_PLANE_COLOR).alpha));
     struct fxb_map taken = {0};
     for (int i = 0; i < sheet->clip_count; i++) {
         /* Names that differ only in case or punctuation are told apart by their index. */

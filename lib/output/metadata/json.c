@@ -47,16 +47,8 @@ static void print_animations(const struct fxb_sheet *sheet, int first, int end, 
 static void print(const struct fxb_sheet *sheet, int index, struct fxb_buffer *text)
 {
     const struct fxb_sheet_page *page = &sheet->pages[index];
-    fxb_buffer_text(text, "{\n  \"frames\": {");
-    for (int i = 0; i < page->count; i++) {
-        const struct fxb_sheet_frame *frame = &sheet->frames[page->first + i];
-        fxb_meta_string(i ? ",\n    " : "\n    ", frame->key, text);
-        fxb_buffer_text(text, ": {");
-        fxb_meta_frame(frame, text);
-        fxb_meta_frame_extras(sheet->output, frame, text);
-        fxb_buffer_text(text, "}");
-    }
-    fxb_buffer_text(text, "\n  },\n  \"animations\": ");
+    fxb_meta_frame_hash(sheet, index, text);
+    fxb_buffer_text(text, ",\n  \"animations\": ");
     print_animations(sheet, page->first, page->first + page->count, false, text);
     fxb_buffer_text(text, ",\n  \"meta\": {\n    \"app\": \"fxbake\", ");
     fxb_meta_page(sheet, index, text);

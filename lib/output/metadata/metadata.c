@@ -2,6 +2,7 @@
 
 #include "output/atlas/files.h"
 #include "output/metadata/godot/material.h"
+#include "output/metadata/unity/unity.h"
 #include "json/json.h"
 
 #include <string.h>
@@ -15,11 +16,16 @@ const struct fxb_meta_format *const fxb_meta_formats[] = {
     [FXB_META_STARLING] = &fxb_meta_starling,
     [FXB_META_CSS] = &fxb_meta_css,
     [FXB_META_C] = &fxb_meta_c,
+    [FXB_META_SPINE] = &fxb_meta_spine,
+    [FXB_META_UNREAL] = &fxb_meta_unreal,
+    [FXB_META_COCOS] = &fxb_meta_cocos,
     [FXB_META_COUNT] = &fxb_meta_godot_table,
     &fxb_meta_godot_shader_3d,
     &fxb_meta_godot_material_3d,
     &fxb_meta_godot_shader_2d,
     &fxb_meta_godot_material_2d,
+    &fxb_meta_godot_sprite_3d,
+    &fxb_meta_spine_skeleton,
 };
 
 bool fxb_meta_is_wanted(const struct fxb_sheet *sheet, int index)
@@ -42,33 +48,55 @@ static const char *path_of(const struct fxb_sheet *sheet, const struct fxb_meta_
     return fxb_sheet_path(sheet, fxb_sheet_file(sheet, page, format->ending));
 }
 
-static bool check_name(const struct fxb_sheet *sheet, const struct fxb_meta_format *format,
-                       const char *name, struct fxb_error *err)
+bool fxb_meta_check_names(const struct fxb_sheet *sheet, const char *path,
+                          const char *(*broken_rule)(const char *name), struct fxb_error *err)
 {
-    const char *rule = NULL;
-    if (!fxb_is_utf8(name))
-        rule = "use one that is UTF-8";
-    else if (format->broken_name_rule)
-        rule = format->broken_name_rule(name);
-    return !rule ||
-           fxb_reject(err, path_of(sheet, format, 0), "cannot hold the name \"%s\"", name) ||
-           fxb_hint(err, "%s", rule);
+    for (int i = -1; i < sheet->clip_count; i++) {
+        const char *name = i < 0 ? fxb_sheet_image(sheet, 0) : sheet->clips[i].name;
+        const char *rule = !fxb_is_utf8(name) ? "use one that is UTF-8"
+                           : broken_rule      ? broken_rule(name)
+                                              : NULL;
+        if (rule)
+            return fxb_reject(err, path, "cannot hold the name \"%s\"", name) ||
+                   fxb_hint(err, "%s", rule);
+    }
+    return true;
+}
+
+bool fxb_meta_check_image(const struct fxb_sheet *sheet, const char *engine, struct fxb_error *err)
+{
+    const char *path = sheet->output->path;
+    return fxb_path_ends_with(path, ".png") || fxb_path_ends_with(path, ".tga") ||
+           fxb_path_ends_with(path, ".exr") ||
+           fxb_reject(err, path, "%s cannot make sprites of a %s file", engine,
+                      fxb_path_extension(path)) ||
+           fxb_hint(err, "write a .png, which it compresses by itself");
 }
 
 bool fxb_meta_check(const struct fxb_sheet *sheet, struct fxb_error *err)
 {
     for (int i = 0; i < FXB_META_FILE_COUNT; i++) {
         const struct fxb_meta_format *format = wanted(sheet, i, 0);
-        if (!format)
-            continue;
-        if ((format->check && !format->check(sheet, err)) ||
-            !check_name(sheet, format, fxb_sheet_image(sheet, 0), err))
+        if (format && ((format->check && !format->check(sheet, err)) ||
+                       !fxb_meta_check_names(sheet, path_of(sheet, format, 0),
+                                             format->broken_name_rule, err)))
             return false;
-        for (int clip = 0; clip < sheet->clip_count; clip++)
-            if (!check_name(sheet, format, sheet->clips[clip].name, err))
-                return false;
     }
     return true;
+}
+
+void fxb_meta_xml(const char *before, const char *name, const char *after, struct fxb_buffer *text)
+{
+    fxb_buffer_text(text, before);
+    for (const char *c = name; *c; c++) {
+        if (strchr("\"&<>\t\n\r", *c))
+            fxb_buffer_printf(text, "&#%d;", *c);
+        else if ((unsigned char)*c < ' ')
+            fxb_buffer_text(text, "&#xFFFD;"); /* XML has no way to write the other controls */
+        else
+            fxb_buffer_add(text, c, 1);
+    }
+    fxb_buffer_text(text, after);
 }
 
 static void add_provenance(const struct fxb_sheet *sheet, const struct fxb_meta_format *format,
@@ -103,5 +131,5 @@ bool fxb_meta_write(const struct fxb_sheet *sheet, struct fxb_sink *sink, struct
         }
     }
     fxb_buffer_free(&text);
-    return ok && fxb_godot_write_imports(sheet, sink, err);
+    return ok && fxb_godot_write_imports(sheet, sink, err) && fxb_unity_write(sheet, sink, err);
 }

@@ -24,11 +24,13 @@ struct fxb_meta_format {
 };
 
 extern const struct fxb_meta_format fxb_meta_json, fxb_meta_phaser, fxb_meta_aseprite,
-    fxb_meta_godot, fxb_meta_libgdx, fxb_meta_starling, fxb_meta_css, fxb_meta_c;
+    fxb_meta_godot, fxb_meta_libgdx, fxb_meta_starling, fxb_meta_css, fxb_meta_c, fxb_meta_spine,
+    fxb_meta_unreal, fxb_meta_cocos;
 /* Companions are the further files that a format has for some sheets. */
 extern const struct fxb_meta_format fxb_meta_godot_table, fxb_meta_godot_shader_3d,
-    fxb_meta_godot_material_3d, fxb_meta_godot_shader_2d, fxb_meta_godot_material_2d;
-enum { FXB_META_COUNT = FXB_META_C + 1, FXB_META_FILE_COUNT = FXB_META_COUNT + 5 };
+    fxb_meta_godot_material_3d, fxb_meta_godot_shader_2d, fxb_meta_godot_material_2d,
+    fxb_meta_godot_sprite_3d, fxb_meta_spine_skeleton;
+enum { FXB_META_COUNT = FXB_META_COCOS + 1, FXB_META_FILE_COUNT = FXB_META_COUNT + 7 };
 /* By enum fxb_meta, and then the companions. */
 extern const struct fxb_meta_format *const fxb_meta_formats[FXB_META_FILE_COUNT];
 
@@ -38,6 +40,14 @@ bool fxb_meta_is_wanted(const struct fxb_sheet *sheet, int index);
 /* These work on all the formats that the sheet's output asks for. */
 bool fxb_meta_check(const struct fxb_sheet *sheet, struct fxb_error *err);
 bool fxb_meta_write(const struct fxb_sheet *sheet, struct fxb_sink *sink, struct fxb_error *err);
+
+/* For formats. Refuses a name that is not UTF-8, or that breaks the rule, which may be NULL. */
+bool fxb_meta_check_names(const struct fxb_sheet *sheet, const char *path,
+                          const char *(*broken_rule)(const char *name), struct fxb_error *err);
+/* For an engine whose editor imports only PNG, TGA and EXR as sprites. */
+bool fxb_meta_check_image(const struct fxb_sheet *sheet, const char *engine, struct fxb_error *err);
+/* Appends a name between two pieces of markup. */
+void fxb_meta_xml(const char *before, const char *name, const char *after, struct fxb_buffer *text);
 
 static inline double fxb_clip_info_fps(const struct fxb_clip_info *clip)
 {

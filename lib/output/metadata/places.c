@@ -173,11 +173,29 @@ static void read_c(struct reader *reader, const char *line)
     set_offset(reader, numbers[5], numbers[6]);
 }
 
+/* Its offset has signs and halves. */
+static void read_cocos(struct reader *reader, const char *line)
+{
+    static const char offset[] = "      <key>spriteOffset</key><string>{";
+    if (starts_with(line, "      <key>textureRect<") && read_after(reader, line, "{{", 4))
+        add_frame(reader, reader->numbers);
+    const struct fxb_sheet_frame *frame = reader->frame;
+    if (!frame || !starts_with(line, offset))
+        return;
+    char *end;
+    const double x = strtod(line + strlen(offset), &end), y = strtod(end + (*end != 0), NULL);
+    if (fabs(x) <= FXB_MAX_SIDE && fabs(y) <= FXB_MAX_SIDE)
+        set_offset(reader, (int)(x + (frame->width - frame->trim.width) / 2.0),
+                   (int)((frame->height - frame->trim.height) / 2.0 - y));
+}
+
 static void (*const line_readers[FXB_META_COUNT])(struct reader *reader, const char *line) = {
     [FXB_META_JSON] = read_json,         [FXB_META_PHASER] = read_phaser,
     [FXB_META_ASEPRITE] = read_aseprite, [FXB_META_GODOT] = read_godot,
     [FXB_META_LIBGDX] = read_libgdx,     [FXB_META_STARLING] = read_starling,
     [FXB_META_CSS] = read_css,           [FXB_META_C] = read_c,
+    [FXB_META_SPINE] = read_libgdx,      [FXB_META_UNREAL] = read_json,
+    [FXB_META_COCOS] = read_cocos,
 };
 
 static bool read_file(struct reader *reader, enum fxb_meta kind, int page)
@@ -198,7 +216,7 @@ static bool read_file(struct reader *reader, enum fxb_meta kind, int page)
 static bool is_sound(const struct fxb_sheet_frame *frame)
 {
     const struct fxb_box trim = frame->trim;
-    return trim.y >= 0 && trim.width > 0 && trim.height > 0 &&
+    return trim.x >= 0 && trim.y >= 0 && trim.width > 0 && trim.height > 0 &&
            trim.x + trim.width <= frame->width && trim.y + trim.height <= frame->height;
 }
 

@@ -3,20 +3,9 @@
 
 #include "base/provenance.h"
 
-#include <string.h>
-
 static void quote(const char *name, struct fxb_buffer *text)
 {
-    fxb_buffer_text(text, "\"");
-    for (const char *c = name; *c; c++) {
-        if (strchr("\"&<>\t\n\r", *c))
-            fxb_buffer_printf(text, "&#%d;", *c);
-        else if ((unsigned char)*c < ' ')
-            fxb_buffer_text(text, "&#xFFFD;"); /* XML has no way to write the other controls */
-        else
-            fxb_buffer_add(text, c, 1);
-    }
-    fxb_buffer_text(text, "\"");
+    fxb_meta_xml("\"", name, "\"", text);
 }
 
 static void print_frame(const struct fxb_output *output, const struct fxb_sheet_frame *frame,

@@ -50,6 +50,21 @@ void fxb_meta_frame_extras(const struct fxb_output *output, const struct fxb_she
     fxb_buffer_text(text, "}");
 }
 
+void fxb_meta_frame_hash(const struct fxb_sheet *sheet, int page, struct fxb_buffer *text)
+{
+    const struct fxb_sheet_page *own = &sheet->pages[page];
+    fxb_buffer_text(text, "{\n  \"frames\": {");
+    for (int i = 0; i < own->count; i++) {
+        const struct fxb_sheet_frame *frame = &sheet->frames[own->first + i];
+        fxb_meta_string(i ? ",\n    " : "\n    ", frame->key, text);
+        fxb_buffer_text(text, ": {");
+        fxb_meta_frame(frame, text);
+        fxb_meta_frame_extras(sheet->output, frame, text);
+        fxb_buffer_text(text, "}");
+    }
+    fxb_buffer_text(text, "\n  }");
+}
+
 static void print_maps(const struct fxb_sheet *sheet, int page, struct fxb_buffer *text)
 {
     const struct fxb_output *output = sheet->output;
@@ -90,8 +105,7 @@ void fxb_meta_image(const struct fxb_sheet *sheet, int page, struct fxb_buffer *
                       "\"alpha\": \"%s\"",
                       formats[sheet->output->type], sheet->pages[page].width,
                       sheet->pages[page].height,
-                      fxb_field_find(fxb_output_fields, "alpha")
-                          ->choices[fxb_plane_output(sheet->output, FXB_PLANE_COLOR).alpha]);
+                      fxb_alpha_names[fxb_plane_output(sheet->output, FXB_PLANE_COLOR).alpha]);
     print_maps(sheet, page, text);
 }
 

@@ -14,6 +14,8 @@ void fxb_meta_frame(const struct fxb_sheet_frame *frame, struct fxb_buffer *text
 /* The pivot and the nine-slice, where the output has them, each after a comma. */
 void fxb_meta_frame_extras(const struct fxb_output *output, const struct fxb_sheet_frame *frame,
                            struct fxb_buffer *text);
+/* The file's start, and a page's `frames` as an object. */
+void fxb_meta_frame_hash(const struct fxb_sheet *sheet, int page, struct fxb_buffer *text);
 /* `image`, `normalMap`, `format`, `size` and `alpha`. */
 void fxb_meta_image(const struct fxb_sheet *sheet, int page, struct fxb_buffer *text);
 /* Those, and `scale`. */

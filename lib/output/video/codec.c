@@ -98,6 +98,21 @@ static const struct fxb_video_codec prores = {
     .max_side = FXB_MAX_SIDE,
 };
 
+/* FFmpeg's decoder refuses a smaller picture. */
+static const struct fxb_video_codec theora = {
+    .name = "theora",
+    .encoder = "libtheora",
+    .held_mebibytes = 4,
+    .held_bytes_per_pixel = 30,
+    .options = "flags=+qscale,g=64",
+    .layout = FXB_YUV_420,
+    .matrix = FXB_BT601, /* Theora knows no other */
+    .min_side = 18,
+    .max_side = FXB_MAX_SIDE,
+    .default_crf = 8,
+    .max_crf = 63,
+};
+
 static const struct container {
     const char *extension, *muxer;
     bool is_quicktime;
@@ -106,6 +121,7 @@ static const struct container {
     {".mp4", "mp4", true, {&h264, &hevc}},
     {".webm", "webm", false, {&vp9, &vp8}},
     {".mov", "mov", true, {&prores, &h264, &hevc}},
+    {".ogv", "ogg", false, {&theora}},
 };
 
 static const char *const pixel_formats[] = {
@@ -135,12 +151,17 @@ static bool add_crf(const struct fxb_output *output, const struct fxb_video_code
     if (!codec->max_crf)
         return !output->has_crf || fxb_reject(err, output->path, "%s has no crf", codec->name);
     const double crf = output->has_crf ? output->crf : codec->default_crf;
-    const bool is_whole = codec->presets == vpx_presets;
+    const bool is_whole = codec->presets != x26x_presets;
     if (!(crf >= 0 && crf <= codec->max_crf) || (is_whole && crf != floor(crf))) {
         fxb_error_set(err, FXB_BAD_INPUT, output->path, 0, "%g is not a crf of %s", crf,
                       codec->name);
         return fxb_hint(err, "use a %snumber from 0 to %d", is_whole ? "whole " : "",
                         codec->max_crf);
+    }
+    /* FFmpeg scales 0 to 1180 down to Theora's 64 qualities, of which the last is the best. */
+    if (codec == &theora) {
+        fxb_buffer_printf(options, ",global_quality=%ld", lround((63.5 - crf) * 1180 / 63));
+        return true;
     }
     /* A fraction, since a decimal point would depend on the locale. */
     fxb_buffer_printf(options, ",crf=%ld/100", lround(crf * 100));
@@ -178,7 +199,7 @@ bool fxb_video_format_choose(struct fxb_arena *arena, const struct fxb_output *o
     const struct container *container = containers;
     while (!fxb_path_ends_with(output->path, container->extension))
         if (++container == containers + FXB_COUNT(containers))
-            return fxb_reject(err, output->path, "a video must end in .mp4, .webm or .mov");
+            return fxb_reject(err, output->path, "a video must end in .mp4, .webm, .mov or .ogv");
     if (!choose_codec(output, container, &out->codec, err))
         return false;
 

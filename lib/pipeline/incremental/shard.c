@@ -83,7 +83,7 @@ static void print_record(const struct fxb_sink *sink, const char *source, const 
         "\"loop\": %s, \"pixel_art\": %s, \"premultiplied\": %s, \"density\": %.17g",
         clip->first, clip->first + clip->count - 1, clip->total, clip->fps.num, clip->fps.den,
         truths[clip->loop], truths[clip->is_pixel_art],
-        truths[fxb_plane_output(&sink->output, FXB_PLANE_COLOR).alpha == FXB_ALPHA_PREMULTIPLIED],
+        truths[fxb_alpha_is_premultiplied(fxb_plane_output(&sink->output, FXB_PLANE_COLOR).alpha)],
         clip->density);
     fxb_buffer_printf(text, ", \"inputs\": \"%016" PRIx64 "\"", clip->inputs);
     const unsigned derived =

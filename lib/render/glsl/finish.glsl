@@ -72,6 +72,9 @@ void main() {
 #if FX_TO == FX_LINEAR_LIGHT
     fx_c = vec4(max(fx_c.rgb, 0.0), clamp(fx_c.a, 0.0, 1.0));
     if (!FX_LINEAR) fx_c.rgb = FX_CONVERT(fx_linear_light, fx_c);
+#elif FX_TO == FX_LINEAR_AS_SRGB
+    fx_c = clamp(fx_c, 0.0, 1.0);
+    fx_c.rgb = fx_srgb_encoded(FX_LINEAR ? fx_c.rgb : FX_CONVERT(fx_linear_light, fx_c));
 #elif FX_TO != FX_WORKING
     fx_c = clamp(fx_c, 0.0, 1.0);
     if (FX_LINEAR) fx_c.rgb = FX_CONVERT(fx_to_srgb, fx_c);

@@ -129,6 +129,8 @@ static int measure(struct fxb_decoder *decoder, struct fxb_decoding *found)
     const AVStream *stream = decoder->file->streams[decoder->stream];
     const AVCodecParameters *codec = stream->codecpar;
     const AVDictionaryEntry *comment = av_dict_get(decoder->file->metadata, "comment", NULL, 0);
+    /* Ogg keeps it with the stream. */
+    comment = comment ? comment : av_dict_get(stream->metadata, "comment", NULL, 0);
     decoder->comment = av_strdup(comment ? comment->value : "");
     decoder->width = codec->width;
     decoder->height = codec->height;

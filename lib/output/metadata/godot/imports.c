@@ -28,8 +28,9 @@ static bool alters_pixels(struct fxb_bytes file)
 bool fxb_godot_write_imports(const struct fxb_sheet *sheet, struct fxb_sink *sink,
                              struct fxb_error *err)
 {
-    /* A DDS file is loaded as it is. */
-    if (!fxb_godot_has_material(sheet) || fxb_path_ends_with(sheet->output->path, ".dds"))
+    /* DDS and KTX files are loaded as they are. */
+    if (!fxb_godot_has_material(sheet) || fxb_path_ends_with(sheet->output->path, ".dds") ||
+        fxb_path_ends_with(sheet->output->path, ".ktx"))
         return true;
     for (enum fxb_plane plane = 0; plane < FXB_PLANE_COUNT; plane++) {
         const char *image = fxb_sheet_plane_image(sheet, 0, plane);

@@ -42,6 +42,9 @@ static bool check(const struct fxb_sheet *sheet, struct fxb_error *err)
         return fxb_reject(err, path, "the Godot material cannot play %s",
                           sheet->output->channels ? "a sheet of channels" : "an EXR file") ||
                fxb_hint(err, "write the colour to a .png, or leave \"godot\" out of meta");
+    if (sheet->output->alpha == FXB_ALPHA_PREMULTIPLIED_LINEAR)
+        return fxb_reject(err, path, "the Godot material converts to linear light by itself") ||
+               fxb_hint(err, "set alpha to premultiplied");
     if (sheet->frame_count > MOST_FRAMES)
         return fxb_reject(err, path, "%d frames are over the Godot material's limit of %d",
                           sheet->frame_count, MOST_FRAMES) ||

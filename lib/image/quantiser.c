@@ -1,4 +1,4 @@
-#include "output/animation/palette.h"
+#include "image/quantiser.h"
 
 #include "base/simd.h"
 
@@ -9,29 +9,31 @@
 enum {
     SLOT_BITS = 16,
     SLOTS = 1 << SLOT_BITS,
-    MOST_BINS = SLOTS / 2, /* all the colours there are, at 5 bits a channel */
+    MOST_BINS = SLOTS / 2, /* all the opaque colours there are, at 5 bits a channel */
     RECENT_BITS = 12,
     REFINEMENTS = 8,
     DITHER_REACH = 3, /* in multiples of a colour's distance from its nearest entry */
 };
 
-/* How much the eye minds a squared error in red, green and blue. */
-static const int32_t importance[3] = {3, 4, 2};
+/* How much the eye minds a squared error in red, green, blue and alpha. */
+static const int32_t importance[4] = {3, 4, 2, 3};
 
 /* The pixels of some colours that lie close together. */
 struct bin {
-    uint64_t count, sum[3];
+    uint64_t count, sum[4];
     uint32_t key;
-    int32_t mean[3];
+    int32_t mean[4];
 };
 
 struct fxb_palette {
+    bool has_alpha;
     struct bin *bins; /* a hash table while counting */
     int bin_count;
     uint32_t key_mask; /* the bits of a colour that pick its bin; fewer as the table fills */
     struct fxb_palette_colors colors;
-    int32_t channels[3][FXB_PALETTE_SIZE];
-    _Atomic uint8_t *nearest; /* for each 24-bit colour, once it is asked for; 0 until then */
+    int32_t channels[4][FXB_PALETTE_SIZE];
+    _Atomic uint8_t
+        *nearest; /* without alpha: for each colour, once it is asked for; 0 until then */
 };
 
 /* A run of bins that will become one colour. */
@@ -42,11 +44,12 @@ struct box {
     int axis, mean; /* the channel with the most error, and its mean rounded down */
 };
 
-struct fxb_palette *fxb_palette_create(void)
+struct fxb_palette *fxb_palette_create(bool has_alpha)
 {
     struct fxb_palette *palette = fxb_alloc(1, sizeof *palette);
     palette->bins = fxb_alloc(SLOTS, sizeof *palette->bins);
-    palette->key_mask = 0xffffff;
+    palette->key_mask = UINT32_MAX;
+    palette->has_alpha = has_alpha;
     return palette;
 }
 
@@ -72,7 +75,7 @@ static uint32_t hash_of(uint32_t key, int bits)
 static void merge(struct bin *into, const struct bin *bin)
 {
     into->count += bin->count;
-    for (int c = 0; c < 3; c++)
+    for (int c = 0; c < 4; c++)
         into->sum[c] += bin->sum[c];
 }
 
@@ -93,16 +96,16 @@ static void coarsen(struct fxb_palette *palette)
     struct bin *old = palette->bins;
     palette->bins = fxb_alloc(SLOTS, sizeof *palette->bins);
     palette->bin_count = 0;
-    palette->key_mask = palette->key_mask << 1 & 0xfefefe;
+    palette->key_mask = palette->key_mask << 1 & 0xfefefefe;
     for (int i = 0; i < SLOTS; i++)
         if (old[i].count)
             insert(palette, &old[i]);
     free(old);
 }
 
-static bool is_clear(const uint8_t *pixel)
+static bool is_clear(const struct fxb_palette *palette, const uint8_t *pixel)
 {
-    return pixel[3] < 128;
+    return palette->has_alpha ? !(pixel[0] | pixel[1] | pixel[2] | pixel[3]) : pixel[3] < 128;
 }
 
 void fxb_palette_count(struct fxb_palette *palette, const struct fxb_picture *picture)
@@ -114,12 +117,14 @@ void fxb_palette_count(struct fxb_palette *palette, const struct fxb_picture *pi
             for (run = 1; pixel + 4 * run < end && memcmp(pixel, pixel + 4 * run, 4) == 0;)
                 run++;
             palette->colors.has_soft_alpha |= pixel[3] != 0 && pixel[3] != 255;
-            palette->colors.has_clear |= is_clear(pixel);
-            if (is_clear(pixel))
+            palette->colors.has_clear |= is_clear(palette, pixel);
+            if (is_clear(palette, pixel))
                 continue;
+            const uint32_t alpha = palette->has_alpha ? pixel[3] : 0;
             insert(palette, &(struct bin){.count = run,
-                                          .sum = {run * pixel[0], run * pixel[1], run * pixel[2]},
-                                          .key = pack(pixel[0], pixel[1], pixel[2])});
+                                          .sum = {run * pixel[0], run * pixel[1], run * pixel[2],
+                                                  run * alpha},
+                                          .key = pack(pixel[0], pixel[1], pixel[2]) | alpha << 24});
             while (palette->bin_count > MOST_BINS)
                 coarsen(palette);
         }
@@ -135,7 +140,7 @@ static struct box make_box(struct bin *bins, int count)
 {
     struct box box = {.bins = bins, .count = count};
     double worst = -1;
-    for (int c = 0; c < 3; c++) {
+    for (int c = 0; c < 4; c++) {
         uint64_t pixels = 0, sum = 0;
         for (int i = 0; i < count; i++) {
             pixels += bins[i].count;
@@ -157,10 +162,10 @@ static struct box make_box(struct bin *bins, int count)
 }
 
 /* Cuts the box with the most error at its mean, until the palette is full or exact. */
-static int split_boxes(struct box *boxes)
+static int split_boxes(struct box *boxes, int most)
 {
     int count = 1;
-    for (; count < FXB_PALETTE_SIZE - 1; count++) {
+    for (; count < most; count++) {
         struct box *box = boxes;
         for (int i = 1; i < count; i++)
             if (boxes[i].error > box->error)
@@ -183,12 +188,12 @@ static int split_boxes(struct box *boxes)
     return count;
 }
 
-FXB_VECTORISED static uint8_t search(const struct fxb_palette *palette, const int32_t color[3])
+FXB_VECTORISED static uint8_t search(const struct fxb_palette *palette, const int32_t color[4])
 {
     int32_t best = INT32_MAX;
     for (int32_t i = FXB_PALETTE_CLEAR + 1; i < palette->colors.count; i++) {
         int32_t distance = 0;
-        for (int c = 0; c < 3; c++) {
+        for (int c = 0; c < 4; c++) {
             const int32_t difference = palette->channels[c][i] - color[c];
             distance += importance[c] * difference * difference;
         }
@@ -201,21 +206,21 @@ FXB_VECTORISED static uint8_t search(const struct fxb_palette *palette, const in
 static void set_colors(struct fxb_palette *palette, const struct bin groups[FXB_PALETTE_SIZE])
 {
     for (int i = 0; i < FXB_PALETTE_SIZE; i++) {
-        for (int c = 0; c < 3 && groups[i].count; c++) {
+        for (int c = 0; c < 4 && groups[i].count; c++) {
             palette->channels[c][i] = mean_of(&groups[i], c);
-            palette->colors.rgb[i][c] = (uint8_t)palette->channels[c][i];
+            palette->colors.rgba[i][c] = (uint8_t)palette->channels[c][i];
         }
     }
 }
 
-const struct fxb_palette_colors *fxb_palette_choose(struct fxb_palette *palette)
+const struct fxb_palette_colors *fxb_palette_choose(struct fxb_palette *palette, int most)
 {
     struct bin *bins = palette->bins;
     int count = 0;
     for (int i = 0; i < SLOTS; i++) {
         if (!bins[i].count)
             continue;
-        for (int c = 0; c < 3; c++)
+        for (int c = 0; c < 4; c++)
             bins[i].mean[c] = mean_of(&bins[i], c);
         bins[count++] = bins[i];
     }
@@ -223,7 +228,7 @@ const struct fxb_palette_colors *fxb_palette_choose(struct fxb_palette *palette)
     int box_count = 0;
     if (count > 0) {
         boxes[0] = make_box(bins, count);
-        box_count = split_boxes(boxes);
+        box_count = split_boxes(boxes, most - 1);
     }
     palette->colors.count = box_count + 1;
     struct bin groups[FXB_PALETTE_SIZE] = {0};
@@ -239,12 +244,13 @@ const struct fxb_palette_colors *fxb_palette_choose(struct fxb_palette *palette)
             merge(&groups[search(palette, bins[i].mean)], &bins[i]);
         set_colors(palette, groups);
     }
-    palette->nearest = fxb_alloc((size_t)1 << 24, sizeof *palette->nearest);
+    if (!palette->has_alpha)
+        palette->nearest = fxb_alloc((size_t)1 << 24, sizeof *palette->nearest);
     return &palette->colors;
 }
 
 /* Threads that race here store the same value. */
-static uint8_t nearest(struct fxb_palette *palette, const int32_t color[3])
+static uint8_t nearest(struct fxb_palette *palette, const int32_t color[4])
 {
     _Atomic uint8_t *known = &palette->nearest[pack(color[0], color[1], color[2])];
     uint8_t index = atomic_load_explicit(known, memory_order_relaxed);
@@ -265,11 +271,13 @@ struct mix {
  * an entry finds no second, so flat areas stay flat. */
 static struct mix choose_mix(struct fxb_palette *palette, const uint8_t *pixel)
 {
-    if (is_clear(pixel))
+    if (is_clear(palette, pixel))
         return (struct mix){FXB_PALETTE_CLEAR, FXB_PALETTE_CLEAR, 0};
-    const int32_t color[3] = {pixel[0], pixel[1], pixel[2]};
+    const int32_t color[4] = {pixel[0], pixel[1], pixel[2], palette->has_alpha ? pixel[3] : 0};
+    if (palette->has_alpha)
+        return (struct mix){.first = search(palette, color)};
     struct mix mix = {.first = nearest(palette, color)};
-    int32_t error[3], beyond[3], along = 0, length = 0;
+    int32_t error[3], beyond[4] = {0}, along = 0, length = 0;
     for (int c = 0; c < 3; c++) {
         error[c] = color[c] - palette->channels[c][mix.first];
         const int32_t value = palette->channels[c][mix.first] + DITHER_REACH * error[c];
