@@ -62,8 +62,13 @@ async function play(player, options, expected, { density = 1, ...comparison } = 
   await page.close();
 }
 
-const packed = { layout: "packed", meta: ["json", "phaser", "aseprite", "starling"] };
+const packed = { layout: "packed", meta: ["json", "phaser", "aseprite", "starling", "spine"] };
 bake([{ path: "fire.png", ...packed, max_size: 100 }], { name: "fire" });
+bake([
+  { path: "astc.ktx", ...packed, max_size: 128, mipmaps: true },
+  { path: "unity.png", meta: ["unity"] },
+]);
+bake([{ path: "astc/fire.ktx", ...packed, astc_block: "6x6", alpha: "premultiplied" }], { name: "fire" });
 bake([{ path: "web/fire.png", meta: ["css"], max_size: 192, columns: 2 }], { name: "fire" });
 bake([
   { path: "light.webp", ...packed, alpha: "premultiplied", density: 2, pivot: [0.25, 0.75] },
@@ -96,6 +101,14 @@ await test("engines in Chromium", { timeout: 300_000 }, async (t) => {
   for (const format of ["phaser", "json", "aseprite", "starling"])
     await t.test(`Phaser plays a one-shot from ${format}`, () =>
       play("phaser", { ...single, format }, oneShot));
+  await t.test("PixiJS plays ASTC pages", () =>
+    play("pixi", { ...pixi, sheet: "astc", name: "comet" }, looping, lossy));
+  await t.test("Phaser plays an ASTC page", () =>
+    play("phaser", { recipe: example("phaser-astc"), folder: "/astc/" }, looping, lossy));
+  await t.test("Phaser's reader of Unity's files finds the sprites", () =>
+    play("phaser", { sheet: "unity", name: "comet", format: "unity" }, oneShot));
+  await t.test("Spine loops over two pages", () => play("spine", { ...fire, loop: true }, looping));
+  await t.test("Spine plays a one-shot about its pivot", () => play("spine", single, oneShot));
   await t.test("CSS loops over two pages", () =>
     play("css", { folder: "/web/", recipe: example("web-page") }, looping));
   await t.test("CSS stops on a cropped one-shot's last frame", () =>

@@ -1,6 +1,6 @@
 // A sheet with maps, and what an engine should draw of it, worked out here from the files.
 import assert from "node:assert/strict";
-import { bake, clip, read, readPng } from "./support.js";
+import { bake, clip, decoded, encoded, read, readPng } from "./support.js";
 
 export const { width, height } = clip;
 export const FRAMES = 8;
@@ -21,8 +21,6 @@ const layers = [
 export const bakeOrbit = (outputs, keys) =>
   bake(outputs, { name: "orbit", frames: FRAMES, fps: FRAMES, layers, ...keys });
 
-export const decoded = (c) => (c <= 0.04045 ? c / 12.92 : ((c + 0.055) / 1.055) ** 2.4);
-export const encoded = (c) => (c <= 0.0031308 ? 12.92 * c : 1.055 * c ** (1 / 2.4) - 0.055);
 const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 const mix = (a, b, share) => a.map((value, at) => value + (b[at] - value) * share);
 

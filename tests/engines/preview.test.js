@@ -9,9 +9,11 @@ import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { PNG } from "pngjs";
 import {
-  assertDraws, bakeOrbit, blended, decoded, encoded, FRAMES, lambert, sixWay, tapsOf,
+  assertDraws, bakeOrbit, blended, FRAMES, lambert, sixWay, tapsOf,
 } from "./maps.js";
-import { assertShows, awkwardName, bake, clip, folder, launch, read } from "./support.js";
+import {
+  assertShows, awkwardName, bake, clip, decoded, encoded, folder, launch, read,
+} from "./support.js";
 
 const browser = await launch();
 const LIGHT = [240, 240, 240];

@@ -46,13 +46,19 @@ export const launch = (density = 1) =>
     ],
   });
 
+export const decoded = (c) => (c <= 0.04045 ? c / 12.92 : ((c + 0.055) / 1.055) ** 2.4);
+export const encoded = (c) => (c <= 0.0031308 ? 12.92 * c : 1.055 * c ** (1 / 2.4) - 0.055);
+
 export const read = (name) => readFileSync(join(folder, name));
 export const readPng = (name) => PNG.sync.read(read(name));
 
 bake([{ path: "x1/%d.png" }, { path: "x2/%d.png", density: 2 }]);
 
-// Compares an opaque picture with a frame of the sequence drawn over the background.
-export function assertShows(picture, number, { background, density = 1, worst = 2, mean = worst }) {
+// Compares an opaque picture with a frame of the sequence drawn over the background, which an engine
+// may do in `linear` light.
+export function assertShows(picture, number, options) {
+  const { background, linear, density = 1, worst = 2, mean = worst } = options;
+  const light = (byte) => (linear ? decoded(byte / 255) : byte);
   const frame = readPng(`x${density}/${number}.png`);
   assert.deepEqual([picture.width, picture.height], [frame.width, frame.height]);
   let largest = 0;
@@ -60,7 +66,8 @@ export function assertShows(picture, number, { background, density = 1, worst = 
   for (let at = 0; at < frame.data.length; at += 4) {
     const alpha = frame.data[at + 3] / 255;
     background.forEach((under, channel) => {
-      const want = frame.data[at + channel] * alpha + under * (1 - alpha);
+      const mixed = light(frame.data[at + channel]) * alpha + light(under) * (1 - alpha);
+      const want = linear ? 255 * encoded(mixed) : mixed;
       const error = Math.abs(picture.data[at + channel] - want);
       largest = Math.max(largest, error);
       sum += error;

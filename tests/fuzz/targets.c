@@ -11,6 +11,7 @@
 #include "image/reader.h"
 #include "output/metadata/metadata.h"
 #include "output/metadata/places.h"
+#include "output/metadata/unity/unity.h"
 #include "pipeline/incremental/stamp.h"
 
 #include <stdlib.h>
@@ -133,6 +134,35 @@ static bool read_places(struct fxb_load *load, const char *path, struct fxb_erro
     return is_read || fxb_reject(err, path, "it places no frames");
 }
 
+/* The same text as a texture's file, and as an animation. */
+static bool read_unity(struct fxb_load *load, const char *path, struct fxb_error *err)
+{
+    const struct fxb_clip_info clip = {"a", .count = 1, .density = 1, .fps = {1, 1}};
+    struct fxb_sheet_frame frame = {"a_0000", &clip, .width = PAGE_SIDE, .height = PAGE_SIDE,
+                                    .trim = {0, 0, 1, 1}};
+    const struct fxb_output output = {.path = "a.png", .alpha = FXB_ALPHA_RAW};
+    const struct fxb_sheet sheet = {load->arena,
+                                    &output,
+                                    &clip,
+                                    1,
+                                    .frames = &frame,
+                                    .frame_count = 1,
+                                    .pages = &(struct fxb_sheet_page){.count = 1},
+                                    .page_count = 1};
+    const struct fxb_source *source;
+    struct fxb_yaml_entry root;
+    struct fxb_unity_sprite sprite;
+    struct fxb_buffer text = {0};
+    if (!fxb_load_file(load, path, FXB_MAX_TEXT_BYTES, &source, err) ||
+        !fxb_yaml_parse(load->arena, path, source->bytes, &root, err))
+        return false;
+    fxb_unity_update_texture(&sheet, 0, FXB_PLANE_COLOR, root, &sprite);
+    fxb_unity_update_animation(&clip, &sprite, root);
+    fxb_yaml_print(root, &text);
+    fxb_buffer_free(&text);
+    return true;
+}
+
 /* An effect is read as a document of one layer, so that its defaults are worked out too. */
 const struct fuzz_target fuzz_targets[] = {
     {"document", read_document, {"a.json", "b.json", "c.json"}},
@@ -152,6 +182,7 @@ const struct fuzz_target fuzz_targets[] = {
     {"godot", read_document, {"a.gdshader", "b.gdshaderinc"}},
     {"gamemaker", read_document, {"a.fsh", "a.vsh"}},
     {"love", read_document, {"a.glsl"}},
+    {"unity", read_unity, {"a.meta"}},
     {"owner", read_owner, {"a"}},
     {"palette", read_document, {"a.json", "a.gpl", "a.pal"}},
     {"places", read_places, {"a.txt"}},

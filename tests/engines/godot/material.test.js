@@ -1,40 +1,14 @@
 // Bakes into a Godot project, lets Godot import and draw it, and compares that with the formulas.
 import assert from "node:assert/strict";
-import { spawnSync } from "node:child_process";
 import { copyFileSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { env } from "node:process";
 import { test } from "node:test";
 import {
-  assertDraws, bakeOrbit, blended, decoded, encoded, errorsOf, FRAMES, height, lambert, sixWay,
+  assertDraws, bakeOrbit, blended, errorsOf, FRAMES, height, lambert, sixWay,
   tapsOf, width,
 } from "../maps.js";
-import { awkwardName, folder, here, read, readPng } from "../support.js";
-
-// Godot runs on the C library and the drivers that were unpacked with it.
-function godot(...words) {
-  const find = (folder, pattern) =>
-    join(folder, readdirSync(folder).find((name) => pattern.test(name)));
-  const usr = join(env.GODOT_ROOT, "usr");
-  const libraries = find(join(usr, "lib"), /-linux-gnu/);
-  const VK_DRIVER_FILES = find(join(usr, "share/vulkan/icd.d"), /^lvp/);
-  const { PATH, DISPLAY, XAUTHORITY } = env;
-  // A script that fails does not end the program, so a count of frames does.
-  const { status, stdout, stderr } = spawnSync(
-    find(libraries, /^ld-linux/),
-    ["--library-path", `${libraries}:${libraries}/pulseaudio`, join(usr, "bin/godot"),
-      "--path", folder, "--audio-driver", "Dummy", "--quit-after", "1000", ...words],
-    {
-      env: { PATH, DISPLAY, XAUTHORITY, VK_DRIVER_FILES, HOME: join(folder, ".home") },
-      encoding: "utf8",
-      maxBuffer: 1 << 26,
-      timeout: 600_000,
-    },
-  );
-  assert.equal(status, 0, stderr);
-  assert.doesNotMatch(stderr, /ERROR/);
-  return stdout;
-}
+import { awkwardName, decoded, encoded, folder, here, read, readPng } from "../support.js";
+import { godot } from "./support.js";
 
 const sheet = (name, maps, keys) => ({ path: `fx/${name}.png`, meta: ["json", "godot"], maps, ...keys });
 bakeOrbit([

@@ -27,6 +27,10 @@ const formats = {
     preload: (loader, sheet) => loader.aseprite(sheet, `${sheet}.png`, `${sheet}.aseprite.json`),
     animate: (scene, { sheet }) => scene.anims.createFromAseprite(sheet),
   },
+  unity: {
+    preload: (loader, sheet) => loader.unityAtlas(sheet, `${sheet}.png`, `${sheet}.png.meta`),
+    animate: animateFrames,
+  },
   starling: {
     preload: (loader, sheet) => loader.atlasXML(sheet, `${sheet}.png`, `${sheet}.xml`),
     animate: animateFrames,
@@ -62,7 +66,7 @@ export async function load(options) {
       }
     }
     const settings = { type: Phaser.WEBGL, width, height, transparent: true, banner: false };
-    new Phaser.Game({ ...settings, scene: Held });
+    new Phaser.Game({ ...settings, loader: { baseURL: options.folder }, scene: Held });
   });
   game.canvas.style.display = "block";
 

@@ -1,5 +1,7 @@
 import * as PIXI from "/node_modules/pixi.js/dist/pixi.mjs";
 
+PIXI.extensions.add(PIXI.loadKTX, PIXI.resolveCompressedTextureUrl, PIXI.detectCompressed);
+
 // The recipe is for a sheet and a clip that are both named "fire", and stays as it is for those.
 function follow(app, { recipe, sheet, name, premultiplied }) {
   const src = `${sheet}.sheet.json`;
