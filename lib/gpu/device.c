@@ -147,6 +147,8 @@ static struct fxb_device *open_candidate(const struct candidates *found, int ind
     device->epoch = 1;
     device->clears_layers = epoxy_gl_version() >= 32;
     info->has_compute = epoxy_gl_version() >= 31 && epoxy_has_gl_extension("GL_EXT_gpu_shader5");
+    device->computes_derivatives = !info->is_software && epoxy_gl_version() >= 32 &&
+                                   epoxy_has_gl_extension("GL_NV_compute_shader_derivatives");
     info->blends_floats = epoxy_has_gl_extension("GL_EXT_float_blend");
     fxb_cache_size_for(device, 0, 0);
     glDisable(GL_DITHER);

@@ -68,16 +68,8 @@ void fxb_device_dispatch(struct fxb_device *device, const struct fxb_draw_call *
     glMemoryBarrier(GL_ALL_BARRIER_BITS);
 }
 
-bool fxb_device_draw(struct fxb_device *device, const struct fxb_draw_call *call,
-                     struct fxb_error *err)
+static void draw(struct fxb_device *device, const struct fxb_draw_call *call)
 {
-    if (call->blend != FXB_BLEND_REPLACE && call->to.precision == FXB_PRECISION_FLOAT &&
-        !device->info.blends_floats)
-        return fxb_fail(err, NULL,
-                        "a pass blends into a float target, and the device (%s) lacks "
-                        "GL_EXT_float_blend",
-                        device->info.name) ||
-               fxb_hint(err, "give the target half precision, or use --device software");
     use(device, call, call->geometry != FXB_GEOMETRY_RECT);
     for (size_t i = 0; i < FXB_COUNT(call->to.textures) && call->to.textures[i]; i++)
         call->to.textures[i]->drawn_in = device->epoch;
@@ -93,5 +85,21 @@ bool fxb_device_draw(struct fxb_device *device, const struct fxb_draw_call *call
     else
         glDrawArrays(call->geometry == FXB_GEOMETRY_TRIANGLES ? GL_TRIANGLES : GL_TRIANGLE_STRIP, 0,
                      call->count);
+}
+
+bool fxb_device_draw(struct fxb_device *device, const struct fxb_draw_call *call,
+                     struct fxb_error *err)
+{
+    if (call->blend != FXB_BLEND_REPLACE && call->to.precision == FXB_PRECISION_FLOAT &&
+        !device->info.blends_floats)
+        return fxb_fail(err, NULL,
+                        "a pass blends into a float target, and the device (%s) lacks "
+                        "GL_EXT_float_blend",
+                        device->info.name) ||
+               fxb_hint(err, "give the target half precision, or use --device software");
+    struct fxb_draw_call rest = *call;
+    struct fxb_texture *computed = fxb_compute_draw(device, &rest);
+    draw(device, &rest);
+    fxb_texture_release(computed);
     return true;
 }

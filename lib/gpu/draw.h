@@ -13,9 +13,11 @@ struct fxb_storage {
 
 struct fxb_draw_call {
     const struct fxb_program *program;
+    const struct fxb_effect *effect; /* that the program was built for */
     const struct fxb_inputs *inputs;
     struct fxb_framebuffer to;
     int scissor[4];
+    bool fills_scissor; /* it shades each pixel there once, with no vertex shader of its own */
     enum fxb_blend blend;
     bool keeps_alpha; /* the blend changes only the colour */
     enum fxb_geometry geometry;

@@ -13,7 +13,8 @@ struct fxb_device {
     bool is_borrowed;        /* the program had initialised the display, and may still use it */
     struct fxb_arena *arena;
     struct fxb_device *next;
-    bool clears_layers; /* all of a volume's at once */
+    bool computes_derivatives; /* on a GPU, so a fragment shader can run as a compute shader */
+    bool clears_layers;        /* all of a volume's at once */
 
     uint64_t tick;  /* counts frames */
     uint64_t epoch; /* counts the waits for all that was queued, from 1 */
@@ -52,6 +53,17 @@ void fxb_program_use(struct fxb_device *device, const struct fxb_program *progra
                      const struct fxb_inputs *inputs, bool settles);
 /* With the current program, into the current framebuffer. */
 void fxb_triangles_draw(const struct fxb_triangles *triangles, int instances);
+
+/* as_compute.c: a fragment shader as a compute shader; false if it would not gain, or cannot be
+ * one. */
+bool fxb_compute_source(const struct fxb_device *device, const char *fragment,
+                        struct fxb_buffer *glsl);
+/* That, compiled on first use; or NULL. */
+const struct fxb_program *fxb_program_as_compute(const struct fxb_program *program,
+                                                 const struct fxb_effect *effect);
+/* NULL, or the call's pixels, for the caller to release. The call is then one that only copies
+ * them. */
+struct fxb_texture *fxb_compute_draw(struct fxb_device *device, struct fxb_draw_call *call);
 
 /* guard.c: whether one stage of a program needs the guard; and its source with it, in GLSL ES 3.10
  * or later. */

@@ -69,14 +69,20 @@ struct fxb_program {
     struct uniform *uniforms;
     int uniform_count;
     GLuint unit_count;
+    /* NULL, or the same pass as a compute shader. That holds only its source until it is needed. */
+    struct fxb_program *compute;
+    struct fxb_buffer source;
 };
 
 static void release(void *object)
 {
-    struct fxb_program *program = object;
-    glDeleteProgram(program->id);
-    free(program->uniforms);
-    free(program);
+    for (struct fxb_program *program = object, *next; program; program = next) {
+        next = program->compute;
+        glDeleteProgram(program->id);
+        fxb_buffer_free(&program->source);
+        free(program->uniforms);
+        free(program);
+    }
 }
 
 static bool compiles(GLuint shader, const char *source)
@@ -225,6 +231,9 @@ bool fxb_program_build(struct fxb_device *device, uint64_t key, const struct fxb
          attach(program->id, stages.kinds[1], effect, vertex, &stages.sources[1], err)) &&
         (link_guarded(device, effect, &stages, &program->id) ||
          link_program(program->id, effect, err));
+    struct fxb_program compute = {0};
+    if (ok && vertex && fxb_compute_source(device, stages.sources[0].data, &compute.source))
+        program->compute = memcpy(fxb_alloc(1, sizeof compute), &compute, sizeof compute);
     for (int i = 0; i < stages.count; i++)
         fxb_buffer_free(&stages.sources[i]);
     if (!ok) {
@@ -241,6 +250,24 @@ bool fxb_program_build(struct fxb_device *device, uint64_t key, const struct fxb
                                                .is_lasting = true});
     *out = program;
     return true;
+}
+
+/* What only a fragment shader may use fails to compile, and stays one. */
+const struct fxb_program *fxb_program_as_compute(const struct fxb_program *program,
+                                                 const struct fxb_effect *effect)
+{
+    struct fxb_program *compute = program->compute;
+    if (compute && compute->source.size) {
+        const GLuint id = glCreateProgram();
+        if (compiles(attach_shader(id, GL_COMPUTE_SHADER), compute->source.data) && links(id)) {
+            compute->id = id;
+            list_uniforms(compute, effect);
+        } else {
+            glDeleteProgram(id);
+        }
+        fxb_buffer_free(&compute->source);
+    }
+    return compute && compute->id ? compute : NULL;
 }
 
 static struct fxb_texture *upload(struct fxb_device *device, const void *texels, int count,

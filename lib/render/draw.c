@@ -242,7 +242,8 @@ bool fxb_draw(struct fxb_device *device, const struct fxb_draw_source *source,
     fxb_input_texture(&inputs, "fx_backdrop", state->backdrop, exact);
     if (state->under)
         fxb_input_numbers(&inputs, "fx_under", state->under, 4);
-    struct fxb_draw_call call = {.inputs = &inputs,
+    struct fxb_draw_call call = {.effect = source->shader.effect,
+                                 .inputs = &inputs,
                                  .to = state->to.framebuffer,
                                  .blend = state->overwrites ? FXB_BLEND_REPLACE : state->blend,
                                  .geometry = source->shader.pass->geometry,
@@ -252,6 +253,8 @@ bool fxb_draw(struct fxb_device *device, const struct fxb_draw_source *source,
                                  .storage_count =
                                      source->storage ? source->shader.pass->binding_count + 1 : 0};
     place_rect(state, to_clip, &inputs, &call);
+    call.fills_scissor =
+        call.geometry == FXB_GEOMETRY_RECT && call.count == 3 && !source->shader.pass->vertex;
     if (!find_program(device, source, state, source->is_specialised ? &inputs : NULL, &call.program,
                       err))
         return false;

@@ -1,6 +1,6 @@
 // A sheet with maps, and what an engine should draw of it, worked out here from the files.
 import assert from "node:assert/strict";
-import { bake, clip, decoded, encoded, read, readPng } from "./support.js";
+import { bake, clip, decoded, read, readPng } from "./support.js";
 
 export const { width, height } = clip;
 export const FRAMES = 8;

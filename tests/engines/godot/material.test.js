@@ -1,6 +1,6 @@
 // Bakes into a Godot project, lets Godot import and draw it, and compares that with the formulas.
 import assert from "node:assert/strict";
-import { copyFileSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
+import { copyFileSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import {
