@@ -1,39 +1,29 @@
-/* One group of sources after another is drawn, while the pool completes earlier ones. */
+/* Groups of sources are prepared and reported in order, while earlier ones are drawn and encoded.
+ */
 #include "commands/bake.h"
 
 #include "commands/commands.h"
 #include "commands/report.h"
 #include "pipeline/incremental/stamp.h"
-#include "pipeline/output_group.h"
-#include "pipeline/render_loop.h"
+#include "pipeline/scheduler.h"
 
 struct bake {
     struct fxb_job *job;
     struct fxb_preflight *preflight;
     struct fxb_transaction *transaction; /* of the stamp and depfile; the parent of each group's */
     struct fxb_pool *pool;
-    struct fxb_encode_queue *queue;
-    struct fxb_render_loop *loop; /* opened on first need */
+    struct fxb_scheduler *scheduler;
     bool has_no_device;
-    struct fxb_output_group *oldest, *newest; /* not yet closed */
-    int in_flight;
-};
-
-/* A member's clip, ready to be drawn. */
-struct scheduled_clip {
-    struct fxb_render_request request;
-    const struct fxb_entry *entry;
 };
 
 struct schedule {
-    struct scheduled_clip *clips;
+    struct fxb_scheduled_clip *clips;
     int count;
 };
 
-static bool open_loop(struct bake *bake, struct fxb_error *err)
+static bool open_device(struct bake *bake, struct fxb_error *err)
 {
-    if (!bake->loop)
-        bake->has_no_device = !fxb_render_loop_open(bake->job, bake->queue, &bake->loop, err);
+    bake->has_no_device = !fxb_scheduler_open_device(bake->scheduler, err);
     return !bake->has_no_device;
 }
 
@@ -43,10 +33,9 @@ static bool choose_timings(struct bake *bake, struct fxb_entry *entry, struct fx
     for (int i = 0; i < plan->part_count && bake->job->task != FXB_TASK_VALIDATE; i++) {
         struct fxb_plan_part *part = &plan->parts[i];
         const int planned = part->count;
-        if (part->timing &&
-            !(open_loop(bake, err) && fxb_render_loop_load_images(bake->loop, &plan->load, err) &&
-              fxb_render_loop_choose_timing(bake->loop, plan, part, err) &&
-              fxb_plan_retime(bake->job, part, err)))
+        if (part->timing && !(open_device(bake, err) &&
+                              fxb_scheduler_choose_timing(bake->scheduler, plan, part, err) &&
+                              fxb_plan_retime(bake->job, part, err)))
             return false;
         entry->frames += part->count - planned;
         fxb_job_count(bake->job, &(struct fxb_status){.total_frames = part->count - planned});
@@ -58,8 +47,7 @@ static bool schedule_entry(struct bake *bake, struct fxb_output_group *group,
                            const struct fxb_entry *entry, struct schedule *schedule,
                            struct fxb_error *err)
 {
-    const struct fxb_plan *plan = entry->plan;
-
+    struct fxb_plan *plan = entry->plan;
     for (int i = 0; i < plan->part_count; i++) {
         const struct fxb_plan_part *part = &plan->parts[i];
         const struct fxb_clip_output *clip_output = part->clip_outputs;
@@ -72,8 +60,8 @@ static bool schedule_entry(struct bake *bake, struct fxb_output_group *group,
                                         fxb_preflight_path(bake->preflight, &clip_output->target),
                                         &routes[j], err))
                 return false;
-        *FXB_APPEND(group->arena, schedule->clips, schedule->count) = (struct scheduled_clip){
-            {.source = entry->source,
+        *FXB_APPEND(group->arena, schedule->clips, schedule->count) = (struct fxb_scheduled_clip){
+            {.plan = plan,
              .clip = part->clip,
              .first = part->first,
              .count = bake->job->task == FXB_TASK_VALIDATE ? 0 : part->count,
@@ -99,31 +87,20 @@ static bool prepare(struct bake *bake, struct fxb_output_group *group, struct sc
             return false;
         }
     }
-    return fxb_output_group_open(group, err) && (!schedule->count || open_loop(bake, err));
+    return fxb_output_group_open(group, err) &&
+           (schedule->count ? open_device(bake, err)
+                            : group->sink_group.conclude(&group->sink_group, err));
 }
 
 static void bake_group(struct bake *bake, struct fxb_entry *leader)
 {
     struct fxb_output_group *group =
         fxb_output_group_create(bake->job, bake->pool, bake->transaction, leader);
-    *(bake->oldest ? &bake->newest->next : &bake->oldest) = group;
-    bake->newest = group;
-    bake->in_flight++;
-
-    struct fxb_sink_group *sink_group = &group->sink_group;
     struct schedule schedule = {0};
     struct fxb_error err;
     if (!prepare(bake, group, &schedule, &err))
-        fxb_sink_group_fail(sink_group, &err);
-    for (int i = 0; i < schedule.count && !sink_group->has_failed; i++) {
-        const struct fxb_entry *entry = group->culprit = schedule.clips[i].entry;
-        const bool is_ready = i && schedule.clips[i - 1].entry == entry;
-        if (is_ready || fxb_render_loop_load_images(bake->loop, &entry->plan->load, &err))
-            fxb_render_loop_draw(bake->loop, &schedule.clips[i].request, sink_group);
-        else
-            fxb_sink_group_fail(sink_group, &err);
-    }
-    fxb_encode_queue_seal(bake->queue, sink_group);
+        fxb_sink_group_fail(&group->sink_group, &err);
+    fxb_scheduler_add(bake->scheduler, group, schedule.clips, schedule.count);
 }
 
 static void unload(struct fxb_entry *entry)
@@ -132,32 +109,35 @@ static void unload(struct fxb_entry *entry)
     entry->plan = NULL;
 }
 
-/* Closes the groups that are over, in order, and waits until at most `limit` are left. */
-static void close_groups(struct bake *bake, int limit)
+static void close_groups(struct bake *bake, bool all)
 {
-    while (bake->oldest && fxb_encode_queue_is_over(bake->queue, &bake->oldest->sink_group,
-                                                    bake->in_flight > limit)) {
-        struct fxb_output_group *group = bake->oldest;
+    for (struct fxb_output_group *group; (group = fxb_scheduler_take_back(bake->scheduler, all));) {
         struct fxb_entry *member = group->leader;
-        bake->oldest = group->next;
-        bake->in_flight--;
         fxb_output_group_close(group);
         for (; member; member = member->next_member)
             unload(member);
     }
 }
 
+static bool leads_pending_group(const struct fxb_entry *entry)
+{
+    return entry->leader == entry && entry->result == FXB_RESULT_PENDING;
+}
+
 static void bake_pending(struct bake *bake)
 {
     const struct fxb_preflight *preflight = bake->preflight;
+    int groups = 0;
+    for (int i = 0; i < preflight->count; i++)
+        groups += leads_pending_group(&preflight->entries[i]);
+    bake->scheduler = fxb_scheduler_create(bake->job, bake->pool, groups);
     for (int i = 0; i < preflight->count && !bake->has_no_device; i++) {
-        struct fxb_entry *entry = &preflight->entries[i];
-        if (entry->leader != entry || entry->result != FXB_RESULT_PENDING)
+        if (!leads_pending_group(&preflight->entries[i]))
             continue;
-        bake_group(bake, entry);
-        close_groups(bake, fxb_plan_is_heavy(entry->plan) ? 0 : fxb_pool_threads(bake->pool));
+        bake_group(bake, &preflight->entries[i]);
+        close_groups(bake, false);
     }
-    close_groups(bake, 0);
+    close_groups(bake, true);
 }
 
 /* No source may replace what another reads, or has written in an earlier bake that still holds. */
@@ -196,7 +176,6 @@ bool fxb_bake(struct fxb_job *job, struct fxb_preflight *preflight, struct fxb_e
     if (!fxb_preflight_start(job, preflight, err))
         return false;
     bake.pool = fxb_pool_create(fxb_job_threads(job));
-    bake.queue = fxb_encode_queue_create(bake.pool);
     bake.transaction = fxb_job_transaction(job, NULL, NULL);
     if (!bake_all(&bake, err))
         fxb_job_report(job, NULL, err);
@@ -205,8 +184,7 @@ bool fxb_bake(struct fxb_job *job, struct fxb_preflight *preflight, struct fxb_e
     if (!fxb_stamp_touch(job, err))
         fxb_job_report(job, NULL, err);
     fxb_pool_free(bake.pool);
-    fxb_encode_queue_free(bake.queue);
-    fxb_render_loop_close(bake.loop);
+    fxb_scheduler_free(bake.scheduler);
     for (int i = 0; i < preflight->count; i++)
         unload(&preflight->entries[i]);
     return true;

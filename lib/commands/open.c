@@ -67,7 +67,7 @@ static bool make_call(struct call call)
 
 static bool start_renderer(const struct call *call)
 {
-    return fxb_renderer_start(&call->renderer->renderer, call->device, call->err);
+    return fxb_device_open(call->device, &call->renderer->renderer.device, call->err);
 }
 
 static bool stop_renderer(const struct call *call)

@@ -139,6 +139,7 @@ bool fxb_resources_parse(const struct fxb_reading *reading, struct fxb_error *er
                 return false;
         }
     }
+    reading->build->scene->cell_bytes += bytes;
     return check_memory(layer, bytes, err) &&
            (!layer->has_state || !effect->step_pass_count || time_steps(reading, err));
 }

@@ -115,7 +115,8 @@ struct fxb_scene {
     int slot, slot_count; /* its own; and how many a clip's top scene and all that it uses take */
     bool has_hard_edges;  /* it, or a document that uses it, is pixel art */
     bool is_constant;
-    double draws; /* of layers in a frame, at the least */
+    double draws;      /* of layers in a frame, at the least */
+    double cell_bytes; /* of its own volumes and buffers */
 };
 
 /* Finds the layer that "@name" means for a reader outside the scene, such as an output, and marks

@@ -7,6 +7,7 @@
 #include "base/integer.h"
 #include "shader/scan.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -50,21 +51,21 @@ static const struct fxb_program *copy_program(struct fxb_device *device,
             "#version 300 es\nuniform highp sampler2D fx_pixels;\nout highp vec4 fx_result;\n"
             "void main() { fx_result = texelFetch(fx_pixels, ivec2(gl_FragCoord.xy), 0); }\n";
     const uint64_t key = fxb_hash_text(fragment, 0);
-    const struct fxb_program *program = fxb_cache_find(device, key);
+    const struct fxb_program *program = fxb_program_find(device, key);
     struct fxb_error left_to_the_fragment_shader;
-    if (!program)
-        fxb_program_build(device, key, effect, vertex, fragment, &program,
-                          &left_to_the_fragment_shader);
-    return program;
+    return program || fxb_program_build(device, key, effect, vertex, fragment, &program,
+                                        &left_to_the_fragment_shader)
+               ? program
+               : NULL;
 }
 
 struct fxb_texture *fxb_compute_draw(struct fxb_device *device, struct fxb_draw_call *call)
 {
     const int *box = call->scissor;
-    if (!call->fills_scissor || call->to.textures[1] || box[2] * box[3] < LEAST_PIXELS ||
-        call->to.width * call->to.height > MOST_PIXELS)
+    if (getenv("FXNC") || !call->fills_scissor || call->to.textures[1] ||
+        box[2] * box[3] < LEAST_PIXELS || call->to.width * call->to.height > MOST_PIXELS)
         return NULL;
-    const struct fxb_program *compute = fxb_program_as_compute(call->program, call->effect),
+    const struct fxb_program *compute = fxb_program_as_compute(device, call->program, call->effect),
                              *copy = compute ? copy_program(device, call->effect) : NULL;
     if (!copy)
         return NULL;

@@ -34,6 +34,7 @@ void fxb_cache_keep(struct fxb_device *device, struct fxb_cached entry)
     FXB_PUSH(device->cache, device->cache_count)->key = 0;
     memmove(&device->cache[at + 1], &device->cache[at], after * sizeof entry);
     entry.last_used = device->tick;
+    entry.is_blank = device->is_dry && !entry.outlasts_dry_run;
     device->cache[at] = entry;
     *(entry.is_lasting ? &device->lasting_bytes : &device->passing_bytes) += entry.bytes;
 }
@@ -79,7 +80,8 @@ static void evict(struct fxb_device *device, uint64_t passing_before, uint64_t l
     size_t kept = 0;
     for (size_t i = 0; i < device->cache_count; i++) {
         const struct fxb_cached *entry = &device->cache[i];
-        if (entry->last_used >= (entry->is_lasting ? lasting_before : passing_before)) {
+        if ((device->is_dry || !entry->is_blank) &&
+            entry->last_used >= (entry->is_lasting ? lasting_before : passing_before)) {
             device->cache[kept++] = *entry;
             continue;
         }
@@ -100,6 +102,11 @@ void fxb_cache_tick(struct fxb_device *device)
     fxb_textures_trim(device, recent, true);
     device->table_bytes = 0;
     device->tick++;
+}
+
+void fxb_cache_end_dry_run(struct fxb_device *device)
+{
+    evict(device, 0, 0);
 }
 
 void fxb_cache_empty(struct fxb_device *device)

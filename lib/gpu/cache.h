@@ -10,7 +10,9 @@ struct fxb_cached {
     void *object;
     void (*release)(void *);
     size_t bytes;
-    bool is_lasting; /* it stays while there is room; the rest goes once it is not used */
+    bool is_lasting;       /* it stays while there is room; the rest goes once it is not used */
+    bool outlasts_dry_run; /* it holds nothing that is drawn */
+    bool is_blank;         /* the cache's own: it was made in a dry run */
 };
 
 /* Frees what has not been used lately. Call it between frames. */

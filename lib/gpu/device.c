@@ -1,5 +1,6 @@
 #include "base/hooks.h"
 #include "gpu/internal.h"
+#include "platform/host.h"
 #include "platform/module.h"
 
 #include <epoxy/egl.h>
@@ -145,11 +146,17 @@ static struct fxb_device *open_candidate(const struct candidates *found, int ind
     info->is_software = strstr(info->name, "llvmpipe") || strstr(info->name, "softpipe");
     glGetIntegerv(GL_MAX_TEXTURE_SIZE, &info->max_side);
     device->epoch = 1;
-    device->clears_layers = epoxy_gl_version() >= 32;
+    device->is_es_3_2 = epoxy_gl_version() >= 32;
     info->has_compute = epoxy_gl_version() >= 31 && epoxy_has_gl_extension("GL_EXT_gpu_shader5");
     device->computes_derivatives = !info->is_software && epoxy_gl_version() >= 32 &&
                                    epoxy_has_gl_extension("GL_NV_compute_shader_derivatives");
     info->blends_floats = epoxy_has_gl_extension("GL_EXT_float_blend");
+    /* llvmpipe lists it too, but compiles at the first draw. */
+    info->compiles_in_parallel =
+        (!info->is_software && epoxy_has_gl_extension("GL_KHR_parallel_shader_compile")) ||
+        getenv("FXDRY");
+    if (info->compiles_in_parallel)
+        glMaxShaderCompilerThreadsKHR((GLuint)fxb_usable_cores());
     fxb_cache_size_for(device, 0, 0);
     glDisable(GL_DITHER);
     return device;
@@ -207,6 +214,28 @@ bool fxb_device_open(const char *choice, struct fxb_device **out, struct fxb_err
     return fxb_hint(err, "\"fxbake list devices\" shows the usable ones");
 }
 
+struct fxb_device *fxb_device_open_another(const struct fxb_device *device)
+{
+    pthread_mutex_lock(&lock);
+    struct candidates found;
+    find_candidates(&found);
+    struct fxb_device *another = open_candidate(&found, device->info.index);
+    pthread_mutex_unlock(&lock);
+    return another;
+}
+
+void fxb_device_release(struct fxb_device *device)
+{
+    eglMakeCurrent(device->display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+    eglReleaseThread();
+}
+
+void fxb_device_acquire(struct fxb_device *device)
+{
+    if (!eglMakeCurrent(device->display, EGL_NO_SURFACE, EGL_NO_SURFACE, device->context))
+        fxb_fatal("the graphics driver has lost its context");
+}
+
 void fxb_device_close(struct fxb_device *device)
 {
     pthread_mutex_lock(&lock);
@@ -222,6 +251,18 @@ const struct fxb_device_info *fxb_device_describe(const struct fxb_device *devic
 struct fxb_arena *fxb_device_arena(struct fxb_device *device)
 {
     return device->arena;
+}
+
+void fxb_device_set_dry(struct fxb_device *device, bool is_dry)
+{
+    device->is_dry = is_dry;
+    if (!is_dry)
+        fxb_cache_end_dry_run(device);
+}
+
+bool fxb_device_is_dry(const struct fxb_device *device)
+{
+    return device->is_dry;
 }
 
 void fxb_device_finish(struct fxb_device *device)

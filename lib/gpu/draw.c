@@ -1,5 +1,9 @@
 #include "gpu/internal.h"
 
+#include "base/integer.h"
+
+#include <stdlib.h>
+
 static const struct blending {
     GLenum equation, source, destination;
 } blendings[] = {
@@ -13,14 +17,39 @@ static const struct blending {
     [FXB_BLEND_UNDER] = {GL_FUNC_ADD, GL_ONE_MINUS_DST_ALPHA, GL_ONE},
 };
 
-/* llvmpipe would queue up gigabytes of triangles if it were never made to wait. */
-static void draw_quads(int count)
+enum { QUADS_A_CALL = 1 << 13, QUAD_VERTICES = 6 };
+
+/* Two of a quad's six vertices repeat others, and with indices those are shaded once. */
+static void bind_quad_indices(struct fxb_device *device)
 {
-    enum { BATCH = 1 << 16 };
-    for (int first = 0; first < count; first += BATCH) {
-        if (first)
+    static const int corners[QUAD_VERTICES] = {0, 1, 2, 2, 1, 5};
+    const bool is_new = !device->quad_indices;
+    if (is_new)
+        glGenBuffers(1, &device->quad_indices);
+    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, device->quad_indices);
+    if (!is_new)
+        return;
+    enum { COUNT = QUADS_A_CALL * QUAD_VERTICES };
+    GLushort *indices = fxb_alloc(COUNT, sizeof *indices);
+    for (int i = 0; i < COUNT; i++)
+        indices[i] = (GLushort)(i - i % QUAD_VERTICES + corners[i % QUAD_VERTICES]);
+    glBufferData(GL_ELEMENT_ARRAY_BUFFER, COUNT * sizeof *indices, indices, GL_STATIC_DRAW);
+    free(indices);
+}
+
+static void draw_quads(struct fxb_device *device, int count)
+{
+    bind_quad_indices(device);
+    for (int first = 0; first < count; first += QUADS_A_CALL) {
+        /* llvmpipe would queue up gigabytes of triangles if it were never made to wait. */
+        if (first && first % (8 * QUADS_A_CALL) == 0)
             glFinish();
-        glDrawArrays(GL_TRIANGLES, 6 * first, 6 * (count - first < BATCH ? count - first : BATCH));
+        const int vertices = QUAD_VERTICES * MIN(count - first, QUADS_A_CALL);
+        if (device->is_es_3_2)
+            glDrawElementsBaseVertex(GL_TRIANGLES, vertices, GL_UNSIGNED_SHORT, NULL,
+                                     QUAD_VERTICES * first);
+        else
+            glDrawArrays(GL_TRIANGLES, QUAD_VERTICES * first, vertices);
     }
 }
 
@@ -63,6 +92,8 @@ static void use(struct fxb_device *device, const struct fxb_draw_call *call, boo
 void fxb_device_dispatch(struct fxb_device *device, const struct fxb_draw_call *call,
                          const int groups[3])
 {
+    if (device->is_dry)
+        return;
     use(device, call, true);
     glDispatchCompute((GLuint)groups[0], (GLuint)groups[1], (GLuint)groups[2]);
     glMemoryBarrier(GL_ALL_BARRIER_BITS);
@@ -79,7 +110,7 @@ static void draw(struct fxb_device *device, const struct fxb_draw_call *call)
     glScissor(call->scissor[0], call->scissor[1], call->scissor[2], call->scissor[3]);
     set_blending(call);
     if (call->geometry == FXB_GEOMETRY_QUADS)
-        draw_quads(call->count);
+        draw_quads(device, call->count);
     else if (call->geometry == FXB_GEOMETRY_MESHES)
         fxb_triangles_draw(call->triangles, call->count);
     else
@@ -99,7 +130,8 @@ bool fxb_device_draw(struct fxb_device *device, const struct fxb_draw_call *call
                fxb_hint(err, "give the target half precision, or use --device software");
     struct fxb_draw_call rest = *call;
     struct fxb_texture *computed = fxb_compute_draw(device, &rest);
-    draw(device, &rest);
+    if (!device->is_dry)
+        draw(device, &rest);
     fxb_texture_release(computed);
     return true;
 }

@@ -14,7 +14,8 @@ struct fxb_device {
     struct fxb_arena *arena;
     struct fxb_device *next;
     bool computes_derivatives; /* on a GPU, so a fragment shader can run as a compute shader */
-    bool clears_layers;        /* all of a volume's at once */
+    bool is_es_3_2;
+    bool is_dry;
 
     uint64_t tick;  /* counts frames */
     uint64_t epoch; /* counts the waits for all that was queued, from 1 */
@@ -25,13 +26,26 @@ struct fxb_device {
     size_t table_bytes; /* uploaded since the last tick */
     GLuint samplers[3][3][3];
     GLuint clear_programs[FXB_PRECISION_UINT4 + 1];
+    GLuint quad_indices;
     GLuint joint_framebuffer; /* for several targets at once */
     struct fxb_guard *guard;  /* NULL until a program has one */
     int cut_count;            /* of the times that it has found loops cut short */
 };
 
+struct fxb_program {
+    GLuint id;
+    bool is_pending; /* it is not known to have linked, and has no uniforms yet */
+    struct fxb_uniform *uniforms;
+    int uniform_count;
+    GLuint unit_count;
+    /* NULL, or the same pass as a compute shader. That holds only its source until it is needed. */
+    struct fxb_program *compute;
+    struct fxb_buffer source;
+};
+
 /* Frees all that the cache and the pool of textures hold. */
 void fxb_cache_empty(struct fxb_device *device);
+void fxb_cache_end_dry_run(struct fxb_device *device);
 
 GLenum fxb_texture_format(const struct fxb_texture *texture);
 /* `sampler` is the uniform's type. A picture serves as a cube map or a volume too: its faces or
@@ -47,6 +61,7 @@ void fxb_volume_clear(struct fxb_texture *volume);
 /* Forgets what was made from its pixels, which are about to change. */
 void fxb_texture_touch(struct fxb_texture *texture);
 
+void fxb_program_list_uniforms(struct fxb_program *program, const struct fxb_effect *effect);
 /* A sampler without an input reads white, and any other uniform 0. `settles` is for a program that
  * may sample outside a fragment shader. */
 void fxb_program_use(struct fxb_device *device, const struct fxb_program *program,
@@ -59,7 +74,8 @@ void fxb_triangles_draw(const struct fxb_triangles *triangles, int instances);
 bool fxb_compute_source(const struct fxb_device *device, const char *fragment,
                         struct fxb_buffer *glsl);
 /* That, compiled on first use; or NULL. */
-const struct fxb_program *fxb_program_as_compute(const struct fxb_program *program,
+const struct fxb_program *fxb_program_as_compute(const struct fxb_device *device,
+                                                 const struct fxb_program *program,
                                                  const struct fxb_effect *effect);
 /* NULL, or the call's pixels, for the caller to release. The call is then one that only copies
  * them. */

@@ -33,6 +33,9 @@ bool fxb_readback_create(struct fxb_device *device, int width, int height,
     struct fxb_readback *readback = fxb_alloc(1, sizeof *readback);
     *readback =
         (struct fxb_readback){.device = device, .width = width, .height = height, .type = type};
+    *out = readback;
+    if (device->is_dry)
+        return true;
     if (type != FXB_CHANNEL_UINT8)
         readback->narrowed = fxb_realloc(NULL, byte_count(readback) / 2, 1);
     glGenRenderbuffers(1, &readback->target);
@@ -55,7 +58,6 @@ bool fxb_readback_create(struct fxb_device *device, int width, int height,
         fxb_readback_free(readback);
         return false;
     }
-    *out = readback;
     return true;
 }
 
@@ -75,8 +77,9 @@ void fxb_readback_free(struct fxb_readback *readback)
 struct fxb_framebuffer fxb_readback_framebuffer(const struct fxb_readback *readback)
 {
     return (struct fxb_framebuffer){readback->framebuffer, readback->width, readback->height,
-                                    .precision = readback->narrowed ? FXB_PRECISION_FLOAT
-                                                                    : FXB_PRECISION_BYTE};
+                                    .precision = readback->type == FXB_CHANNEL_UINT8
+                                                     ? FXB_PRECISION_BYTE
+                                                     : FXB_PRECISION_FLOAT};
 }
 
 enum fxb_channel_type fxb_readback_type(const struct fxb_readback *readback)
@@ -93,6 +96,8 @@ static void read_pixels(const struct fxb_readback *readback)
 
 void fxb_readback_begin(struct fxb_readback *readback)
 {
+    if (readback->device->is_dry)
+        return;
     /* A software device would finish the drawing and copy on the spot, so its copy is put off. */
     if (readback->buffer) {
         glBindBuffer(GL_PIXEL_PACK_BUFFER, readback->buffer);

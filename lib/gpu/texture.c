@@ -227,7 +227,7 @@ struct fxb_texture *fxb_texture_clear(struct fxb_texture *texture)
     }
     texture->drawn_in = texture->device->epoch;
     glDisable(GL_SCISSOR_TEST);
-    const bool is_layered = texture->kind == FXB_TEXTURE_VOLUME && texture->device->clears_layers;
+    const bool is_layered = texture->kind == FXB_TEXTURE_VOLUME && texture->device->is_es_3_2;
     for (int slice = 0; slice < (is_layered ? 1 : texture->depth); slice++) {
         bind_slice(GL_FRAMEBUFFER, texture, slice);
         if (is_layered)

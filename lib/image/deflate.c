@@ -7,9 +7,7 @@
 #include <libdeflate.h>
 #include <zlib.h>
 
-enum { BALANCED_LEVEL = 4, SMALL_LEVEL = 10, HISTORY_BYTES = 8 };
-/* zlib's greedy search, tuned to that of libdeflate at BALANCED_LEVEL. */
-enum { GREEDY_LEVEL = 3, MEMORY_LEVEL = 8, LONGEST_MATCH = 258, NICE_MATCH = 32, CHAIN = 16 };
+enum { BALANCED_LEVEL = 4, PIECE_LEVEL = 2, SMALL_LEVEL = 10, HISTORY_BYTES = 8 };
 
 /* When ISA-L's x86 loop starts with no history, it hashes the stream's address in place of data,
  * and the output varies from run to run. So the first bytes are stored, and become its history. */
@@ -48,21 +46,36 @@ static void run_isal(const uint8_t *bytes, size_t size, bool is_last, struct fxb
     fxb_scratch_give_back();
 }
 
-static void run_zlib(const uint8_t *bytes, size_t size, int strategy, bool is_last,
-                     struct fxb_buffer *out)
+/* libdeflate only writes whole streams. zlib finds where the one at `start` has its last block,
+ * which loses that mark, and an empty stored block then brings the stream to a whole byte. */
+static void reopen(struct fxb_buffer *out, size_t start)
 {
-    z_stream stream = {.next_in = (uint8_t *)bytes, .avail_in = (uInt)size};
-    if (deflateInit2(&stream, GREEDY_LEVEL, Z_DEFLATED, -MAX_WBITS, MEMORY_LEVEL, strategy) != Z_OK)
+    enum {
+        WINDOW = 1 << 17,
+        SPARE_BITS = 7,
+        IN_LAST_BLOCK = 64,
+        AT_BOUNDARY = 128,
+        HEADER_BITS = 3
+    };
+    uint8_t *const first = (uint8_t *)out->data + start, *const window = fxb_scratch_take(WINDOW);
+    z_stream stream = {.next_in = first, .avail_in = (uInt)(out->size - start)};
+    size_t last_block = 0;
+    bool ok = inflateInit2(&stream, -MAX_WBITS) == Z_OK;
+    while (ok && (~stream.data_type & (IN_LAST_BLOCK | AT_BOUNDARY))) {
+        if (stream.data_type & AT_BOUNDARY)
+            last_block = 8 * stream.total_in - (size_t)(stream.data_type & SPARE_BITS);
+        stream.next_out = window;
+        stream.avail_out = WINDOW;
+        ok = inflate(&stream, Z_BLOCK) == Z_OK;
+    }
+    if (!ok)
         fxb_fatal("out of memory");
-    deflateTune(&stream, LONGEST_MATCH, LONGEST_MATCH, NICE_MATCH, CHAIN);
-    do {
-        const size_t start = out->size, room = size + 1024;
-        stream.next_out = (uint8_t *)fxb_buffer_resize(out, start + room) + start;
-        stream.avail_out = (uInt)room;
-        deflate(&stream, is_last ? Z_FINISH : Z_SYNC_FLUSH);
-        fxb_buffer_resize(out, out->size - stream.avail_out);
-    } while (stream.avail_out == 0);
-    deflateEnd(&stream);
+    first[last_block / 8] ^= (uint8_t)(1 << last_block % 8);
+    if ((stream.data_type & SPARE_BITS) < HEADER_BITS)
+        fxb_buffer_add(out, "", 1);
+    fxb_buffer_add(out, "\0\0\xFF\xFF", 4);
+    inflateEnd(&stream);
+    fxb_scratch_give_back();
 }
 
 static void run_libdeflate(const uint8_t *bytes, size_t size, int level, struct fxb_buffer *out)
@@ -87,12 +100,15 @@ void fxb_deflate(const uint8_t *bytes, size_t size, enum fxb_compression compres
                        compression == FXB_COMPRESSION_SMALL ? SMALL_LEVEL : BALANCED_LEVEL, out);
 }
 
-void fxb_deflate_piece(const uint8_t *bytes, size_t size, enum fxb_deflate_search search,
+void fxb_deflate_piece(const uint8_t *bytes, size_t size, enum fxb_compression compression,
                        bool is_last, struct fxb_buffer *out)
 {
-    if (search == FXB_DEFLATE_QUICK)
+    const size_t start = out->size;
+    if (compression == FXB_COMPRESSION_FAST) {
         run_isal(bytes, size, is_last, out);
-    else
-        run_zlib(bytes, size, search == FXB_DEFLATE_RUNS ? Z_RLE : Z_DEFAULT_STRATEGY, is_last,
-                 out);
+        return;
+    }
+    run_libdeflate(bytes, size, PIECE_LEVEL, out);
+    if (!is_last)
+        reopen(out, start);
 }

@@ -11,16 +11,9 @@
 void fxb_deflate(const uint8_t *bytes, size_t size, enum fxb_compression compression,
                  struct fxb_buffer *out);
 
-/* libdeflate writes only whole streams, so pieces come from the others. */
-enum fxb_deflate_search {
-    FXB_DEFLATE_QUICK,   /* ISA-L */
-    FXB_DEFLATE_RUNS,    /* zlib, looking only for runs of one byte */
-    FXB_DEFLATE_MATCHES, /* zlib, about as hard as libdeflate does at `balanced` */
-};
-
 /* Appends one piece of a stream. A piece ends on a byte and refers to nothing before it, so pieces
  * can be made at the same time and then joined. */
-void fxb_deflate_piece(const uint8_t *bytes, size_t size, enum fxb_deflate_search search,
+void fxb_deflate_piece(const uint8_t *bytes, size_t size, enum fxb_compression compression,
                        bool is_last, struct fxb_buffer *out);
 
 #endif

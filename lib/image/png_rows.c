@@ -10,8 +10,7 @@
 
 enum {
     SAMPLE_ROWS = 2,
-    FEW_BANDS = 4,   /* are not worth sharing at `balanced` */
-    RUNS_SHARE = 92, /* per cent of ISA-L's bytes, which is about what zlib's matches give */
+    FEW_BANDS = 4, /* are not worth sharing at `balanced` */
 };
 
 /* The sizes are constants, so that the bytes do not depend on the number of threads. */
@@ -61,17 +60,13 @@ static size_t take_sample(const struct band *band, enum fxb_png_filter filter)
     return size;
 }
 
-struct choice {
-    enum fxb_png_filter filter;
-    size_t cost; /* hundredths of a byte, for the sample */
-};
-
 /* Uses the end of `work`. */
-static struct choice choose_filter(const struct band *band, struct fxb_buffer *work)
+static enum fxb_png_filter choose_filter(const struct band *band, struct fxb_buffer *work)
 {
     const struct recipe *recipe = &recipes[band->compression];
     const size_t start = work->size;
-    struct choice best = {FXB_PNG_PAETH, SIZE_MAX};
+    enum fxb_png_filter best = FXB_PNG_PAETH;
+    size_t least = SIZE_MAX;
     if (band_size(band) < recipe->least_bytes)
         return best;
     for (enum fxb_png_filter filter = FXB_PNG_NONE; filter <= FXB_PNG_PAETH; filter++) {
@@ -80,36 +75,22 @@ static struct choice choose_filter(const struct band *band, struct fxb_buffer *w
         fxb_deflate(band->filtered, take_sample(band, filter), recipe->trial, work);
         const size_t cost =
             (work->size - start) * (100 + (filter == FXB_PNG_PAETH ? 0 : recipe->doubt));
-        if (cost <= best.cost)
-            best = (struct choice){filter, cost};
+        best = cost <= least ? filter : best;
+        least = MIN(cost, least);
         fxb_buffer_resize(work, start);
     }
     return best;
-}
-
-/* Smooth pictures filter to runs, and zlib finds those alone in half the time. */
-static enum fxb_deflate_search choose_search(const struct band *band, struct choice choice,
-                                             struct fxb_buffer *work)
-{
-    if (band->compression == FXB_COMPRESSION_FAST)
-        return FXB_DEFLATE_QUICK;
-    const size_t start = work->size;
-    fxb_deflate_piece(band->filtered, take_sample(band, choice.filter), FXB_DEFLATE_RUNS, true,
-                      work);
-    const size_t size = work->size - start;
-    fxb_buffer_resize(work, start);
-    return 100 * size <= choice.cost / 100 * RUNS_SHARE ? FXB_DEFLATE_RUNS : FXB_DEFLATE_MATCHES;
 }
 
 static void add_piece(struct band *band, struct fxb_buffer *out)
 {
     const size_t size = band_size(band);
     band->filtered = fxb_scratch_take(size);
-    const struct choice choice = choose_filter(band, out);
-    const enum fxb_deflate_search search = choose_search(band, choice, out);
-    fxb_png_filter_rows(band->rows, band->top, band->bottom, choice.filter, band->filtered);
+    fxb_png_filter_rows(band->rows, band->top, band->bottom, choose_filter(band, out),
+                        band->filtered);
     band->checksum = libdeflate_adler32(1, band->filtered, size);
-    fxb_deflate_piece(band->filtered, size, search, band->bottom == band->rows->height, out);
+    fxb_deflate_piece(band->filtered, size, band->compression, band->bottom == band->rows->height,
+                      out);
     fxb_scratch_give_back();
 }
 
@@ -141,8 +122,8 @@ static uint32_t add_pieces(struct band *bands, int count, struct fxb_pool *pool,
 static void filter_band(void *bands, int index)
 {
     struct band *band = (struct band *)bands + index;
-    fxb_png_filter_rows(band->rows, band->top, band->bottom,
-                        choose_filter(band, &band->stream).filter, band->filtered);
+    fxb_png_filter_rows(band->rows, band->top, band->bottom, choose_filter(band, &band->stream),
+                        band->filtered);
     fxb_buffer_free(&band->stream);
 }
 
@@ -166,8 +147,7 @@ static int count_bands(const struct fxb_png_rows *rows, enum fxb_compression com
                        const struct fxb_pool *pool)
 {
     const int count = (int)(filtered_size(rows, rows->height) / recipes[compression].band_bytes);
-    /* zlib's pieces can take half as long again as libdeflate's whole, which only threads win back.
-     */
+    /* Joining pieces costs time, which only threads win back. */
     if (compression == FXB_COMPRESSION_BALANCED && (!pool || count <= FEW_BANDS))
         return 1;
     return MAX(count, 1);

@@ -71,25 +71,21 @@ static void list_zeros(const struct fxb_scene *scene, struct list *list)
     }
 }
 
-void fxb_blank_report(enum fxb_blank blank, struct fxb_job *job, const char *source,
-                      const struct fxb_clip *clip)
+void fxb_blank_report(enum fxb_blank blank, const struct fxb_clip *clip, struct fxb_load *load)
 {
     if (blank != FXB_BLANK_CLEAR && blank != FXB_BLANK_BLACK)
         return;
-    struct fxb_load load = {.arena = fxb_arena_create()};
-    struct list list = {.arena = load.arena};
+    struct list list = {.arena = load->arena};
     list_zeros(clip->scene, &list);
     if (list.left_out)
         fxb_buffer_printf(&list.text, " and %d more", list.left_out);
     const char *frames = strcmp(clip->name, "default") == 0
                              ? "every frame"
-                             : fxb_format(load.arena, "every frame of \"%s\"", clip->name);
+                             : fxb_format(load->arena, "every frame of \"%s\"", clip->name);
     if (list.text.size)
-        fxb_load_notice(&load, "%s is %s; these uniforms are left at zero: %s", frames,
+        fxb_load_notice(load, "%s is %s; these uniforms are left at zero: %s", frames,
                         blank == FXB_BLANK_CLEAR ? "clear" : "black", list.text.data);
     else if (blank == FXB_BLANK_CLEAR)
-        fxb_load_notice(&load, "%s is clear", frames);
-    fxb_job_notices(job, source, &load);
+        fxb_load_notice(load, "%s is clear", frames);
     fxb_buffer_free(&list.text);
-    fxb_arena_free(load.arena);
 }

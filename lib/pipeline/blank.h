@@ -18,7 +18,6 @@ enum fxb_blank fxb_blank_start(const struct fxb_clip *clip);
 /* `pixels` is RGBA, with either kind of alpha. */
 void fxb_blank_add(enum fxb_blank *blank, const uint8_t *pixels, int width, int height);
 /* Gives the notice, if one is due. */
-void fxb_blank_report(enum fxb_blank blank, struct fxb_job *job, const char *source,
-                      const struct fxb_clip *clip);
+void fxb_blank_report(enum fxb_blank blank, const struct fxb_clip *clip, struct fxb_load *load);
 
 #endif

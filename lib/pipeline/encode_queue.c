@@ -60,21 +60,6 @@ static void free_tasks(struct queued_batch *queued)
     queued->task_capacity = 0;
 }
 
-void fxb_encode_queue_free(struct fxb_encode_queue *queue)
-{
-    if (!queue)
-        return;
-    while (queue->idle) {
-        struct queued_batch *queued = queue->idle;
-        queue->idle = queued->next;
-        free_tasks(queued);
-        free(queued);
-    }
-    pthread_cond_destroy(&queue->changed);
-    pthread_mutex_destroy(&queue->lock);
-    free(queue);
-}
-
 struct fxb_plane_formats fxb_routes_formats(const struct fxb_sink_route *routes, int count)
 {
     struct fxb_plane_formats formats = {0};
@@ -109,7 +94,7 @@ static void conclude(void *context)
         fxb_sink_group_fail(sink_group, &err);
     pthread_mutex_lock(&queue->lock);
     sink_group->is_over = true;
-    pthread_cond_signal(&queue->changed);
+    pthread_cond_broadcast(&queue->changed);
     pthread_mutex_unlock(&queue->lock);
 }
 
@@ -194,7 +179,7 @@ static void finish_task(struct fxb_sink_task *task, struct fxb_encode_queue *que
     if (--queued->pending == 0) {
         queued->next = queue->returned;
         queue->returned = queued;
-        pthread_cond_signal(&queue->changed);
+        pthread_cond_broadcast(&queue->changed);
     }
     if (sink_queue->remaining == 0) {
         pthread_mutex_unlock(&queue->lock);
@@ -270,6 +255,22 @@ static void release_returned(struct fxb_encode_queue *queue, bool wait)
         queued->next = queue->idle;
         queue->idle = queued;
     }
+}
+
+void fxb_encode_queue_free(struct fxb_encode_queue *queue)
+{
+    if (!queue)
+        return;
+    release_returned(queue, false);
+    while (queue->idle) {
+        struct queued_batch *queued = queue->idle;
+        queue->idle = queued->next;
+        free_tasks(queued);
+        free(queued);
+    }
+    pthread_cond_destroy(&queue->changed);
+    pthread_mutex_destroy(&queue->lock);
+    free(queue);
 }
 
 static bool has_room(const struct fxb_encode_queue *queue, size_t bytes)
@@ -368,14 +369,15 @@ void fxb_encode_queue_seal(struct fxb_encode_queue *queue, struct fxb_sink_group
         fxb_pool_submit(queue->pool, conclude, sink_group);
 }
 
-bool fxb_encode_queue_is_over(struct fxb_encode_queue *queue, struct fxb_sink_group *sink_group,
-                              bool wait)
+bool fxb_sink_group_is_over(struct fxb_sink_group *sink_group, bool wait)
 {
+    struct fxb_encode_queue *queue = sink_group->queue;
+    if (!queue)
+        return true;
     pthread_mutex_lock(&queue->lock);
     while (wait && !sink_group->is_over)
         pthread_cond_wait(&queue->changed, &queue->lock);
     const bool is_over = sink_group->is_over;
     pthread_mutex_unlock(&queue->lock);
-    release_returned(queue, false);
     return is_over;
 }

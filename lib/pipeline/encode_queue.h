@@ -1,5 +1,5 @@
-/* Passes batches of frames to sinks on a pool of threads, in bounded memory. One thread, the
- * producer, calls all of these. */
+/* Passes batches of frames to sinks on a pool of threads, in bounded memory. One thread at a
+ * time, the producer, calls these. */
 #ifndef FXB_PIPELINE_ENCODE_QUEUE_H
 #define FXB_PIPELINE_ENCODE_QUEUE_H
 
@@ -57,7 +57,7 @@ struct fxb_batch {
 };
 
 struct fxb_encode_queue *fxb_encode_queue_create(struct fxb_pool *pool);
-/* Every sink group must be over, and the pool already freed. */
+/* Releases the last batches. Every sink group must be over, and the pool already freed. */
 void fxb_encode_queue_free(struct fxb_encode_queue *queue);
 /* All that the routes' sinks ask for, and their clip has. */
 struct fxb_plane_formats fxb_routes_formats(const struct fxb_sink_route *routes, int count);
@@ -71,8 +71,7 @@ void fxb_encode_queue_send(struct fxb_encode_queue *queue, struct fxb_batch *bat
 void fxb_sink_group_fail(struct fxb_sink_group *sink_group, const struct fxb_error *err);
 /* No more batches will come for it. */
 void fxb_encode_queue_seal(struct fxb_encode_queue *queue, struct fxb_sink_group *sink_group);
-/* Whether a sealed sink group has concluded, and its batches are released. */
-bool fxb_encode_queue_is_over(struct fxb_encode_queue *queue, struct fxb_sink_group *sink_group,
-                              bool wait);
+/* Whether a sink group that is sealed, or that no queue will see, is over. Any thread may ask. */
+bool fxb_sink_group_is_over(struct fxb_sink_group *sink_group, bool wait);
 
 #endif

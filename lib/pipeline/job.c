@@ -83,20 +83,18 @@ void fxb_job_restart_status(struct fxb_job *job)
     pthread_mutex_unlock(&job->lock);
 }
 
-void fxb_job_watch(struct fxb_job *job, const char *source, int frame)
+void fxb_job_watch(struct fxb_job *job, int loop, const char *source, int frame)
 {
     pthread_mutex_lock(&job->lock);
-    job->frame_started = source ? fxb_now() : 0;
-    job->frame_source = source;
-    job->frame_number = frame;
+    job->watches[loop] = (struct fxb_frame_watch){source, frame, fxb_now()};
     job->status.steps = job->status.total_steps = 0;
     pthread_mutex_unlock(&job->lock);
 }
 
-void fxb_job_note_step(struct fxb_job *job, int done, int count)
+void fxb_job_note_step(struct fxb_job *job, int loop, int done, int count)
 {
     pthread_mutex_lock(&job->lock);
-    job->frame_started = fxb_now();
+    job->watches[loop].started = fxb_now();
     job->status.steps = done;
     job->status.total_steps = count;
     pthread_mutex_unlock(&job->lock);
@@ -106,11 +104,15 @@ bool fxb_job_check_timeout(struct fxb_job *job, struct fxb_error *err)
 {
     pthread_mutex_lock(&job->lock);
     const double limit = job->request.timeout;
-    const bool is_late = job->frame_source && fxb_now() - job->frame_started > limit;
-    if (is_late)
-        fxb_error_set(err, FXB_FAILED, job->frame_source, 0,
-                      "frame %d is still being drawn after the timeout of %g s", job->frame_number,
-                      limit);
+    bool is_late = false;
+    for (int i = 0; i < FXB_MOST_RENDER_LOOPS && !is_late; i++) {
+        const struct fxb_frame_watch *watch = &job->watches[i];
+        is_late = watch->source && fxb_now() - watch->started > limit;
+        if (is_late)
+            fxb_error_set(err, FXB_FAILED, watch->source, 0,
+                          "frame %d is still being drawn after the timeout of %g s", watch->number,
+                          limit);
+    }
     pthread_mutex_unlock(&job->lock);
     return !is_late || fxb_hint(err, "look for a loop that never ends, or raise --timeout");
 }

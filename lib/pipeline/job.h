@@ -24,6 +24,15 @@ struct fxb_request {
     bool keep_names, check, force, json, quiet, help, watch;
 };
 
+enum { FXB_MOST_RENDER_LOOPS = 16 };
+
+/* The frame that one render loop is drawing. */
+struct fxb_frame_watch {
+    const char *source; /* NULL while its device is idle */
+    int number;
+    double started;
+};
+
 struct fxb_output_group;
 struct fxb_plan;
 
@@ -55,9 +64,7 @@ struct fxb_job {
 
     pthread_mutex_t lock; /* for what follows */
     struct fxb_status status;
-    double frame_started; /* 0 while the device is idle */
-    const char *frame_source;
-    int frame_number;
+    struct fxb_frame_watch watches[FXB_MOST_RENDER_LOOPS];
 };
 
 /* How many threads encode. */
@@ -76,9 +83,9 @@ void fxb_job_print(struct fxb_job *job, struct fxb_buffer *text);
 void fxb_job_count(struct fxb_job *job, const struct fxb_status *step);
 /* Sets the counts to 0, and the clock too. */
 void fxb_job_restart_status(struct fxb_job *job);
-/* Starts the timeout's clock, or with a NULL source stops it. */
-void fxb_job_watch(struct fxb_job *job, const char *source, int frame);
+/* Starts a render loop's clock for the timeout, or with a NULL source stops it. */
+void fxb_job_watch(struct fxb_job *job, int loop, const char *source, int frame);
 /* A simulation has taken a step towards the watched frame, which starts the clock again. */
-void fxb_job_note_step(struct fxb_job *job, int done, int count);
+void fxb_job_note_step(struct fxb_job *job, int loop, int done, int count);
 
 #endif

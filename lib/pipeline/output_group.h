@@ -29,7 +29,6 @@ struct fxb_output_group {
     const struct fxb_entry *culprit; /* the member that the sink group's error is about */
     struct fxb_buffer findings;      /* of a check: a path and a message for each, ending in NULs */
     double started;
-    struct fxb_output_group *next;
 };
 
 /* `parent` is NULL, or holds what the job's other sources read and write. */

@@ -44,6 +44,8 @@ bool fxb_plan_make(const struct fxb_job *job, const struct fxb_output_specs *giv
 bool fxb_plan_retime(const struct fxb_job *job, struct fxb_plan_part *part, struct fxb_error *err);
 /* Whether it takes so much memory that no other should be loaded beside it without need. */
 bool fxb_plan_is_heavy(const struct fxb_plan *plan);
+/* Whether drawing it takes so little memory that others may be drawn at the same time. */
+bool fxb_plan_is_small(const struct fxb_plan *plan);
 void fxb_plan_free(struct fxb_plan *plan);
 
 #endif

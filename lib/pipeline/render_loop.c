@@ -1,20 +1,13 @@
 #include "pipeline/render_loop.h"
 
+#include "base/integer.h"
 #include "doc/scene.h"
 #include "pipeline/blank.h"
-#include "pipeline/renderer.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 /* Batches that are drawn before the oldest is waited for, so that the device never idles. */
 enum { LEAD = 2 };
-
-struct fxb_render_loop {
-    struct fxb_job *job;
-    struct fxb_encode_queue *queue;
-    struct fxb_renderer renderer;
-};
 
 /* A request at one density. */
 struct pass {
@@ -33,36 +26,6 @@ struct pass {
     enum fxb_blank *blank;
 };
 
-bool fxb_render_loop_open(struct fxb_job *job, struct fxb_encode_queue *queue,
-                          struct fxb_render_loop **out, struct fxb_error *err)
-{
-    const double started = fxb_now();
-    struct fxb_renderer renderer;
-    if (!fxb_renderer_start(&renderer, job->request.device, err))
-        return false;
-    *out = fxb_alloc(1, sizeof **out);
-    **out = (struct fxb_render_loop){job, queue, renderer};
-    job->device_seconds = fxb_now() - started;
-    struct fxb_status step = {0};
-    memcpy(step.device, fxb_device_describe(renderer.device)->name, sizeof step.device - 1);
-    fxb_job_count(job, &step);
-    return true;
-}
-
-void fxb_render_loop_close(struct fxb_render_loop *loop)
-{
-    if (!loop)
-        return;
-    fxb_renderer_stop(&loop->renderer);
-    free(loop);
-}
-
-bool fxb_render_loop_load_images(struct fxb_render_loop *loop, const struct fxb_load *load,
-                                 struct fxb_error *err)
-{
-    return fxb_renderer_load_images(&loop->renderer, load, err);
-}
-
 static void release_batch(struct fxb_batch *batch)
 {
     fxb_renderer_release(batch->context, &batch->before);
@@ -70,15 +33,21 @@ static void release_batch(struct fxb_batch *batch)
         fxb_renderer_release(batch->context, &batch->frames[i]);
 }
 
-static void note_step(void *job, int done, int count)
+static void note_step(void *context, int done, int count)
 {
-    fxb_job_note_step(job, done, count);
+    const struct fxb_render_loop *loop = context;
+    fxb_job_note_step(loop->job, loop->index, done, count);
+}
+
+static void watch(const struct fxb_render_loop *loop, const char *source, int number)
+{
+    fxb_job_watch(loop->job, loop->index, source, number);
 }
 
 static void watch_frame(void *context, int number)
 {
-    struct fxb_job *job = context;
-    fxb_job_watch(job, job->frame_source, number);
+    const struct fxb_render_loop *loop = context;
+    watch(loop, loop->job->watches[loop->index].source, number);
 }
 
 bool fxb_render_loop_choose_timing(struct fxb_render_loop *loop, const struct fxb_plan *plan,
@@ -87,12 +56,24 @@ bool fxb_render_loop_choose_timing(struct fxb_render_loop *loop, const struct fx
     const struct fxb_timing_params params = {&loop->renderer,
                                              part->clip,
                                              plan->load.arena,
-                                             {.on_step = note_step, .context = loop->job},
+                                             {.on_step = note_step, .context = loop},
                                              watch_frame};
-    fxb_job_watch(loop->job, plan->source, 0);
+    watch(loop, plan->source, 0);
     const bool ok = fxb_timing_choose(part->timing, &params, err);
-    fxb_job_watch(loop->job, NULL, 0);
+    watch(loop, NULL, 0);
     return ok;
+}
+
+static double frame_of(const struct fxb_render_request *request, int number)
+{
+    const int frames = request->clip->scene->settings.frames;
+    double frame = number + request->offset;
+    /* A loop's ends are each other's neighbours. */
+    if (request->timing)
+        frame = request->timing->frames[(number + request->timing->count) % request->timing->count];
+    else if (number < request->first || number >= request->first + request->count)
+        frame += frame < 0 ? frames : frame >= frames ? -frames : 0;
+    return frame;
 }
 
 static bool draw(struct pass *pass, int number, struct fxb_frame_planes *planes,
@@ -104,15 +85,9 @@ static bool draw(struct pass *pass, int number, struct fxb_frame_planes *planes,
     }
     *planes = (struct fxb_frame_planes){.width = pass->width, .height = pass->height};
     const struct fxb_render_request *request = pass->request;
-    const int frames = request->clip->scene->settings.frames;
-    double frame = number + request->offset;
-    /* A loop's ends are each other's neighbours. */
-    if (request->timing)
-        frame = request->timing->frames[(number + request->timing->count) % request->timing->count];
-    else if (number < request->first || number >= request->first + request->count)
-        frame += frame < 0 ? frames : frame >= frames ? -frames : 0;
-    fxb_job_watch(pass->loop->job, pass->request->source, number);
-    if (!fxb_renderer_draw(&pass->loop->renderer, pass->player, frame, &pass->formats, planes, err))
+    watch(pass->loop, pass->request->plan->source, number);
+    if (!fxb_renderer_draw(&pass->loop->renderer, pass->player, frame_of(request, number),
+                           &pass->formats, planes, err))
         return false;
     if (fxb_player_is_still(pass->player))
         pass->still = fxb_renderer_share(planes);
@@ -122,7 +97,7 @@ static bool draw(struct pass *pass, int number, struct fxb_frame_planes *planes,
 static bool wait_for_pixels(struct pass *pass, int number, struct fxb_frame_planes *planes,
                             struct fxb_error *err)
 {
-    fxb_job_watch(pass->loop->job, pass->request->source, number);
+    watch(pass->loop, pass->request->plan->source, number);
     if (!fxb_renderer_wait(planes, err))
         return false;
     const bool is_new = !pass->still.width || number == pass->request->first;
@@ -144,7 +119,7 @@ static void send_oldest(struct pass *pass)
     for (int i = 0; i < batch->count && !pass->sink_group->has_failed; i++)
         if (!wait_for_pixels(pass, batch->number + i, &batch->frames[i], &err))
             fxb_sink_group_fail(pass->sink_group, &err);
-    fxb_job_watch(pass->loop->job, NULL, 0);
+    watch(pass->loop, NULL, 0);
     batch->before = pass->sent;
     pass->sent = fxb_renderer_share(&batch->frames[batch->count - 1]);
     fxb_encode_queue_send(pass->loop->queue, batch);
@@ -169,7 +144,7 @@ static void draw_batch(struct pass *pass, int number, int count, size_t frame_by
     for (int i = 0; i < count && !pass->sink_group->has_failed; i++)
         if (!draw(pass, number + i, &batch->frames[i], &err))
             fxb_sink_group_fail(pass->sink_group, &err);
-    fxb_job_watch(pass->loop->job, NULL, 0);
+    watch(pass->loop, NULL, 0);
     pass->drawn[pass->drawn_count++] = batch;
     if (pass->drawn_count >
         (fxb_device_describe(pass->loop->renderer.device)->is_software ? 1 : LEAD))
@@ -178,8 +153,7 @@ static void draw_batch(struct pass *pass, int number, int count, size_t frame_by
 
 static bool open_player(struct pass *pass, struct fxb_error *err)
 {
-    struct fxb_player_options options = {
-        .density = 1, .on_step = note_step, .context = pass->loop->job};
+    struct fxb_player_options options = {.density = 1, .on_step = note_step, .context = pass->loop};
     for (int i = 0; i < pass->route_count; i++) {
         const struct fxb_sink *sink = &pass->routes[i].sink_queue->sink;
         const struct fxb_clip_info *clip = &sink->clips[pass->routes[i].clip];
@@ -192,13 +166,39 @@ static bool open_player(struct pass *pass, struct fxb_error *err)
                            &pass->player, err);
 }
 
+/* Errors are left for the real frames to find. */
+void fxb_render_loop_compile_ahead(struct fxb_render_loop *loop,
+                                   const struct fxb_render_request *request)
+{
+    enum { SAMPLES = 4 };
+    struct fxb_renderer renderer = {.device = loop->renderer.device};
+    struct pass pass = {.loop = loop,
+                        .request = request,
+                        .routes = request->routes,
+                        .route_count = request->route_count};
+    struct fxb_error ignored;
+    fxb_device_set_dry(renderer.device, true);
+    const int samples =
+        open_player(&pass, &ignored) && pass.route_count ? MIN(request->count, SAMPLES) : 0;
+    for (int i = 0; i < samples; i++) {
+        const int number = request->first + request->count * i / samples;
+        struct fxb_frame_planes planes = {.width = pass.width, .height = pass.height};
+        fxb_renderer_draw(&renderer, pass.player, frame_of(request, number), &pass.formats, &planes,
+                          &ignored);
+        fxb_renderer_release(&renderer, &planes);
+    }
+    fxb_player_close(pass.player);
+    fxb_renderer_free_slots(&renderer);
+    fxb_device_set_dry(renderer.device, false);
+}
+
 static void check_loops(struct pass *pass, int number)
 {
     struct fxb_error err;
-    fxb_job_watch(pass->loop->job, pass->request->source, number);
+    watch(pass->loop, pass->request->plan->source, number);
     if (!fxb_device_check_loops(pass->loop->renderer.device, &err))
         fxb_sink_group_fail(pass->sink_group, &err);
-    fxb_job_watch(pass->loop->job, NULL, 0);
+    watch(pass->loop, NULL, 0);
 }
 
 static const struct fxb_clip_info *clip_of(const struct fxb_sink_route *route)
@@ -285,9 +285,9 @@ void fxb_render_loop_draw(struct fxb_render_loop *loop, struct fxb_render_reques
              routes++)
             pass.route_count++;
         struct fxb_error err;
-        fxb_job_watch(loop->job, request->source, request->first);
+        watch(loop, request->plan->source, request->first);
         const bool is_open = open_player(&pass, &err);
-        fxb_job_watch(loop->job, NULL, 0);
+        watch(loop, NULL, 0);
         if (!is_open)
             fxb_sink_group_fail(sink_group, &err);
         else if (pass.route_count)
@@ -297,5 +297,5 @@ void fxb_render_loop_draw(struct fxb_render_loop *loop, struct fxb_render_reques
             fxb_player_close(pass.player);
     }
     if (!sink_group->has_failed)
-        fxb_blank_report(blank, loop->job, request->source, request->clip);
+        fxb_blank_report(blank, request->clip, &request->plan->load);
 }

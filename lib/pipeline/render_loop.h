@@ -5,11 +5,16 @@
 #include "pipeline/encode_queue.h"
 #include "pipeline/plan.h"
 
-struct fxb_render_loop;
+struct fxb_render_loop {
+    struct fxb_job *job;
+    int index; /* among the job's */
+    struct fxb_encode_queue *queue;
+    struct fxb_renderer renderer;
+};
 
 /* One clip's frames, and where they go. */
 struct fxb_render_request {
-    const char *source;
+    struct fxb_plan *plan; /* gets the notices */
     const struct fxb_clip *clip;
     int first, count;                /* frame numbers */
     double offset;                   /* from a frame's number to the frame that is drawn */
@@ -18,18 +23,12 @@ struct fxb_render_request {
     int route_count;
 };
 
-/* Opens the job's device. */
-bool fxb_render_loop_open(struct fxb_job *job, struct fxb_encode_queue *queue,
-                          struct fxb_render_loop **out, struct fxb_error *err);
-/* Every sink group must be over. */
-void fxb_render_loop_close(struct fxb_render_loop *loop);
-/* Decodes a document's images, in place of the last one's. Call it before that document's requests.
- */
-bool fxb_render_loop_load_images(struct fxb_render_loop *loop, const struct fxb_load *load,
-                                 struct fxb_error *err);
 /* Looks at the clip of a part that has a timing. */
 bool fxb_render_loop_choose_timing(struct fxb_render_loop *loop, const struct fxb_plan *plan,
                                    const struct fxb_plan_part *part, struct fxb_error *err);
+/* Starts to build the programs that the request is likely to need, by a dry run of a few frames. */
+void fxb_render_loop_compile_ahead(struct fxb_render_loop *loop,
+                                   const struct fxb_render_request *request);
 /* Draws the frames once for each density among the routes, which it reorders. It stops early if
  * the sink group fails. With no frames or no routes it only compiles the clip's shaders. */
 void fxb_render_loop_draw(struct fxb_render_loop *loop, struct fxb_render_request *request,

@@ -13,12 +13,6 @@ struct fxb_readback_slot {
     struct fxb_readback_slot *next;
 };
 
-bool fxb_renderer_start(struct fxb_renderer *renderer, const char *device, struct fxb_error *err)
-{
-    *renderer = (struct fxb_renderer){0};
-    return fxb_device_open(device, &renderer->device, err);
-}
-
 static struct fxb_readback_slot *unlink_slot(struct fxb_readback_slot **link)
 {
     struct fxb_readback_slot *slot = *link;
@@ -32,10 +26,15 @@ static void free_slot(struct fxb_readback_slot *slot)
     free(slot);
 }
 
-void fxb_renderer_stop(struct fxb_renderer *renderer)
+void fxb_renderer_free_slots(struct fxb_renderer *renderer)
 {
     while (renderer->idle)
         free_slot(unlink_slot(&renderer->idle));
+}
+
+void fxb_renderer_stop(struct fxb_renderer *renderer)
+{
+    fxb_renderer_free_slots(renderer);
     fxb_device_close(renderer->device);
     fxb_image_store_free(&renderer->images);
 }

@@ -1,5 +1,5 @@
 /* Draws frames into memory, for the render loop and for the library's callers. It has a device, a
- * document's images and a ring of read-backs, which all belong to the thread that made it. */
+ * document's images and a ring of read-backs, which all belong to one thread at a time. */
 #ifndef FXB_PIPELINE_RENDERER_H
 #define FXB_PIPELINE_RENDERER_H
 
@@ -7,14 +7,15 @@
 #include "pipeline/frame_planes.h"
 #include "render/player.h"
 
+/* Start from {.device = ...}, which it then owns. */
 struct fxb_renderer {
     struct fxb_device *device;
     struct fxb_image_store images;
     struct fxb_readback_slot *idle;
 };
 
-/* `device` is as for fxb_device_open. */
-bool fxb_renderer_start(struct fxb_renderer *renderer, const char *device, struct fxb_error *err);
+/* Those that no frame holds. */
+void fxb_renderer_free_slots(struct fxb_renderer *renderer);
 /* Every frame must have been released. */
 void fxb_renderer_stop(struct fxb_renderer *renderer);
 /* Decodes a document's images, in place of the last one's. Call it before that document is drawn.

@@ -10,7 +10,7 @@
 /* What is compiled into a program besides its shader. All ints, so it has no padding to hash. */
 struct variant {
     int linear, pixel_art, from, to, gain, edges, mask, tint, backdrop, under, bright, hdr, blend;
-    int levels, tiles;
+    int levels, tiles, may_discard;
 };
 
 /* The uniforms of prelude.glsl, finish.glsl and cells.glsl that may be compiled in. */
@@ -30,6 +30,10 @@ static const struct fxb_variable cell_variables[] = {
     {"ivec3", "fx_cells", 3, 0},
     {"vec4", "fx_from_cell", 4, 0},
 };
+
+/* Unless a pass may discard, llvmpipe compiles a second copy of it for where it replaces its
+ * target. */
+static const char never_discard[] = "if (gl_FragCoord.x < 0.0) discard;";
 
 static const double clear[4];
 
@@ -95,11 +99,13 @@ static const char *stage_source(const struct fxb_shader *shader, struct variant 
         "#define FX_LINEAR_AS_SRGB %d\n#define FX_FROM %d\n"
         "#define FX_TO %d\n#define FX_GAIN %d\n#define FX_EDGES %d\n"
         "#define FX_MASK %d\n#define FX_TINT %d\n#define FX_BACKDROP %d\n#define FX_UNDER %d\n"
-        "#define FX_RAW %d\n#define FX_BRIGHT %d\n#define FX_BLEND %d\n#define FX_LEVELS %d.0\n",
+        "#define FX_RAW %d\n#define FX_BRIGHT %d\n#define FX_BLEND %d\n#define FX_LEVELS "
+        "%d.0\n#define FX_FIRST %s\n",
         pass->fragment, pass->entry, FXB_ENCODING_WORKING, FXB_ENCODING_STRAIGHT,
         FXB_ENCODING_PREMULTIPLIED, FXB_ENCODING_LINEAR, FXB_ENCODING_LINEAR_AS_SRGB, variant.from,
         variant.to, variant.gain, variant.edges, variant.mask, variant.tint, variant.backdrop,
-        variant.under, FXB_ENCODING_RAW, variant.bright, variant.blend, variant.levels);
+        variant.under, FXB_ENCODING_RAW, variant.bright, variant.blend, variant.levels,
+        variant.may_discard ? never_discard : "");
     if (variant.blend)
         fxb_buffer_text(&glsl, builtin_glsl(arena, "blend"));
     fxb_variables_print(finish_variables, FXB_COUNT(finish_variables), fixed, &glsl);
@@ -130,13 +136,14 @@ static bool find_program(struct fxb_device *device, const struct fxb_draw_source
         .bright = state->keeps_bright,
         .hdr = state->look.is_unclamped,
         .tiles = (int)state->look.tiles,
+        .may_discard = !fixed && fxb_device_describe(device)->is_software,
         .levels = is_final && state->to.framebuffer.precision == FXB_PRECISION_FLOAT ? UINT16_MAX
                                                                                      : UINT8_MAX,
     };
     const struct fxb_shader *shader = &source->shader;
     const uint64_t key = fxb_hash(&variant, sizeof variant, fxb_inputs_hash(fixed, shader->hash));
     struct fxb_arena *arena = source->inputs.arena;
-    *out = fxb_cache_find(device, key);
+    *out = fxb_program_find(device, key);
     return *out || fxb_program_build(device, key, shader->effect,
                                      stage_source(shader, variant, fixed, true, arena),
                                      stage_source(shader, variant, fixed, false, arena), out, err);
@@ -299,7 +306,7 @@ bool fxb_dispatch(struct fxb_device *device, const struct fxb_draw_source *sourc
     const struct fxb_inputs *fixed = source->is_specialised ? &inputs : NULL;
     const unsigned form[] = {look.is_linear, look.is_pixel_art, look.is_unclamped, look.tiles};
     const uint64_t key = fxb_hash(form, sizeof form, fxb_inputs_hash(fixed, shader->hash));
-    struct fxb_draw_call call = {.program = fxb_cache_find(device, key),
+    struct fxb_draw_call call = {.program = fxb_program_find(device, key),
                                  .inputs = &inputs,
                                  .storage = source->storage,
                                  .storage_count = shader->pass->binding_count + 1};

@@ -31,7 +31,8 @@ static void write_png(const char *path, size_t extra)
 
 static void write_jpeg(const char *path)
 {
-    static const char header[] = "\xFF\xD8\xFF\xC0\0\x0B\x08\x40\0\x40\0\x01\x01\x11\0\xFF\xDA";
+    static const char header[] = "\xFF\xD8\xFF\xC0\0\x0B\x08\x40\0\x40\0\x01\x01\x11\0"
+                                 "\xFF\xDA\0\x08\x01\x01\0\0\x3F";
     write_padded(path, header, sizeof header, 600000);
 }
 
@@ -111,12 +112,12 @@ static void clips_share_the_list_of_a_long_sequence(void **state)
 {
     (void)state;
     for (int i = 0; i < 1000; i++)
-        test_write_text(test_format("a_sequence_with_a_long_name_%04d.png", i), "");
+        write_tga(test_format("a_sequence_with_a_long_name_%04d.tga", i), 256, 0);
     test_write_text(
         "a.json",
         test_json(
             "{'frames': 1, 'sweep': {'set': 'seed', 'to': 4095, 'steps': 4096}, 'layers': [" LAYER(
-                "image", "image", "a_sequence_with_a_long_name_####.png") "]}"));
+                "image", "image", "a_sequence_with_a_long_name_####.tga") "]}"));
     check_fails(1, "EGL", BAKE "a.json -o out.png");
 }
 

@@ -179,7 +179,7 @@ static void write_outputs(struct packing *packing)
     for (int i = 0; i < packing->sequences.count && !sink_group->has_failed; i++)
         send_sequence(packing, queue, &packing->sequences.items[i], routes + width * (size_t)i);
     fxb_encode_queue_seal(queue, sink_group);
-    fxb_encode_queue_is_over(queue, sink_group, true);
+    fxb_sink_group_is_over(sink_group, true);
     fxb_output_group_close(packing->group);
     fxb_pool_free(packing->pool);
     packing->pool = NULL;

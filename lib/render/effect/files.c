@@ -167,6 +167,10 @@ static bool cel_texture(const struct fxb_layer_context *context, struct fxb_cel 
     const uint64_t key = texture_key(context, fxb_cel_hash(&cel), conversion);
     if ((*out = fxb_cache_find(context->frame->player->device, key)))
         return true;
+    if (fxb_device_is_dry(context->frame->player->device)) {
+        *out = fxb_plain_texture(context->frame->player->device, true);
+        return true;
+    }
     if (vector) {
         if (!fxb_svg_draw(vector->path, fxb_source_bytes(vector), &drawing, err))
             return false;

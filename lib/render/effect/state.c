@@ -171,6 +171,8 @@ static bool take_step(const struct fxb_layer_context *drawn, int step, double la
     return ok;
 }
 
+enum { STEPS_AHEAD = 8 };
+
 /* Gives holds on the kept textures as they are after `wanted` steps; none, if nothing has stepped.
  */
 static bool seek(const struct fxb_layer_context *drawn, int wanted, struct fxb_texture **textures,
@@ -185,6 +187,9 @@ static bool seek(const struct fxb_layer_context *drawn, int wanted, struct fxb_t
                                             is_feedback(layer) ? 0 : REACH, textures);
     bool has_state = found >= 0;
     for (int step = has_state ? found : 0; step < wanted; step++) {
+        /* The steps between would mostly need the same programs. */
+        if (step > 0 && fxb_device_is_dry(player->device))
+            step = wanted - 1;
         bool rests = false;
         if ((is_feedback(layer) && !is_resting(layer, time_of_step(layer, step), &rests, err)) ||
             (!rests && !take_step(drawn, step, 0, textures, err)))
@@ -193,10 +198,11 @@ static bool seek(const struct fxb_layer_context *drawn, int wanted, struct fxb_t
         if (has_state)
             fxb_snapshots_offer(snapshots_of(drawn), step + 1, textures, step + 1 == wanted,
                                 step + 1 == pinned);
-        if (rests)
+        if (rests || fxb_device_is_dry(player->device))
             continue;
-        /* Otherwise the driver queues up all the steps. */
-        fxb_device_finish(player->device);
+        /* Otherwise the driver queues up all the steps. A GPU would idle at each wait. */
+        if (fxb_device_describe(player->device)->is_software || step % STEPS_AHEAD == 0)
+            fxb_device_finish(player->device);
         if (player->on_step)
             player->on_step(player->context, step + 1 - (found > 0 ? found : 0),
                             wanted - (found > 0 ? found : 0));

@@ -16,6 +16,7 @@ vec4 fx_clear_or_shown(vec4 fx_c) {
 }
 
 void main() {
+    FX_FIRST
     vec2 fx_at = fx_to_local * vec3(gl_FragCoord.xy, 1.0);
     fx_coord = fx_to_coord * vec3(gl_FragCoord.xy, 1.0);
     vec4 fx_c = FX_ENTRY(fx_at);
