@@ -1,8 +1,7 @@
 // Each texel of `edge` holds the way to the nearest point of the edge. Searching along rows and then
-// along columns finds it in time that grows with the width, not with its square.
-#include "common/texel.glsl"
-
-const vec2 NONE = vec2(2000.0);
+// along columns finds it in time that grows with the width, not with its square. For a wide line,
+// jump flooding takes a pass for each doubling of the width instead.
+#include "edge.glsl"
 
 vec4 find_edges(vec2 position) {
     vec3 texel = vec3(texel_of(fx_beneath), 0.0);
@@ -36,7 +35,7 @@ vec2 nearest(vec2 position, vec2 axis) {
     bool is_near = fx_read(t_busy, position).r > 0.0 || min(cell.x, cell.y) < 2.0 * p_width + 2.0;
     // No farther than the picture is long, which also keeps it under llvmpipe's limit for loops.
     float most = dot(axis, vec2(textureSize(t_edge, 0)));
-    float reach = is_near ? min(ceil(p_width / length(stride)) + 1.0, most) : -1.0;
+    float reach = is_near && d_is_wide == 0.0 ? min(ceil(p_width / length(stride)) + 1.0, most) : -1.0;
     for (float i = -reach; i <= reach; i++) {
         vec2 way = i * stride + fx_read(t_edge, position + i * stride).xy;
         if (dot(way, way) < dot(best, best)) best = way;
@@ -54,7 +53,7 @@ float within(float away, float width) {
 vec4 effect(vec2 position) {
     vec4 beneath = fx_input(position);
     if (p_width <= 0.0) return beneath;
-    float away = length(nearest(position, vec2(0.0, 1.0)));
+    float away = length(d_is_wide > 0.0 ? way_of(fx_read(t_edge, position)) : nearest(position, vec2(0.0, 1.0)));
     float outside = beneath.a < p_threshold ? away : -away;
     float width = p_side == p_side_center ? p_width / 2.0 : p_width;
     // In pixel art the edge is the middle of the outermost pixels, not their border.

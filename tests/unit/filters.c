@@ -83,6 +83,20 @@ static void a_shadow_is_the_shifted_blurred_alpha(void **state)
     }
 }
 
+static void a_wide_outline_is_one_too(void **state)
+{
+    (void)state;
+    const struct test_picture picture = test_render(
+        "{'size': [256, 256], 'layers': [{'effect': 'shape', 'rect': [0, 100, 40, 40], 'params': "
+        "{'kind': 'ellipse'}}, {'effect': 'outline', 'params': {'width': 150.5}}]}",
+        0);
+    for (int i = 0; i < 256 * 256; i++) {
+        const int x = i % 256, y = i / 256;
+        check_near(test_pixel(picture, x, y)[3] / 255.0,
+                   fmin(fmax(171 - hypot(x - 19.5, y - 119.5), 0), 1), 0.3);
+    }
+}
+
 static void an_outline_is_a_smooth_offset_of_the_edge(void **state)
 {
     (void)state;
@@ -252,6 +266,7 @@ int main(void)
         TEST(glow_adds_what_passes_the_threshold_as_light),
         TEST(a_shadow_is_the_shifted_blurred_alpha),
         TEST(a_filter_over_nothing_leaves_nothing),
+        TEST(a_wide_outline_is_one_too),
         TEST(an_outline_is_a_smooth_offset_of_the_edge),
         TEST(color_grades_by_its_formulas),
         TEST(tonemap_follows_each_curve),

@@ -25,6 +25,13 @@ def run(bench: Bench) -> None:
     bench.check_frames(ours.folder, stock.folder, work.frames)
     bench.target("seconds", ours.seconds, most=1)
 
+    heavy = Work("heavy", 1920, 1080, 60)
+    ours, fragment = bench.race(f"PNG sequence: {heavy}", {
+        "fxbake": heavy.ours("-o", "f_%04d.png"),
+        "as a fragment shader": heavy.plain(threads=16)}, min(bench.runs, FEW))
+    bench.check_frames(ours.folder, fragment.folder, heavy.frames)
+    bench.target("seconds", ours.seconds, most=0.4)
+
     scale(bench, "PNG sequence", work, "-o", "f_%04d.png")
     scale(bench, "Packed sheet", Work("soft", 512, 512, 240), "-o", "s.png", "--layout", "packed")
     work = Work("dense", 1920, 1080, 600)
