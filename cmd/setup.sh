@@ -35,6 +35,44 @@ install_lists() {
     install_packages "${names[@]}"
 }
 
+# The address of the host's Debian mirror.
+debian_mirror() {
+    # shellcheck disable=SC2016 # apt expands it
+    apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' | sed -n 1p
+}
+
+# suite_apt deb|deb-src SUITE[/ARCHITECTURE] FOLDER ARGUMENT...: apt-get for any Debian release,
+# with its state in that folder. It sees nothing as installed, and is only for downloading.
+suite_apt() {
+    local state=$3
+    local apt=(apt-get -qq -o "Dir::Etc::sourcelist=$state/sources.list" -o Dir::Etc::sourceparts=-
+        -o "Dir::State=$state" -o "Dir::State::status=$state/status" -o "Dir::Cache=$state")
+    [[ $2 != */* ]] || apt+=(-o "APT::Architecture=${2#*/}" -o "APT::Architectures=${2#*/}")
+    if [[ ! -f $state/updated ]]; then
+        mkdir -p "$state"/{lists,archives}/partial
+        touch "$state/status"
+        echo "$1 [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $(debian_mirror) ${2%/*} main" \
+            >"$state/sources.list"
+        "${apt[@]}" update && touch "$state/updated"
+    fi
+    "${apt[@]}" "${@:4}"
+}
+
+# unpack_suite SUITE[/ARCHITECTURE] FOLDER PACKAGE...: unpacks the packages and all that they need
+# into that folder, unless they are there.
+unpack_suite() {
+    local folder=$2 state=$2.apt package
+    grep -sqxF "$1 ${*:3}" "$folder/unpacked" && return
+    rm -rf "$folder" "$state"
+    mkdir -p "$folder"
+    suite_apt deb "$1" "$state" install --download-only --yes --no-install-recommends "${@:3}"
+    for package in "$state"/archives/*.deb; do
+        dpkg-deb --extract "$package" "$folder"
+    done
+    rm -rf "$state"
+    echo "$1 ${*:3}" >"$folder/unpacked"
+}
+
 # install_node_modules FOLDER: installs what the lock file in a folder of the project names.
 install_node_modules() (
     install_packages nodejs npm || return
