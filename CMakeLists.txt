@@ -23,7 +23,8 @@ set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
-add_compile_definitions(FXB_VERSION="${PROJECT_VERSION}")
+add_compile_definitions(FXB_VERSION="${PROJECT_VERSION}"
+  FXB_PROGRAM_SUFFIX="${CMAKE_EXECUTABLE_SUFFIX}" FXB_MODULE_SUFFIX="${CMAKE_SHARED_MODULE_SUFFIX}")
 # No fused multiply-add: the same document gives the same numbers on every processor.
 add_compile_options(-Wall -Wextra -Wconversion -Wshadow -ffp-contract=off)
 if(FXBAKE_WERROR)
@@ -38,18 +39,14 @@ if(FXBAKE_SANITIZE)
   add_link_options(${sanitizers})
 endif()
 
-# Only lib/platform/ and the tests see the system's functions.
-set(plain_c "SHELL:-include \"${PROJECT_SOURCE_DIR}/lib/platform/libc.h\""
-  -Werror=implicit-function-declaration)
-file(GLOB_RECURSE platform_sources CONFIGURE_DEPENDS lib/platform/*.c)
-
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
+include(lib/platform/system.cmake)
 
 add_subdirectory(lib)
 add_subdirectory(cmd)
-set_source_files_properties(${platform_sources} DIRECTORY lib cmd
-  PROPERTIES COMPILE_DEFINITIONS _GNU_SOURCE)
+set_source_files_properties(${platform_sources} ${program_sources} DIRECTORY lib cmd
+  PROPERTIES COMPILE_DEFINITIONS "${platform_definitions}")
 if(FXBAKE_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -1,6 +1,6 @@
 add_compile_options(${plain_c})
-file(GLOB sources CONFIGURE_DEPENDS *.c ../lib/platform/program/*.c)
-add_executable(fxbake ${sources})
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_executable(fxbake ${sources} ${program_sources} ${program_resources})
 add_executable(fxbake::fxbake ALIAS fxbake)
 target_link_libraries(fxbake PRIVATE fxbake_core)
 add_dependencies(fxbake fxbake_reader)

@@ -49,6 +49,7 @@ static void print_line(char *line, const char *label, const char *colour)
                 found + strlen(label));
     else
         fprintf(stderr, "%s\n", line);
+    fflush(stderr);
     pthread_mutex_unlock(&lock);
 }
 
@@ -101,6 +102,7 @@ void show_progress(const struct fxb_status *status)
         line[width - 1] = '\0';
     pthread_mutex_lock(&lock);
     shown_width = fprintf(stderr, "\r%-*s", shown_width, line) - 1;
+    fflush(stderr);
     pthread_mutex_unlock(&lock);
 }
 
@@ -108,6 +110,7 @@ void clear_progress(void)
 {
     pthread_mutex_lock(&lock);
     erase_bar();
+    fflush(stderr);
     pthread_mutex_unlock(&lock);
 }
 
@@ -124,7 +127,8 @@ int finish_data(void)
     return data_errno ? data_errno : has_failed ? errno : 0;
 }
 
-__attribute__((format(printf, 2, 3))) static void add(struct line *line, const char *format, ...)
+__attribute__((format(FXB_PRINTF_STYLE, 2, 3))) static void add(struct line *line,
+                                                                const char *format, ...)
 {
     const size_t used = strlen(line->text);
     va_list args;

@@ -1,22 +1,25 @@
 pkg_check_modules(FXBAKE_DEPS REQUIRED IMPORTED_TARGET
   cglm epoxy freetype2 fribidi harfbuzz lcms2 libcjson libdeflate libexif libisal libjpeg libwebp
-  libwebpdemux libwebpmux libxxhash muparser OpenEXR spng stb yaml-0.1 zlib)
+  libwebpdemux libwebpmux libxxhash muparser OpenEXR spng yaml-0.1 zlib)
 find_package(GIF 5.1 REQUIRED)
-find_library(FXBAKE_ASTCENC NAMES astcenc astcenc-shared astcenc-native-shared REQUIRED)
+find_path(FXBAKE_STB stb_image_write.h PATH_SUFFIXES stb REQUIRED)
+find_library(FXBAKE_ASTCENC REQUIRED NAMES astcenc astcenc-shared astcenc-native-shared
+  astcenc-sse2-shared astcenc-neon-shared astcenc-sse2-static astcenc-native-static)
 
 add_compile_options(${plain_c})
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.c)
-list(FILTER sources EXCLUDE REGEX "^(asset/model/reader|image/[a-z]+/module|platform/program)/")
+list(FILTER sources EXCLUDE REGEX "^(asset/model/reader|image/[a-z]+/module|platform|gpu/context)/")
 include(base/embed.cmake)
 # Lets loops with square roots and comparisons be vectorised. It changes no result.
 file(GLOB flow_sources CONFIGURE_DEPENDS image/flow/*.c)
 set_source_files_properties(${flow_sources}
   PROPERTIES COMPILE_OPTIONS "-fno-math-errno;-fno-trapping-math")
 
-add_library(fxbake_core STATIC ${sources} ${embedded_source})
+add_library(fxbake_core STATIC ${sources} ${platform_sources} ${embedded_source})
+target_include_directories(fxbake_core SYSTEM PRIVATE ${FXBAKE_STB})
 target_include_directories(fxbake_core PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(fxbake_core PUBLIC
-  PkgConfig::FXBAKE_DEPS GIF::GIF ${FXBAKE_ASTCENC} Threads::Threads ${CMAKE_DL_LIBS} m)
+  ${FXBAKE_ASTCENC} PkgConfig::FXBAKE_DEPS GIF::GIF Threads::Threads ${system_libraries})
 # A stamp knows the build by its id.
 target_link_options(fxbake_core INTERFACE LINKER:--as-needed,--build-id)
 if(FXBAKE_SANITIZE)

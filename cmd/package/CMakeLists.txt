@@ -2,7 +2,7 @@
 # other by relative paths: that is what lets the whole tree be moved.
 
 install(TARGETS fxbake libfxbake EXPORT fxbake-targets
-  RUNTIME DESTINATION bin LIBRARY DESTINATION lib)
+  RUNTIME DESTINATION bin LIBRARY DESTINATION lib ARCHIVE DESTINATION lib)
 install(FILES ${PROJECT_SOURCE_DIR}/lib/fxbake.h DESTINATION include)
 install(TARGETS fxbake_reader RUNTIME DESTINATION lib/fxbake)
 foreach(module IN ITEMS fxbake_svg fxbake_video)
@@ -24,6 +24,10 @@ write_basic_package_version_file(fxbake-config-version.cmake COMPATIBILITY SameM
 install(EXPORT fxbake-targets NAMESPACE fxbake:: DESTINATION lib/cmake/fxbake)
 install(FILES fxbake-config.cmake fxbake-bake.cmake
   ${CMAKE_CURRENT_BINARY_DIR}/fxbake-config-version.cmake DESTINATION lib/cmake/fxbake)
+
+if(WIN32 OR CMAKE_CROSSCOMPILING)
+  return()
+endif()
 
 # Makes `file` from the program's own help, by way of `writer`.awk, and installs it in each folder.
 function(install_from_help writer file)

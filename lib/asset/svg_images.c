@@ -65,9 +65,8 @@ static bool add_image(struct fxb_load *load, const struct fxb_source *file, stru
     const char *path = path_of(arena, file, link),
                *folder = fxb_folder_resolve(arena, file->folder);
     char real[FXB_PATH_SIZE];
-    const size_t length = folder ? strlen(folder) : 0;
     if (!fxb_load_look_for(load, path) || !folder || !fxb_disk_resolve(path, real) ||
-        strncmp(real, folder, length) != 0 || (length > 1 && real[length] != '/'))
+        !fxb_path_is_inside(real, folder))
         return fxb_reject(err, file->path,
                           "its image \"%.*s\" is not in its own folder, or one within that",
                           (int)(link.size < 200 ? link.size : 200), link.data) ||

@@ -18,7 +18,9 @@ const char *fxb_find_any_case(struct fxb_load *load, const char *folder, const c
     const char *path = fxb_path_join(load->arena, folder, name);
     if (fxb_file_exists(path))
         return path;
-    const struct fxb_matches matches = fxb_load_search(
-        load, *name == '/' ? "/" : folder, fxb_pattern_of(load->arena, name, strlen(name)));
+    const size_t root = fxb_path_root(name);
+    const struct fxb_matches matches =
+        fxb_load_search(load, root ? fxb_arena_copy(load->arena, name, root) : folder,
+                        fxb_pattern_of(load->arena, name + root, strlen(name + root)));
     return matches.count ? matches.paths[0] : NULL;
 }

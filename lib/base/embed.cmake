@@ -8,7 +8,8 @@ file(GLOB_RECURSE builtin_names CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
 list(TRANSFORM builtin_names PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE builtin_paths)
 
 find_file(FXBAKE_FONT DejaVuSans-Bold.ttf REQUIRED DOC "The font that is compiled in"
-  PATHS /usr/share/fonts PATH_SUFFIXES truetype/dejavu dejavu dejavu-sans-fonts TTF)
+  CMAKE_FIND_ROOT_PATH_BOTH PATHS /usr/share/fonts ${CMAKE_SYSTEM_PREFIX_PATH}
+  PATH_SUFFIXES truetype/dejavu dejavu dejavu-sans-fonts TTF share/fonts/TTF)
 list(APPEND builtin_names fonts/default.ttf)
 list(APPEND builtin_paths ${FXBAKE_FONT})
 
@@ -24,11 +25,11 @@ set(embedded_source ${CMAKE_CURRENT_BINARY_DIR}/embedded.c)
 file(CONFIGURE OUTPUT ${embedded_source} @ONLY CONTENT [[
 #include "base/builtin.h"
 
+#pragma GCC visibility push(hidden)
 #define EMBED(symbol, path) \
-    __asm__(".pushsection .rodata\n.balign 8\n" #symbol ":\n.incbin \"" path "\"\n" \
-            #symbol "_end:\n.byte 0\n.popsection"); \
-    extern const char symbol[] __attribute__((visibility("hidden"))); \
-    extern const char symbol##_end[] __attribute__((visibility("hidden")))
+    __asm__(".section @read_only_section@\n.balign 8\n" #symbol ":\n.incbin \"" path "\"\n" \
+            #symbol "_end:\n.byte 0\n.text"); \
+    extern const char symbol[], symbol##_end[]
 
 @data@
 const struct fxb_builtin fxb_builtins[] = {

@@ -42,10 +42,11 @@ bool fxb_file_is(const char *path, fxb_recogniser *recognises)
 const char *fxb_folder_resolve(struct fxb_arena *arena, const char *folder)
 {
     char real[FXB_PATH_SIZE];
-    if (!fxb_disk_resolve(folder[0] == '/' ? "/" : ".", real))
+    const size_t root = fxb_path_root(folder);
+    if (!fxb_disk_resolve(root ? fxb_arena_copy(arena, folder, root) : ".", real))
         return NULL;
     const char *resolved = fxb_format(arena, "%s", real);
-    char *rest = fxb_format(arena, "%s", folder);
+    char *rest = fxb_format(arena, "%s", folder + root);
     for (const char *name; (name = strsep(&rest, "/"));) {
         if (strcmp(name, "..") == 0) {
             resolved = fxb_path_folder(arena, resolved);
@@ -53,9 +54,9 @@ const char *fxb_folder_resolve(struct fxb_arena *arena, const char *folder)
             resolved = fxb_path_join(arena, resolved, name);
             struct fxb_file_state state;
             if (!fxb_disk_inspect(resolved, false, &state) ||
-                (state.is_link && !fxb_disk_resolve(resolved, real)))
+                (state.exists && !fxb_disk_resolve(resolved, real)))
                 return NULL;
-            if (state.is_link)
+            if (state.exists)
                 resolved = fxb_format(arena, "%s", real);
         }
     }

@@ -6,7 +6,8 @@
 #include <stddef.h>
 
 #define FXB_COUNT(array) (sizeof(array) / sizeof((array)[0]))
-#define FXB_PRINTF(format_index, first) __attribute__((format(printf, format_index, first)))
+#define FXB_PRINTF(format_index, first)                                                            \
+    __attribute__((format(FXB_PRINTF_STYLE, format_index, first)))
 #define FXB_NEVER_NULL __attribute__((returns_nonnull))
 
 /* Zeroed; release with free(). */

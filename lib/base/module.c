@@ -8,7 +8,7 @@
 /* Returns NULL, or why it cannot be used. */
 static const char *load(struct fxb_module *module, struct fxb_arena *arena)
 {
-    const char *file = fxb_format(arena, "fxbake-%s.so", module->name), *reason;
+    const char *file = fxb_format(arena, "fxbake-%s" FXB_MODULE_SUFFIX, module->name), *reason;
     char path[FXB_PATH_SIZE];
     if (!fxb_module_find(file, path))
         return fxb_format(arena, "%s is not installed", file);

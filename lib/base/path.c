@@ -17,7 +17,7 @@ bool fxb_path_is_builtin(const char *path)
 
 char *fxb_path_join(struct fxb_arena *arena, const char *folder, const char *path)
 {
-    if (path[0] == '/' || fxb_path_is_builtin(path) || strcmp(folder, ".") == 0)
+    if (fxb_path_root(path) || fxb_path_is_builtin(path) || strcmp(folder, ".") == 0)
         return fxb_format(arena, "%s", path);
     /* No file system resolves ".." among the built-in files, and they have no links. */
     if (fxb_path_is_builtin(folder) && strncmp(path, "../", 3) == 0)
@@ -28,9 +28,9 @@ char *fxb_path_join(struct fxb_arena *arena, const char *folder, const char *pat
 char *fxb_path_folder(struct fxb_arena *arena, const char *path)
 {
     const char *slash = strrchr(path, '/');
-    if (!slash)
-        return fxb_format(arena, ".");
-    return fxb_arena_copy(arena, path, slash == path ? 1 : (size_t)(slash - path));
+    const size_t length = slash ? (size_t)(slash - path) : 0, root = fxb_path_root(path);
+    return slash || root ? fxb_arena_copy(arena, path, length > root ? length : root)
+                         : fxb_format(arena, ".");
 }
 
 const char *fxb_path_name(const char *path)
@@ -49,6 +49,19 @@ char *fxb_path_stem(struct fxb_arena *arena, const char *path)
 {
     const char *name = fxb_path_name(path);
     return fxb_arena_copy(arena, name, (size_t)(fxb_path_extension(name) - name));
+}
+
+bool fxb_path_is_inside(const char *path, const char *folder)
+{
+    const size_t length = strlen(folder) - fxb_path_ends_with(folder, "/");
+    return strncmp(path, folder, length) == 0 && (path[length] == '/' || !path[length]);
+}
+
+char *fxb_path_from_user(struct fxb_arena *arena, const char *typed)
+{
+    char *path = fxb_format(arena, "%s", typed);
+    fxb_path_use_slashes(path);
+    return path;
 }
 
 bool fxb_path_ends_with(const char *path, const char *ending)

@@ -17,6 +17,10 @@ const char *fxb_path_name(const char *path);
 const char *fxb_path_extension(const char *path);
 /* "a/b.c.png" gives "b.c". */
 char *fxb_path_stem(struct fxb_arena *arena, const char *path);
+/* Whether it is that folder, or lies in it. Both are free of links and dots. */
+bool fxb_path_is_inside(const char *path, const char *folder);
+/* A copy of a path that a user typed, with forward slashes. */
+char *fxb_path_from_user(struct fxb_arena *arena, const char *typed);
 /* Ignores letter case. */
 bool fxb_path_ends_with(const char *path, const char *ending);
 /* "a%20b" gives "a b". */

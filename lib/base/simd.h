@@ -2,9 +2,9 @@
 #ifndef FXB_BASE_SIMD_H
 #define FXB_BASE_SIMD_H
 
-/* Builds a function for AVX2 too, and picks a version when the program starts. ThreadSanitizer is
- * not yet running at that point. */
-#if defined(__x86_64__) && !defined(__SANITIZE_THREAD__)
+/* Builds a function for AVX2 too, and picks a version when the program starts, which only ELF can
+ * do. ThreadSanitizer is not yet running at that point. */
+#if defined(__x86_64__) && defined(__ELF__) && !defined(__SANITIZE_THREAD__)
 #define FXB_VECTORISED __attribute__((target_clones("avx2", "default")))
 #else
 #define FXB_VECTORISED

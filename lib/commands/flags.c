@@ -2,6 +2,7 @@
 #include "commands/commands.h"
 
 #include "base/limits.h"
+#include "base/path.h"
 #include "base/suggest.h"
 #include "commands/preview/data.h"
 #include "output/options.h"
@@ -25,7 +26,7 @@ struct own_flag {
     struct fxb_field field; /* `applies` holds the tasks that take it */
     const char *value;
     char letter;
-    bool is_list;
+    bool is_list, is_path;
     bool is_incidental; /* it changes no output */
 };
 
@@ -40,10 +41,12 @@ static const struct own_flag own_flags[] = {
           "and {dir} expand."},
      .letter = 'o',
      .value = "PATH",
+     .is_path = true,
      .is_list = true},
     {{LIST(output), .applies = PREVIEW, .doc = "Write the page here."},
      .letter = 'o',
      .value = "PAGE.html",
+     .is_path = true,
      .is_list = true},
     {{OWN(watch), .applies = PREVIEW,
       .doc =
@@ -52,7 +55,8 @@ static const struct own_flag own_flags[] = {
      .is_incidental = true},
     {{OWN(out_dir), .applies = LOADS, .def_doc = ".",
       .doc = "Folder for the document's own outputs, which may not leave it."},
-     .value = "DIR"},
+     .value = "DIR",
+     .is_path = true},
     {{LIST(set), .applies = OVERRIDES,
       .doc = "Set a var, a LAYER.KEY, or a parameter that one layer alone has. VALUE is JSON, or "
              "else a string. May be repeated."},
@@ -98,15 +102,18 @@ static const struct own_flag own_flags[] = {
     {{OWN(diff), .applies = BAKE | PACK,
       .doc = "For --check: write the old frame, the new one and their difference to this folder."},
      .value = "DIR",
+     .is_path = true,
      .is_incidental = true},
     {{OWN(stamp), .applies = BAKE,
       .doc = "Record what was read and written in this file, and skip a SOURCE whose record still "
              "holds."},
      .value = "FILE",
+     .is_path = true,
      .is_incidental = true},
     {{OWN(depfile), .applies = BAKE,
       .doc = "List the inputs for Make or Ninja, as those of the stamp, or else of the outputs."},
      .value = "FILE",
+     .is_path = true,
      .is_incidental = true},
     {{OWN(force), .applies = BAKE | PACK | PREVIEW,
       .doc = "Replace files that are read-only, or that fxbake did not write."},
@@ -309,7 +316,8 @@ static bool set_option(struct fxb_job *job, const char *name, const char *value,
     const struct fxb_flag *flag = &job->flags[option - job->options];
     const struct fxb_json *json =
         fxb_field_argument(job->arena, flag->field, fxb_format(job->arena, "--%s", name),
-                           fxb_format(job->arena, "%s", value));
+                           flag->own && flag->own->is_path ? fxb_path_from_user(job->arena, value)
+                                                           : fxb_format(job->arena, "%s", value));
     if (json->type == FXB_JSON_NULL)
         return fxb_json_reject(err, json, "expected a value, not null");
     if (!flag->own || !flag->own->is_incidental)

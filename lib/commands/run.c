@@ -1,6 +1,7 @@
 /* The public interface's jobs: making one, and running its command. */
 #include "commands/commands.h"
 
+#include "base/path.h"
 #include "commands/check/check.h"
 #include "commands/check/diff_guard.h"
 #include "commands/preview/page.h"
@@ -52,7 +53,7 @@ void fxb_job_free(struct fxb_job *job)
 void fxb_job_add(struct fxb_job *job, const char *operand)
 {
     *FXB_APPEND(job->arena, job->operands.items, job->operands.count) =
-        fxb_format(job->arena, "%s", operand);
+        fxb_path_from_user(job->arena, operand);
 }
 
 static bool run_task(struct fxb_job *job, struct fxb_error *err)

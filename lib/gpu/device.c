@@ -1,101 +1,20 @@
 #include "base/hooks.h"
+#include "gpu/context.h"
 #include "gpu/internal.h"
 #include "platform/host.h"
-#include "platform/module.h"
 
-#include <epoxy/egl.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#define INSTALL_HINT                                                                               \
-    "install Mesa (on Debian or Ubuntu: apt install libegl1 libgles2 libegl-mesa0 "                \
-    "libgl1-mesa-dri) or your GPU's EGL driver"
-
-enum { MAX_CANDIDATES = 64 };
-
-/* EGL's displays belong to the process, so devices open and close in turn. */
+/* A driver's displays belong to the process, so devices open and close in turn. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static struct fxb_device *open_devices;
-
-/* A place where a context may be had. A device's index is its place in this list. */
-struct candidates {
-    int count;
-    struct {
-        EGLenum platform;
-        void *native;
-        bool is_software;
-    } at[MAX_CANDIDATES];
-};
 
 static void tell_program(bool is_starting)
 {
     if (fxb_hooks()->driver)
         fxb_hooks()->driver(is_starting);
-}
-
-static bool lists(const char *extensions, const char *name)
-{
-    return extensions && epoxy_extension_in_string(extensions, name);
-}
-
-/* libepoxy aborts on a call that it cannot resolve, so each one is asked about first. */
-static void find_candidates(struct candidates *found)
-{
-    found->count = 0;
-    if (!epoxy_has_egl() || !fxb_module_has_gles())
-        return;
-    const char *extensions = eglQueryString(EGL_NO_DISPLAY, EGL_EXTENSIONS);
-    EGLDeviceEXT devices[MAX_CANDIDATES];
-    EGLint count = 0;
-    if (lists(extensions, "EGL_EXT_platform_device") &&
-        eglQueryDevicesEXT(MAX_CANDIDATES, devices, &count)) {
-        for (; found->count < count; found->count++) {
-            EGLDeviceEXT native = devices[found->count];
-            found->at[found->count].platform = EGL_PLATFORM_DEVICE_EXT;
-            found->at[found->count].native = native;
-            found->at[found->count].is_software =
-                lists(eglQueryDeviceStringEXT(native, EGL_EXTENSIONS), "EGL_MESA_device_software");
-        }
-    }
-    if (found->count == 0 && lists(extensions, "EGL_MESA_platform_surfaceless")) {
-        found->at[0].platform = EGL_PLATFORM_SURFACELESS_MESA;
-        found->at[0].native = EGL_DEFAULT_DISPLAY;
-        found->at[0].is_software = true;
-        found->count = 1;
-    }
-}
-
-static bool make_context(struct fxb_device *device)
-{
-    static const EGLint wanted[] = {EGL_SURFACE_TYPE, 0, EGL_RENDERABLE_TYPE, EGL_OPENGL_ES3_BIT,
-                                    EGL_NONE};
-    EGLint attributes[] = {EGL_CONTEXT_CLIENT_VERSION, 3,
-                           EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY_EXT,
-                           EGL_LOSE_CONTEXT_ON_RESET_EXT, EGL_NONE};
-    EGLConfig config;
-    EGLint count = 0;
-    if (!eglInitialize(device->display, NULL, NULL) || !eglBindAPI(EGL_OPENGL_ES_API) ||
-        !eglChooseConfig(device->display, wanted, &config, 1, &count) || count == 0)
-        return false;
-    /* Without reset notification a GPU that was reset hands back garbage and no error. */
-    device->context = eglCreateContext(device->display, config, EGL_NO_CONTEXT, attributes);
-    if (!device->context) {
-        attributes[2] = EGL_NONE;
-        device->context = eglCreateContext(device->display, config, EGL_NO_CONTEXT, attributes);
-    }
-    return device->context &&
-           eglMakeCurrent(device->display, EGL_NO_SURFACE, EGL_NO_SURFACE, device->context);
-}
-
-/* EGL gives all who ask the same display, and does not count them. */
-static const struct fxb_device *sharer_of(const struct fxb_device *device)
-{
-    const struct fxb_device *other = open_devices;
-    while (other && (other == device || other->display != device->display))
-        other = other->next;
-    return other;
 }
 
 static void close_device(struct fxb_device *device)
@@ -106,69 +25,87 @@ static void close_device(struct fxb_device *device)
     fxb_cache_empty(device);
     free(device->cache);
     free(device->idle);
-    if (device->context) {
-        eglMakeCurrent(device->display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
-        eglDestroyContext(device->display, device->context);
-    }
-    struct fxb_device **link = &open_devices;
-    while (*link != device)
-        link = &(*link)->next;
-    *link = device->next;
-    if (device->display && !device->is_borrowed && !sharer_of(device))
-        eglTerminate(device->display);
-    eglReleaseThread();
+    fxb_context_destroy(device->context);
     free(device);
 }
 
-/* NULL if the candidate gives no context that can draw into float targets and filter them. One that
- * cannot filter them reads black, with no error. */
-static struct fxb_device *open_candidate(const struct candidates *found, int index)
+/* The version of OpenGL ES whose shaders and functions the context has, times ten. */
+static int es_version(void)
 {
-    struct fxb_device *device = fxb_alloc(1, sizeof *device);
-    device->next = open_devices;
-    open_devices = device;
-    device->arena = fxb_arena_create();
-    device->display =
-        eglGetPlatformDisplayEXT(found->at[index].platform, found->at[index].native, NULL);
-    const struct fxb_device *sharer = sharer_of(device);
-    device->is_borrowed = sharer ? sharer->is_borrowed
-                                 : device->display && eglQueryString(device->display, EGL_VERSION);
-    if (!device->display || !make_context(device) ||
-        !epoxy_has_gl_extension("GL_OES_texture_float_linear") ||
-        (epoxy_gl_version() < 32 && !epoxy_has_gl_extension("GL_EXT_color_buffer_float"))) {
-        close_device(device);
-        return NULL;
-    }
+    if (!epoxy_is_desktop_gl())
+        return epoxy_gl_version();
+    return epoxy_has_gl_extension("GL_ARB_ES3_1_compatibility") || epoxy_gl_version() >= 45 ? 31
+                                                                                            : 30;
+}
+
+/* Desktop OpenGL has all that these extensions add to ES. */
+static bool has_es_extension(const char *name)
+{
+    return epoxy_is_desktop_gl() || epoxy_has_gl_extension(name);
+}
+
+/* One that cannot filter float targets reads black, with no error. */
+static bool has_float_targets(void)
+{
+    return has_es_extension("GL_OES_texture_float_linear") &&
+           (epoxy_gl_version() >= 32 || has_es_extension("GL_EXT_color_buffer_float"));
+}
+
+static void learn_abilities(struct fxb_device *device)
+{
     struct fxb_device_info *info = &device->info;
-    info->index = index;
     snprintf(info->name, sizeof info->name, "%s", (const char *)glGetString(GL_RENDERER));
     /* Mesa answers for a display adapter that has no 3D engine with a software renderer. */
     info->is_software = strstr(info->name, "llvmpipe") || strstr(info->name, "softpipe");
     glGetIntegerv(GL_MAX_TEXTURE_SIZE, &info->max_side);
-    device->epoch = 1;
-    device->is_es_3_2 = epoxy_gl_version() >= 32;
-    info->has_compute = epoxy_gl_version() >= 31 && epoxy_has_gl_extension("GL_EXT_gpu_shader5");
-    device->computes_derivatives = !info->is_software && epoxy_gl_version() >= 32 &&
-                                   epoxy_has_gl_extension("GL_NV_compute_shader_derivatives");
-    info->blends_floats = epoxy_has_gl_extension("GL_EXT_float_blend");
+    info->has_compute = es_version() >= 31 && has_es_extension("GL_EXT_gpu_shader5");
+    info->blends_floats = has_es_extension("GL_EXT_float_blend");
     /* llvmpipe lists it too, but compiles at the first draw. */
     info->compiles_in_parallel =
         (!info->is_software && epoxy_has_gl_extension("GL_KHR_parallel_shader_compile")) ||
         getenv("FXDRY");
-    if (info->compiles_in_parallel)
+    device->has_es_3_1 = es_version() >= 31;
+    device->is_es_3_2 = epoxy_gl_version() >= 32;
+    device->computes_derivatives = !info->is_software && device->is_es_3_2 &&
+                                   epoxy_has_gl_extension("GL_NV_compute_shader_derivatives");
+}
+
+/* NULL if the candidate gives no context that is fit. */
+static struct fxb_device *open_candidate(const struct fxb_candidates *found, int index)
+{
+    struct fxb_context *context = fxb_context_create(found->at[index]);
+    if (!context)
+        return NULL;
+    struct fxb_device *device = fxb_alloc(1, sizeof *device);
+    *device = (struct fxb_device){
+        .info.index = index, .context = context, .arena = fxb_arena_create(), .epoch = 1};
+    if (!has_float_targets()) {
+        close_device(device);
+        return NULL;
+    }
+    learn_abilities(device);
+    if (device->info.compiles_in_parallel)
         glMaxShaderCompilerThreadsKHR((GLuint)fxb_usable_cores());
     fxb_cache_size_for(device, 0, 0);
     glDisable(GL_DITHER);
+    if (epoxy_is_desktop_gl())
+        glEnable(GL_TEXTURE_CUBE_MAP_SEAMLESS);
+    /* Desktop OpenGL draws nothing without one. */
+    glGenVertexArrays(1, &device->empty_vertex_array);
+    glBindVertexArray(device->empty_vertex_array);
     return device;
 }
 
-static struct fxb_device *open_first(const struct candidates *found, bool software)
+/* A GPU, or software. A system that has only one driver gives `auto` that one. */
+static struct fxb_device *open_first(const struct fxb_candidates *found, bool software)
 {
     for (int i = 0; i < found->count; i++) {
-        if (found->at[i].is_software != software)
+        if (found->at[i].kind == (software ? FXB_CANDIDATE_GPU : FXB_CANDIDATE_SOFTWARE))
             continue;
         struct fxb_device *device = open_candidate(found, i);
-        if (device && (software || !device->info.is_software))
+        if (device &&
+            (software ? device->info.is_software || found->at[i].kind == FXB_CANDIDATE_SOFTWARE
+                      : !device->info.is_software || found->at[i].kind == FXB_CANDIDATE_EITHER))
             return device;
         close_device(device);
     }
@@ -177,9 +114,8 @@ static struct fxb_device *open_first(const struct candidates *found, bool softwa
 
 static bool fail_without_driver(const char *kind, struct fxb_error *err)
 {
-    fxb_error_set(err, FXB_FAILED, NULL, 0,
-                  "found no %s that offers OpenGL ES 3 with float targets through EGL", kind);
-    return fxb_hint(err, INSTALL_HINT);
+    fxb_error_set(err, FXB_FAILED, NULL, 0, "found no %s that offers %s", kind, fxb_context_needs);
+    return fxb_hint(err, "%s", fxb_context_hint);
 }
 
 bool fxb_device_open(const char *choice, struct fxb_device **out, struct fxb_error *err)
@@ -193,8 +129,8 @@ bool fxb_device_open(const char *choice, struct fxb_device **out, struct fxb_err
 
     pthread_mutex_lock(&lock);
     tell_program(true);
-    struct candidates found;
-    find_candidates(&found);
+    struct fxb_candidates found;
+    fxb_context_find(&found);
     struct fxb_device *device = automatic ? open_first(&found, false) : NULL;
     const long index = strtol(choice, NULL, 10);
     if (numbered && index < found.count)
@@ -217,8 +153,8 @@ bool fxb_device_open(const char *choice, struct fxb_device **out, struct fxb_err
 struct fxb_device *fxb_device_open_another(const struct fxb_device *device)
 {
     pthread_mutex_lock(&lock);
-    struct candidates found;
-    find_candidates(&found);
+    struct fxb_candidates found;
+    fxb_context_find(&found);
     struct fxb_device *another = open_candidate(&found, device->info.index);
     pthread_mutex_unlock(&lock);
     return another;
@@ -226,13 +162,12 @@ struct fxb_device *fxb_device_open_another(const struct fxb_device *device)
 
 void fxb_device_release(struct fxb_device *device)
 {
-    eglMakeCurrent(device->display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
-    eglReleaseThread();
+    fxb_context_release(device->context);
 }
 
 void fxb_device_acquire(struct fxb_device *device)
 {
-    if (!eglMakeCurrent(device->display, EGL_NO_SURFACE, EGL_NO_SURFACE, device->context))
+    if (!fxb_context_acquire(device->context))
         fxb_fatal("the graphics driver has lost its context");
 }
 
@@ -295,8 +230,8 @@ bool fxb_device_list(struct fxb_arena *arena, struct fxb_device_info **out, int 
     int usable = 0;
     pthread_mutex_lock(&lock);
     tell_program(true);
-    struct candidates found;
-    find_candidates(&found);
+    struct fxb_candidates found;
+    fxb_context_find(&found);
     for (int i = 0; i < found.count; i++) {
         struct fxb_device *device = open_candidate(&found, i);
         if (device)

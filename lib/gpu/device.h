@@ -1,5 +1,5 @@
-/* A headless OpenGL ES 3 context. It, and all that is made from it, belong to one thread at a
- * time. */
+/* A headless context that runs OpenGL ES 3. It, and all that is made from it, belong to one thread
+ * at a time. */
 #ifndef FXB_GPU_DEVICE_H
 #define FXB_GPU_DEVICE_H
 

@@ -112,7 +112,7 @@ static void draw(struct fxb_device *device, const struct fxb_draw_call *call)
     if (call->geometry == FXB_GEOMETRY_QUADS)
         draw_quads(device, call->count);
     else if (call->geometry == FXB_GEOMETRY_MESHES)
-        fxb_triangles_draw(call->triangles, call->count);
+        fxb_triangles_draw(device, call->triangles, call->count);
     else
         glDrawArrays(call->geometry == FXB_GEOMETRY_TRIANGLES ? GL_TRIANGLES : GL_TRIANGLE_STRIP, 0,
                      call->count);

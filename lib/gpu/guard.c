@@ -17,7 +17,7 @@ struct fxb_guard {
 bool fxb_guard_is_needed(const struct fxb_device *device, const struct fxb_effect *effect,
                          const char *source)
 {
-    if (effect->is_builtin || !fxb_device_describe(device)->is_software || epoxy_gl_version() < 31)
+    if (effect->is_builtin || !fxb_device_describe(device)->is_software || !device->has_es_3_1)
         return false;
     struct fxb_arena *arena = fxb_arena_create();
     struct fxb_token *tokens = fxb_scan(arena, source);

@@ -9,12 +9,10 @@
 
 struct fxb_device {
     struct fxb_device_info info;
-    void *display, *context; /* EGL's */
-    bool is_borrowed;        /* the program had initialised the display, and may still use it */
+    struct fxb_context *context;
     struct fxb_arena *arena;
-    struct fxb_device *next;
     bool computes_derivatives; /* on a GPU, so a fragment shader can run as a compute shader */
-    bool is_es_3_2;
+    bool has_es_3_1, is_es_3_2;
     bool is_dry;
 
     uint64_t tick;  /* counts frames */
@@ -26,7 +24,7 @@ struct fxb_device {
     size_t table_bytes; /* uploaded since the last tick */
     GLuint samplers[3][3][3];
     GLuint clear_programs[FXB_PRECISION_UINT4 + 1];
-    GLuint quad_indices;
+    GLuint empty_vertex_array, quad_indices;
     GLuint joint_framebuffer; /* for several targets at once */
     struct fxb_guard *guard;  /* NULL until a program has one */
     int cut_count;            /* of the times that it has found loops cut short */
@@ -67,7 +65,8 @@ void fxb_program_list_uniforms(struct fxb_program *program, const struct fxb_eff
 void fxb_program_use(struct fxb_device *device, const struct fxb_program *program,
                      const struct fxb_inputs *inputs, bool settles);
 /* With the current program, into the current framebuffer. */
-void fxb_triangles_draw(const struct fxb_triangles *triangles, int instances);
+void fxb_triangles_draw(const struct fxb_device *device, const struct fxb_triangles *triangles,
+                        int instances);
 
 /* as_compute.c: a fragment shader as a compute shader; false if it would not gain, or cannot be
  * one. */

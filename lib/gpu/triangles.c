@@ -48,7 +48,7 @@ static struct buffers *upload(struct fxb_device *device, const struct fxb_mesh *
         glVertexAttribPointer(i, attributes[i].size, attributes[i].type, GL_TRUE,
                               sizeof *mesh->vertices, attributes[i].offset);
     }
-    glBindVertexArray(0);
+    glBindVertexArray(device->empty_vertex_array);
     fxb_cache_keep(device, (struct fxb_cached){.key = mesh->hash,
                                                .object = buffers,
                                                .release = release,
@@ -83,7 +83,8 @@ struct fxb_triangles fxb_triangles_of(struct fxb_device *device, struct fxb_pose
                                   .is_mirrored = fxb_pose_is_mirrored(pose, node)};
 }
 
-void fxb_triangles_draw(const struct fxb_triangles *triangles, int instances)
+void fxb_triangles_draw(const struct fxb_device *device, const struct fxb_triangles *triangles,
+                        int instances)
 {
     if (triangles->hidden != FXB_FACES_NONE) {
         glEnable(GL_CULL_FACE);
@@ -97,7 +98,7 @@ void fxb_triangles_draw(const struct fxb_triangles *triangles, int instances)
     glDrawElementsInstanced(GL_TRIANGLES, triangles->index_count, GL_UNSIGNED_INT, NULL, instances);
 
     /* All other drawing counts on GL's defaults. */
-    glBindVertexArray(0);
+    glBindVertexArray(device->empty_vertex_array);
     glDepthMask(GL_TRUE);
     glDisable(GL_DEPTH_TEST);
     glFrontFace(GL_CCW);

@@ -43,7 +43,7 @@ static void hook_free(const void *memory)
 #define STBIW_MEMMOVE(to, from, size) hook_move(to, from, (size_t)(size))
 #define STBIW_ZLIB_COMPRESS(lines, size, stream_size, level) hook_compress(stream_size)
 #define STBIW_CRC32(bytes, size) libdeflate_crc32(0, bytes, (size_t)(size))
-#define STB_IMAGE_WRITE_STATIC
+#define STBI_WRITE_NO_STDIO
 #define STB_IMAGE_WRITE_IMPLEMENTATION
 #include <stb_image_write.h>
 

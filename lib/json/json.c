@@ -46,7 +46,8 @@ bool fxb_json_expect(const struct fxb_json *json, enum fxb_json_type type, struc
 
 const char *fxb_json_slashed(struct fxb_arena *arena, const struct fxb_json *json)
 {
-    return json->source->is_argument ? json->string : fxb_forward_slashes(arena, json->string);
+    return json->source->is_argument ? fxb_path_from_user(arena, json->string)
+                                     : fxb_forward_slashes(arena, json->string);
 }
 
 const char *fxb_json_path(struct fxb_arena *arena, const struct fxb_json *json)

@@ -118,7 +118,7 @@ static void add_name(struct fxb_buffer *path, const char *name)
     fxb_buffer_text(path, name[0] ? name : "_");
     char *added = path->data + start;
     for (char *at = added; *at; at++)
-        if (is_dots || *at == '/' || *at == '\\' || (unsigned char)*at < ' ')
+        if (is_dots || strchr(fxb_not_in_names, *at) || (unsigned char)*at < ' ')
             *at = '_';
     for (struct fxb_number_slot slot; fxb_number_slot_find(added, &slot);)
         added[slot.offset] = '_';

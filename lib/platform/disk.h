@@ -3,11 +3,10 @@
 #ifndef FXB_PLATFORM_DISK_H
 #define FXB_PLATFORM_DISK_H
 
+#include "platform/names.h"
+
 #include <stdbool.h>
 #include <stdint.h>
-
-/* A path that is cut short to fit this is too long for the system too. */
-enum { FXB_PATH_SIZE = 4097, FXB_LONGEST_NAME = 255 };
 
 struct fxb_file_state {
     bool exists, is_regular, is_folder, is_link, is_read_only;
@@ -28,6 +27,9 @@ bool fxb_disk_back_up(const char *path, const char *backup);
 /* `replaced` is the file at `to`, whose mode it takes; or NULL. */
 bool fxb_disk_move(const char *from, const char *to, const struct fxb_file_state *replaced);
 bool fxb_disk_remove(const char *path);
+bool fxb_disk_make_folder(const char *path);
+/* It must be empty. */
+bool fxb_disk_remove_folder(const char *path);
 /* Sets when the file was written: to the present, or to these seconds after the start of 1970. */
 bool fxb_disk_touch(const char *path);
 bool fxb_disk_backdate(const char *path, int seconds);

@@ -9,6 +9,7 @@
 /* Its members are the system's business. */
 struct fxb_listing {
     int fd;
+    void *handle;
     ptrdiff_t size, current, next;
     alignas(max_align_t) char entries[8192];
 };

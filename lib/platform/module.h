@@ -7,6 +7,8 @@
 
 /* The running program's own file. */
 bool fxb_program_path(char path[FXB_PATH_SIZE]);
+/* That of the program or shared library that holds this code. */
+bool fxb_module_path(char path[FXB_PATH_SIZE]);
 /* Finds a file that is built and installed with the program or shared library that holds this code:
  * beside it, or in ../lib/fxbake. */
 bool fxb_module_find(const char *name, char path[FXB_PATH_SIZE]);
@@ -16,7 +18,5 @@ void fxb_module_identify(void (*add)(void *context, struct fxb_bytes bytes), voi
 /* Loads a shared library for good, and gives the address of its symbol. On failure it gives NULL,
  * and a reason that holds until the thread next loads one. */
 const void *fxb_module_load(const char *path, const char *symbol, const char **reason);
-/* Whether the system has the library that OpenGL ES is called through. */
-bool fxb_module_has_gles(void);
 
 #endif

@@ -11,12 +11,11 @@ struct fxb_ending {
 };
 
 /* For the arguments of a tool: the names by which it opens its input and its output. */
-#define FXB_TOOL_INPUT "/dev/stdin"
-#define FXB_TOOL_OUTPUT "/dev/fd/3"
+extern const char fxb_tool_input[], fxb_tool_output[];
 
-/* A program on the PATH that turns one file into another. */
+/* A program that turns one file into another. */
 struct fxb_tool {
-    const char *const *arguments; /* its name first; ends with NULL */
+    const char *const *arguments; /* first its path, or its name on the PATH; ends with NULL */
     struct fxb_bytes input;       /* also its standard input */
     int most_seconds;             /* of the processor's time */
     size_t most_memory, most_output;
@@ -33,7 +32,8 @@ int fxb_tool_run(const struct fxb_tool *tool, struct fxb_tool_result *out);
 /* A program of ours, which answers through a pipe and calls what child.h has. */
 struct fxb_child {
     int pipe; /* for fxb_file_read */
-    int id;
+    int id;   /* this and the rest are the system's business */
+    void *handles[2];
 };
 
 /* `arguments` starts with its path and ends with NULL. It has no standard streams, and takes no

@@ -1,7 +1,11 @@
 #include "platform/regex.h"
 
 #include <errno.h>
+#ifdef _WIN32
+#include <tre/regex.h>
+#else
 #include <regex.h>
+#endif
 #include <stdlib.h>
 
 struct fxb_regex {

@@ -1,31 +1,22 @@
-/* The layout is FOLDER/.fxbake-UID/RANDOM/, with a file named "lock" in it. The common parent
+/* The layout is FOLDER/.fxbake-UID/RANDOM/. The common parent
  * spares us from listing FOLDER, which may hold a million frames. */
 #include "platform/temporary_folder.h"
 
-#include "platform/listing.h"
+#include "platform/disk.h"
+#include "platform/locked_folder.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <limits.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/file.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
-#define LOCK_NAME "lock"
-/* Follows no link, so a planted one cannot turn the clearing on other files. */
-#define OPEN_FOLDER (O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC)
 
 enum { ATTEMPTS = 100, ROOM_FOR_NAMES = 96 };
 
 struct fxb_temporary {
     struct fxb_temporary *next;
-    void *lock;        /* a mapping of the locked file; NULL until the folder is ours */
+    void *lock;        /* NULL until the folder is ours */
     size_t first_made; /* the length of the shortest prefix of `path` that we created */
     size_t parent_length;
     char path[];
@@ -35,57 +26,16 @@ static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 static struct fxb_temporary *all; /* newest first */
 static atomic_bool is_abandoned;
 
-/* Returns the locked file, or -1. Where the file system has no locks, an owner goes on without. */
-static int take_lock(int folder, bool is_owner)
-{
-    const int fd = openat(folder, LOCK_NAME, O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0600);
-    if (fd < 0)
-        return -1;
-    struct stat status;
-    const bool is_locked = flock(fd, LOCK_EX | LOCK_NB) == 0 || (is_owner && errno != EWOULDBLOCK);
-    if (is_locked && fstat(fd, &status) == 0 && status.st_nlink > 0)
-        return fd;
-    close(fd);
-    errno = ENOENT; /* another bake is clearing the folder, so it is as good as gone */
-    return -1;
-}
-
-/* The lock goes last, so that no one takes the folder while it is being emptied. */
-static void remove_files(int folder)
-{
-    struct fxb_listing listing = {.fd = folder};
-    for (const char *name; (name = fxb_listing_next(&listing));)
-        if (strcmp(name, LOCK_NAME) != 0)
-            unlinkat(folder, name, 0);
-    unlinkat(folder, LOCK_NAME, 0);
-}
-
-static void clear_dead(int parent)
-{
-    struct fxb_listing listing = {.fd = parent};
-    for (const char *name; (name = fxb_listing_next(&listing));) {
-        const int folder = name[0] == '.' ? -1 : openat(parent, name, OPEN_FOLDER);
-        if (folder < 0)
-            continue;
-        const int lock = take_lock(folder, false);
-        if (lock >= 0) {
-            remove_files(folder);
-            close(lock);
-            unlinkat(parent, name, AT_REMOVEDIR);
-        }
-        close(folder);
-    }
-}
-
 /* Creates the first `length` characters of the path, as `mkdir -p` does. */
 static bool make_folders(struct fxb_temporary *temporary, size_t length)
 {
     const char cut = temporary->path[length];
     temporary->path[length] = '\0';
-    bool is_made = mkdir(temporary->path, 0777) == 0;
+    bool is_made = fxb_disk_make_folder(temporary->path);
     if (!is_made && errno == ENOENT) {
         const size_t above = (size_t)(strrchr(temporary->path, '/') - temporary->path);
-        is_made = above && make_folders(temporary, above) && mkdir(temporary->path, 0777) == 0;
+        is_made = above >= fxb_path_root(temporary->path) && make_folders(temporary, above) &&
+                  fxb_disk_make_folder(temporary->path);
     }
     temporary->path[length] = cut;
     if (is_made && length < temporary->first_made)
@@ -93,75 +43,32 @@ static bool make_folders(struct fxb_temporary *temporary, size_t length)
     return is_made || errno == EEXIST;
 }
 
-/* A mapping keeps the lock without a descriptor, and a bake may write to thousands of folders. */
-static bool lock_own_folder(struct fxb_temporary *temporary)
-{
-    const int folder = open(temporary->path, OPEN_FOLDER);
-    if (folder < 0)
-        return false;
-    const int lock = take_lock(folder, true);
-    close(folder);
-    if (lock < 0)
-        return false;
-    void *mapping = mmap(NULL, 1, PROT_NONE, MAP_PRIVATE, lock, 0);
-    close(lock);
-    temporary->lock = mapping == MAP_FAILED ? NULL : mapping;
-    return temporary->lock != NULL;
-}
-
-/* In a sticky folder such as /tmp, another user could have made ours, to swap the files in it.
- * Elsewhere the owner means little: network and FAT file systems report any. */
-static bool is_planted(int parent)
-{
-    struct stat own, above;
-    return fstat(parent, &own) == 0 && own.st_uid != geteuid() &&
-           fstatat(parent, "..", &above, 0) == 0 && above.st_mode & S_ISVTX &&
-           own.st_uid != above.st_uid;
-}
-
 static bool try_create(struct fxb_temporary *temporary)
 {
     temporary->path[temporary->parent_length] = '\0';
-    const int parent =
-        make_folders(temporary, temporary->parent_length) ? open(temporary->path, OPEN_FOLDER) : -1;
-    if (parent < 0)
-        return false;
-    const bool is_ours = !is_planted(parent);
-    if (is_ours)
-        clear_dead(parent);
-    close(parent);
-    if (!is_ours) {
-        errno = EACCES;
-        return false;
-    }
-    memcpy(temporary->path + temporary->parent_length, "/XXXXXX", sizeof "/XXXXXX");
-    return mkdtemp(temporary->path) && lock_own_folder(temporary);
+    return make_folders(temporary, temporary->parent_length) &&
+           (temporary->lock = fxb_locked_folder_create(temporary->path));
 }
 
 static void remove_temporary(const struct fxb_temporary *temporary)
 {
     /* A thread that is being abandoned may still add the file that it was about to write. */
     for (int i = 0; temporary->path[temporary->parent_length] && i < ATTEMPTS; i++) {
-        const int folder = open(temporary->path, OPEN_FOLDER);
-        if (folder >= 0) {
-            remove_files(folder);
-            close(folder);
-        }
-        if (i == 0 && temporary->lock)
-            munmap(temporary->lock, 1);
-        if (rmdir(temporary->path) == 0 || errno != ENOTEMPTY)
+        fxb_locked_folder_empty(temporary->path, i ? NULL : temporary->lock);
+        if (fxb_disk_remove_folder(temporary->path) || errno != ENOTEMPTY)
             break;
     }
-    char path[PATH_MAX];
+    char path[FXB_PATH_SIZE];
     snprintf(path, sizeof path, "%.*s", (int)temporary->parent_length, temporary->path);
-    while (strlen(path) >= temporary->first_made && (rmdir(path) == 0 || errno == ENOENT))
+    while (strlen(path) >= temporary->first_made &&
+           (fxb_disk_remove_folder(path) || errno == ENOENT))
         *strrchr(path, '/') = '\0';
 }
 
 struct fxb_temporary *fxb_temporary_create(const char *folder)
 {
     const size_t room = strlen(folder) + ROOM_FOR_NAMES;
-    if (room > PATH_MAX) {
+    if (room >= FXB_PATH_SIZE) {
         errno = ENAMETOOLONG;
         return NULL;
     }
@@ -169,7 +76,7 @@ struct fxb_temporary *fxb_temporary_create(const char *folder)
     if (!temporary)
         return NULL;
     temporary->first_made = temporary->parent_length =
-        (size_t)snprintf(temporary->path, room, "%s/.fxbake-%u", folder, (unsigned)geteuid());
+        (size_t)snprintf(temporary->path, room, "%s/.fxbake-%u", folder, fxb_user_number());
 
     fxb_temporary_hold();
     /* Another bake that ends, or clears up, may remove a folder that we have just made. */
@@ -222,6 +129,7 @@ void fxb_temporary_abandon_all(void)
 {
     fxb_temporary_hold();
     is_abandoned = true;
+    fxb_close_all_files();
     for (const struct fxb_temporary *temporary = all; temporary; temporary = temporary->next)
         remove_temporary(temporary);
 }

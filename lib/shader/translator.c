@@ -1,6 +1,7 @@
 #include "shader/translator.h"
 
 #include "base/limits.h"
+#include "platform/module.h"
 #include "platform/process.h"
 
 #include <errno.h>
@@ -23,11 +24,16 @@ static bool reject(const struct fxb_shader_files *files, const char *program,
                       (int)strcspn(log, "\n"), log);
 }
 
-/* `arguments` starts with a program on the PATH and ends with NULL. `bytes` is its standard input,
- * and then what it wrote to FXB_TOOL_OUTPUT, followed by a NUL. */
+/* `arguments` starts with the name of a program, which came with fxbake or is on the PATH, and ends
+ * with NULL. `bytes` is its standard input, and then what it wrote to fxb_tool_output, followed by
+ * a NUL. */
 static bool run(struct fxb_arena *arena, const struct fxb_shader_files *files,
-                const char *const *arguments, struct fxb_bytes *bytes, struct fxb_error *err)
+                const char **arguments, struct fxb_bytes *bytes, struct fxb_error *err)
 {
+    const char *const name = *arguments;
+    char path[FXB_PATH_SIZE];
+    if (fxb_module_find(fxb_format(arena, "%s" FXB_PROGRAM_SUFFIX, name), path))
+        *arguments = fxb_format(arena, "%s", path);
     const struct fxb_tool tool = {arguments, *bytes, MOST_SECONDS, (size_t)MOST_GIB << 30,
                                   (size_t)8 * FXB_MAX_TEXT_BYTES};
     struct fxb_tool_result result;
@@ -38,10 +44,10 @@ static bool run(struct fxb_arena *arena, const struct fxb_shader_files *files,
         *bytes = (struct fxb_bytes){fxb_arena_copy(arena, said.data, said.size), said.size};
         fxb_file_unmap(result.output);
         fxb_file_unmap(result.log);
-        return ok || reject(files, *arguments, result.ending, bytes->data, err);
+        return ok || reject(files, name, result.ending, bytes->data, err);
     }
-    fxb_error_set(err, FXB_FAILED, NULL, 0, "cannot run %s, which translates this shader: %s",
-                  *arguments, strerror(problem));
+    fxb_error_set(err, FXB_FAILED, NULL, 0, "cannot run %s, which translates this shader: %s", name,
+                  strerror(problem));
     return problem == ENOENT &&
            fxb_hint(err, "install it (on Debian: apt install glslang-tools spirv-cross)");
 }
@@ -52,20 +58,20 @@ bool fxb_translator_compile(struct fxb_arena *arena, const struct fxb_shader_fil
 {
     /* The list for GLSL ends after -G. */
     const bool is_hlsl = language == FXB_HLSL;
-    const char *const arguments[] = {"glslangValidator",
-                                     "--stdin",
-                                     "-S",
-                                     is_vertex ? "vert" : "frag",
-                                     "--quiet",
-                                     "--auto-map-locations",
-                                     "--auto-map-bindings",
-                                     "-o",
-                                     FXB_TOOL_OUTPUT,
-                                     is_hlsl ? "-V" : "-G",
-                                     is_hlsl ? "-D" : NULL,
-                                     "-e",
-                                     "fx_entry",
-                                     NULL};
+    const char *arguments[] = {"glslangValidator",
+                               "--stdin",
+                               "-S",
+                               is_vertex ? "vert" : "frag",
+                               "--quiet",
+                               "--auto-map-locations",
+                               "--auto-map-bindings",
+                               "-o",
+                               fxb_tool_output,
+                               is_hlsl ? "-V" : "-G",
+                               is_hlsl ? "-D" : NULL,
+                               "-e",
+                               "fx_entry",
+                               NULL};
     char *text = fxb_format(arena, "%s", source);
     /* glslang opens the file of any #include "..." that was not expanded, such as one that follows
      * a comment. HLSL comes with no directive of the user's, and GLSL has no other use for a quote.
@@ -82,10 +88,9 @@ bool fxb_translator_compile(struct fxb_arena *arena, const struct fxb_shader_fil
 bool fxb_translator_decompile(struct fxb_arena *arena, const struct fxb_shader_files *files,
                               struct fxb_spirv spirv, struct fxb_token **out, struct fxb_error *err)
 {
-    static const char *const arguments[] = {
-        "spirv-cross", FXB_TOOL_INPUT,  "--es",
-        "--version",   "300",           "--force-zero-initialized-variables",
-        "--output",    FXB_TOOL_OUTPUT, NULL};
+    const char *arguments[] = {"spirv-cross", fxb_tool_input,  "--es",
+                               "--version",   "300",           "--force-zero-initialized-variables",
+                               "--output",    fxb_tool_output, NULL};
     struct fxb_bytes bytes = {(const char *)spirv.words, spirv.count * sizeof *spirv.words};
     if (!run(arena, files, arguments, &bytes, err))
         return false;

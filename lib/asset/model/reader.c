@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-#define READER_NAME "fxbake-model-reader"
+#define READER_NAME "fxbake-model-reader" FXB_PROGRAM_SUFFIX
 
 static bool cannot_start(const char *path, const char *reader, const char *reason,
                          struct fxb_error *err)

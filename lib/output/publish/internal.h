@@ -26,6 +26,7 @@ struct fxb_folder {
 /* Paths that were added together. It holds no text for each, so a long sequence costs little. */
 struct fxb_claim {
     struct fxb_file_set files;
+    struct fxb_series key; /* its names, as the system tells them apart */
     struct fxb_folder *folder;
     struct fxb_claim *next;
     int serial;      /* of its first file, among all the set's */

@@ -104,12 +104,6 @@ bool fxb_guard_recheck(const struct fxb_transaction *transaction, const struct f
                        fxb_file_version(state) == claim->approved ? NULL : claim->is_ours, err);
 }
 
-static bool is_inside(const char *real, const char *folder)
-{
-    const size_t length = strcmp(folder, "/") == 0 ? 0 : strlen(folder);
-    return strncmp(real, folder, length) == 0 && (real[length] == '/' || !real[length]);
-}
-
 static bool check_claim(struct fxb_transaction *self, const char *path, const char *within,
                         fxb_recogniser *is_ours, struct fxb_file_state *state,
                         struct fxb_error *err)
@@ -129,9 +123,9 @@ static bool check_claim(struct fxb_transaction *self, const char *path, const ch
     if (holder)
         return fxb_reject(err, path, "this file is an input or an output of another source") ||
                fxb_hint(err, "give each output a path of its own");
-    if (within &&
-        !(is_inside(folder->real, bound->real) &&
-          (!state->exists || (fxb_disk_resolve(real, target) && is_inside(target, bound->real)))))
+    if (within && !(fxb_path_is_inside(folder->real, bound->real) &&
+                    (!state->exists ||
+                     (fxb_disk_resolve(real, target) && fxb_path_is_inside(target, bound->real)))))
         return fxb_reject(err, path, "this output leaves the output folder \"%s\"", within) ||
                fxb_hint(err, "choose the folder with --out-dir, or the path with -o");
     return check_owner(self, path, real, state, is_ours, err);

@@ -16,6 +16,12 @@ static const char *start_of(const char *text, size_t length, char key[FXB_PATH_S
     return memcpy(key, text, length);
 }
 
+static const char *lasting_key(struct fxb_arena *arena, const char *name)
+{
+    char key[FXB_PATH_SIZE];
+    return name && fxb_name_key(name, key) == key ? fxb_format(arena, "%s", key) : name;
+}
+
 struct fxb_folder *fxb_path_set_folder(struct fxb_path_set *set, const char *path, size_t length)
 {
     char spelling[FXB_PATH_SIZE];
@@ -28,11 +34,12 @@ struct fxb_folder *fxb_path_set_folder(struct fxb_path_set *set, const char *pat
     const char *real = fxb_folder_resolve(arena, spelling);
     if (!real)
         return NULL;
-    folder = fxb_map_get(&set->folders, real);
+    const char *key = lasting_key(arena, real);
+    folder = fxb_map_get(&set->folders, key);
     if (!folder) {
         folder = FXB_NEW(arena, struct fxb_folder, 1);
         folder->real = real;
-        fxb_map_put(&set->folders, arena, real, folder);
+        fxb_map_put(&set->folders, arena, key, folder);
     }
     fxb_map_put(&set->folders, arena, fxb_arena_copy(arena, path, length), folder);
     return folder;
@@ -46,7 +53,8 @@ struct fxb_folder *fxb_path_set_folder_of(struct fxb_path_set *set, const char *
 struct fxb_claimed_file fxb_path_set_find(struct fxb_path_set *set, const char *path)
 {
     const struct fxb_folder *folder = fxb_path_set_folder_of(set, path);
-    const char *name = fxb_path_name(path);
+    char key[FXB_PATH_SIZE];
+    const char *name = fxb_name_key(fxb_path_name(path), key);
     if (!folder)
         return (struct fxb_claimed_file){0};
     /* The number may start at any digit, since a prefix may end in one. */
@@ -56,8 +64,7 @@ struct fxb_claimed_file fxb_path_set_find(struct fxb_path_set *set, const char *
             continue;
         for (struct fxb_claim *claim = fxb_map_get(&folder->series, prefix); claim;
              claim = claim->next) {
-            const long index =
-                fxb_series_number(&claim->files.series, name) - claim->files.series.first;
+            const long index = fxb_series_number(&claim->key, name) - claim->files.series.first;
             if (index >= 0 && index < claim->files.series.count)
                 return (struct fxb_claimed_file){claim, (int)index};
         }
@@ -73,9 +80,11 @@ struct fxb_claim *fxb_path_set_add(struct fxb_path_set *set, const struct fxb_se
         return NULL;
     struct fxb_claim *claim = FXB_NEW(arena, struct fxb_claim, 1);
     *claim = (struct fxb_claim){
-        {.series = fxb_series_copy(arena, series)}, folder, .serial = set->file_count};
+        {.series = fxb_series_copy(arena, series)}, .folder = folder, .serial = set->file_count};
     struct fxb_map *names = series->suffix ? &folder->series : &folder->lone;
-    const char *name = fxb_path_name(claim->files.series.prefix);
+    claim->key = claim->files.series;
+    claim->key.suffix = lasting_key(arena, claim->key.suffix);
+    const char *name = claim->key.prefix = lasting_key(arena, fxb_path_name(claim->key.prefix));
     claim->next = fxb_map_get(names, name);
     fxb_map_put(names, arena, name, claim);
     set->file_count += series->count;

@@ -5,6 +5,9 @@
 #include <epoxy/egl.h>
 #include <epoxy/gl.h>
 #include <pthread.h>
+#ifndef __clang_analyzer__ /* it is not ours to analyse */
+#define STB_IMAGE_WRITE_IMPLEMENTATION
+#endif
 #include <stb_image_write.h>
 #include <stdio.h>
 #include <stdlib.h>

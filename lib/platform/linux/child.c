@@ -1,8 +1,10 @@
 #include "platform/child.h"
 
-#include "platform/host.h"
-
 #include <signal.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/time.h>
@@ -11,9 +13,20 @@
 static size_t first_memory;
 static struct rlimit given_memory;
 
+/* The bytes of addresses that the process has taken. */
+static size_t mapped_memory(void)
+{
+    char pages[32];
+    FILE *file = fopen("/proc/self/statm", "re");
+    const bool is_known = file && fgets(pages, sizeof pages, file);
+    if (file)
+        fclose(file);
+    return is_known ? strtoul(pages, NULL, 10) * (size_t)getpagesize() : SIZE_MAX / 2;
+}
+
 void fxb_child_begin(void)
 {
-    first_memory = fxb_mapped_memory();
+    first_memory = mapped_memory();
     getrlimit(RLIMIT_AS, &given_memory);
     signal(SIGPROF, SIG_DFL);
     prctl(PR_SET_DUMPABLE, 0);

@@ -67,6 +67,16 @@ bool fxb_disk_remove(const char *path)
     return unlink(path) == 0;
 }
 
+bool fxb_disk_make_folder(const char *path)
+{
+    return mkdir(path, 0777) == 0;
+}
+
+bool fxb_disk_remove_folder(const char *path)
+{
+    return rmdir(path) == 0;
+}
+
 bool fxb_disk_touch(const char *path)
 {
     return utimensat(AT_FDCWD, path, NULL, 0) == 0;

@@ -14,6 +14,8 @@
 enum { INPUT, LOG, OUTPUT, FILE_COUNT };
 enum { OUTPUT_DESCRIPTOR = FXB_CHILD_PIPE };
 
+const char fxb_tool_input[] = "/dev/stdin", fxb_tool_output[] = "/dev/fd/3";
+
 /* Gives it a number above those that a child's are copied to. */
 static int moved_clear(int fd)
 {

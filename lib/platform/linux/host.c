@@ -68,10 +68,3 @@ size_t fxb_usable_memory(void)
     return (size_t)fmin(fmin(installed, contained),
                         fmin(own_limit(RLIMIT_AS), own_limit(RLIMIT_RSS)));
 }
-
-size_t fxb_mapped_memory(void)
-{
-    char pages[32];
-    read_line("/proc/self/statm", pages, sizeof pages);
-    return pages[0] ? strtoul(pages, NULL, 10) * (size_t)getpagesize() : SIZE_MAX / 2;
-}

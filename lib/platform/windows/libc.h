@@ -1,0 +1,19 @@
+/* Comes before every file on Windows, as ../libc.h does elsewhere. */
+#ifndef FXB_PLATFORM_WINDOWS_LIBC_H
+#define FXB_PLATFORM_WINDOWS_LIBC_H
+
+/* First, so that the macros below leave their declarations be. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "platform/libc.h"
+
+/* The GNU library's sort is stable, and a sheet's layout must not depend on the system. */
+void fxb_stable_sort(void *items, size_t count, size_t size,
+                     int (*compare)(const void *, const void *));
+#define qsort fxb_stable_sort
+/* "Resource device" would not tell the user to close a file. */
+const char *fxb_describe_errno(int cause);
+#define strerror fxb_describe_errno
+
+#endif
