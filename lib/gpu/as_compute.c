@@ -7,7 +7,6 @@
 #include "base/integer.h"
 #include "shader/scan.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -62,8 +61,8 @@ static const struct fxb_program *copy_program(struct fxb_device *device,
 struct fxb_texture *fxb_compute_draw(struct fxb_device *device, struct fxb_draw_call *call)
 {
     const int *box = call->scissor;
-    if (getenv("FXNC") || !call->fills_scissor || call->to.textures[1] ||
-        box[2] * box[3] < LEAST_PIXELS || call->to.width * call->to.height > MOST_PIXELS)
+    if (!call->fills_scissor || call->to.textures[1] || box[2] * box[3] < LEAST_PIXELS ||
+        call->to.width * call->to.height > MOST_PIXELS)
         return NULL;
     const struct fxb_program *compute = fxb_program_as_compute(device, call->program, call->effect),
                              *copy = compute ? copy_program(device, call->effect) : NULL;

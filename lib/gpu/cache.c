@@ -80,7 +80,7 @@ static void evict(struct fxb_device *device, uint64_t passing_before, uint64_t l
     size_t kept = 0;
     for (size_t i = 0; i < device->cache_count; i++) {
         const struct fxb_cached *entry = &device->cache[i];
-        if ((device->is_dry || !entry->is_blank) &&
+        if (!entry->is_blank &&
             entry->last_used >= (entry->is_lasting ? lasting_before : passing_before)) {
             device->cache[kept++] = *entry;
             continue;
@@ -93,6 +93,8 @@ static void evict(struct fxb_device *device, uint64_t passing_before, uint64_t l
 
 void fxb_cache_tick(struct fxb_device *device)
 {
+    if (device->is_dry)
+        return;
     /* Two frames' grace, since several players may take turns. */
     const uint64_t recent = device->tick > 2 ? device->tick - 2 : 0;
     evict(device, recent, 0);

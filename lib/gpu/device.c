@@ -62,8 +62,7 @@ static void learn_abilities(struct fxb_device *device)
     info->blends_floats = has_es_extension("GL_EXT_float_blend");
     /* llvmpipe lists it too, but compiles at the first draw. */
     info->compiles_in_parallel =
-        (!info->is_software && epoxy_has_gl_extension("GL_KHR_parallel_shader_compile")) ||
-        getenv("FXDRY");
+        !info->is_software && epoxy_has_gl_extension("GL_KHR_parallel_shader_compile");
     device->has_es_3_1 = es_version() >= 31;
     device->is_es_3_2 = epoxy_gl_version() >= 32;
     device->computes_derivatives = !info->is_software && device->is_es_3_2 &&

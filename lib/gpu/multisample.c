@@ -35,6 +35,9 @@ static GLuint attach(GLenum attachment, GLenum format, int samples,
 struct fxb_framebuffer fxb_depth_framebuffer(struct fxb_arena *arena,
                                              const struct fxb_texture *like, bool is_multisampled)
 {
+    struct fxb_framebuffer result = {0, like->width, like->height, .precision = like->precision};
+    if (like->device->is_dry)
+        return result;
     const int samples = is_multisampled ? SAMPLES : 0;
     const int form[] = {like->width, like->height, (int)like->precision, samples};
     const uint64_t key = fxb_hash(form, sizeof form, GL_DEPTH_ATTACHMENT);
@@ -53,12 +56,14 @@ struct fxb_framebuffer fxb_depth_framebuffer(struct fxb_arena *arena,
     glBindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);
     glDisable(GL_SCISSOR_TEST);
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
-    return (struct fxb_framebuffer){target->framebuffer, like->width, like->height,
-                                    .precision = like->precision};
+    result.id = target->framebuffer;
+    return result;
 }
 
 void fxb_framebuffer_copy(struct fxb_framebuffer from, struct fxb_texture *to, int top)
 {
+    if (to->device->is_dry)
+        return;
     /* Samples are resolved by a draw, but a texture is copied. */
     if (from.textures[0]) {
         fxb_texture_settle(from.textures[0]);

@@ -3,7 +3,6 @@
 
 #include "shader/glsl.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
 /* About what a driver holds for one program. */
@@ -225,11 +224,6 @@ const struct fxb_program *fxb_program_as_compute(const struct fxb_device *device
         if (is_linked(compute->id)) {
             fxb_program_list_uniforms(compute, effect);
         } else {
-            if (getenv("FXT")) {
-                char log[4000];
-                glGetProgramInfoLog(compute->id, 4000, NULL, log);
-                puts(log);
-            }
             glDeleteProgram(compute->id);
             compute->id = 0;
         }

@@ -97,7 +97,7 @@ static void allocate(struct fxb_texture *texture)
 struct fxb_texture *fxb_texture_take_kind(struct fxb_device *device, enum fxb_texture_kind kind,
                                           const int size[3], enum fxb_precision precision)
 {
-    for (size_t i = device->idle_count; i-- > 0;) {
+    for (size_t i = device->is_dry ? 0 : device->idle_count; i-- > 0;) {
         struct fxb_texture *texture = device->idle[i];
         if (texture->kind == kind && texture->width == size[0] && texture->height == size[1] &&
             texture->depth == size[2] && texture->precision == precision) {
@@ -109,6 +109,9 @@ struct fxb_texture *fxb_texture_take_kind(struct fxb_device *device, enum fxb_te
     struct fxb_texture *texture = fxb_alloc(1, sizeof *texture);
     *texture =
         (struct fxb_texture){device, kind, size[0], size[1], size[2], precision, .holders = 1};
+    /* A dry run's have no storage, which a GPU takes long to give. */
+    if (device->is_dry)
+        return texture;
     if (device->idle_bytes > IDLE_BYTES && kind < FXB_TEXTURE_VOLUME)
         fxb_textures_trim(device, UINT64_MAX, false);
     allocate(texture);
@@ -140,6 +143,10 @@ void fxb_texture_release(void *object)
     struct fxb_texture *texture = object;
     if (!texture || --texture->holders > 0)
         return;
+    if (!texture->id) {
+        free(texture);
+        return;
+    }
     struct fxb_device *device = texture->device;
     texture->idle_since = device->tick;
     device->idle_bytes += picture_bytes(texture);
@@ -160,7 +167,7 @@ void fxb_texture_swap(struct fxb_texture **held, struct fxb_texture *texture)
 
 static GLuint framebuffer_of(struct fxb_texture *texture)
 {
-    if (!texture->framebuffer) {
+    if (texture->id && !texture->framebuffer) {
         glGenFramebuffers(1, &texture->framebuffer);
         glBindFramebuffer(GL_FRAMEBUFFER, texture->framebuffer);
         if (texture->kind != FXB_TEXTURE_VOLUME)
@@ -181,9 +188,9 @@ struct fxb_framebuffer fxb_joint_framebuffer(struct fxb_texture *const *textures
 {
     struct fxb_framebuffer joint = fxb_texture_framebuffer(*textures);
     enum { MOST = FXB_COUNT(joint.textures) };
-    if (count == 1)
-        return joint;
     struct fxb_device *device = (*textures)->device;
+    if (count == 1 || device->is_dry)
+        return joint;
     if (!device->joint_framebuffer)
         glGenFramebuffers(1, &device->joint_framebuffer);
     joint.id = device->joint_framebuffer;
@@ -213,6 +220,8 @@ struct fxb_framebuffer fxb_texture_framebuffer(struct fxb_texture *texture)
 
 struct fxb_texture *fxb_texture_clear(struct fxb_texture *texture)
 {
+    if (texture->device->is_dry)
+        return texture;
     fxb_texture_touch(texture);
     if (texture->kind == FXB_TEXTURE_BUFFER) {
         void *zeros = fxb_alloc(fxb_texture_bytes(texture), 1);
@@ -242,6 +251,8 @@ struct fxb_texture *fxb_texture_clear(struct fxb_texture *texture)
 
 void fxb_texture_upload(struct fxb_texture *texture, const void *pixels)
 {
+    if (texture->device->is_dry)
+        return;
     fxb_texture_touch(texture);
     fxb_texture_settle(texture);
     glBindTexture(GL_TEXTURE_2D, texture->id);
@@ -253,6 +264,8 @@ struct fxb_texture *fxb_texture_copy(struct fxb_texture *texture)
 {
     const int width = texture->width, height = texture->height;
     struct fxb_texture *copy = fxb_texture_take_like(texture);
+    if (texture->device->is_dry)
+        return copy;
     fxb_texture_touch(copy);
     if (texture->kind == FXB_TEXTURE_BUFFER) {
         glBindBuffer(GL_COPY_READ_BUFFER, texture->id);

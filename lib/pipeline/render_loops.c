@@ -7,6 +7,7 @@ struct fxb_render_loops {
     struct fxb_job *job;
     struct fxb_pool *pool;
     struct fxb_render_loop all[FXB_MOST_RENDER_LOOPS]; /* one that failed to open has no device */
+    bool is_shared; /* until then the first stays current, since a GPU is slow to switch */
 
     pthread_mutex_t lock; /* for what follows */
     pthread_cond_t given;
@@ -57,12 +58,20 @@ bool fxb_render_loops_open(struct fxb_render_loops *loops, const struct fxb_devi
     memcpy(step.device, fxb_device_describe(device)->name, sizeof step.device - 1);
     fxb_job_count(loops->job, &step);
     *out = fxb_device_describe(device);
-    fxb_render_loops_give(loops, start_loop(loops, loops->count++, device));
+    loops->idle[loops->idle_count++] = start_loop(loops, loops->count++, device);
     return true;
+}
+
+void fxb_render_loops_share(struct fxb_render_loops *loops)
+{
+    fxb_device_release(loops->all[0].renderer.device);
+    loops->is_shared = true;
 }
 
 struct fxb_render_loop *fxb_render_loops_take(struct fxb_render_loops *loops)
 {
+    if (!loops->is_shared)
+        return loops->all;
     pthread_mutex_lock(&loops->lock);
     if (!loops->idle_count && loops->count < FXB_MOST_RENDER_LOOPS) {
         const int index = loops->count++;
@@ -83,6 +92,8 @@ struct fxb_render_loop *fxb_render_loops_take(struct fxb_render_loops *loops)
 
 void fxb_render_loops_give(struct fxb_render_loops *loops, struct fxb_render_loop *loop)
 {
+    if (!loops->is_shared)
+        return;
     fxb_device_release(loop->renderer.device);
     pthread_mutex_lock(&loops->lock);
     loops->idle[loops->idle_count++] = loop;

@@ -14,6 +14,8 @@ void fxb_render_loops_free(struct fxb_render_loops *loops);
 /* Opens the device, and the first loop. */
 bool fxb_render_loops_open(struct fxb_render_loops *loops, const struct fxb_device_info **out,
                            struct fxb_error *err);
+/* From now on other threads may take loops too. */
+void fxb_render_loops_share(struct fxb_render_loops *loops);
 /* A loop for this thread alone, until it gives it back: an idle one, or else a new one. */
 struct fxb_render_loop *fxb_render_loops_take(struct fxb_render_loops *loops);
 void fxb_render_loops_give(struct fxb_render_loops *loops, struct fxb_render_loop *loop);

@@ -69,8 +69,10 @@ bool fxb_scheduler_open_device(struct fxb_scheduler *scheduler, struct fxb_error
                       fxb_pool_threads(scheduler->pool));
     if (threads > 1)
         threads = (int)MIN((size_t)threads, fxb_usable_memory() / LOOP_BYTES);
-    if (threads > 1 && scheduler->device->is_software && !getenv("FXDRY"))
+    if (threads > 1 && scheduler->device->is_software) {
+        fxb_render_loops_share(scheduler->loops);
         scheduler->drawing_pool = fxb_pool_create(threads);
+    }
     return true;
 }
 
@@ -175,7 +177,7 @@ void fxb_scheduler_add(struct fxb_scheduler *scheduler, struct fxb_output_group 
         fxb_pool_submit(scheduler->drawing_pool, draw, task);
         return;
     }
-    const bool compiles_ahead = scheduler->device->compiles_in_parallel && !getenv("FXNO");
+    const bool compiles_ahead = scheduler->device->compiles_in_parallel;
     if (compiles_ahead)
         compile_ahead(task);
     scheduler->unstarted++;

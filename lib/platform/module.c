@@ -11,7 +11,8 @@ bool fxb_module_find(const char *name, char path[FXB_PATH_SIZE])
     const size_t length = (size_t)(strrchr(path, '/') - path);
     for (size_t i = 0; i < sizeof places / sizeof places[0]; i++) {
         snprintf(path + length, FXB_PATH_SIZE - length, "/%s/%s", places[i], name);
-        if (fxb_disk_has(path))
+        struct fxb_file_state state;
+        if (fxb_disk_inspect(path, true, &state) && state.exists)
             return true;
     }
     return false;

@@ -232,11 +232,20 @@ static void make_notices_a_file_that_was_looked_for(void **state)
     check_fails(0, "baked 2 frames", "make && make -q");
 }
 
+static void documents_drawn_side_by_side_have_the_bytes_of_those_drawn_in_turn(void **state)
+{
+    (void)state;
+    check_shell(
+        "for j in 1 4; do fxbake bake explosion fire portal smoke --density 0.25 --frames 4 "
+        "-j $j -o $j/{name}.png || exit; done; diff -r 1 4");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(each_source_succeeds_or_fails_alone),
         TEST(a_long_batch_keeps_its_documents_apart),
+        TEST(documents_drawn_side_by_side_have_the_bytes_of_those_drawn_in_turn),
         TEST(a_shared_sheet_is_whole_or_not_written),
         TEST(documents_share_their_own_sheet_but_nothing_else),
         TEST(no_source_replaces_anothers_files),

@@ -30,22 +30,23 @@ static void free_readback(void *object)
     fxb_readback_free(object);
 }
 
-static void open_device(void)
+struct fxb_device *test_device(void)
 {
     struct fxb_error err;
     if (device)
-        return;
+        return device;
     test_arena();
     const char *choice = getenv("FXBAKE_TEST_DEVICE");
     check_ok(fxb_device_open(choice ? choice : "software", &device, &err), &err);
     /* Registered after the driver's own exit handlers, so that it runs before them. */
     atexit(close_device);
+    return device;
 }
 
 static bool open_clip(const char *source, int index, double density, struct test_clip *clip,
                       struct fxb_error *err)
 {
-    open_device();
+    test_device();
     /* Its own arena, so that earlier pictures do not count against the document's limit. */
     struct fxb_load load = {.arena = fxb_arena_create()};
     fxb_arena_defer(test_arena(), free_arena, load.arena);

@@ -11,6 +11,9 @@ struct test_picture test_render_premultiplied(const char *source, double frame);
 /* The message of a document that must fail to load or to draw, as bad input. */
 const char *test_render_error(const char *source, double frame);
 
+/* The one that all of these draw on. */
+struct fxb_device *test_device(void);
+
 /* For several frames of one clip. It is closed when the program ends. */
 struct test_clip {
     const struct fxb_document *document;
