@@ -1,4 +1,4 @@
-/* stb's readers, block compressor and resizer. stb_image has our allocator, since it leaves
+/* stb's readers and block compressor. stb_image has our allocator, since it leaves
  * unwritten what a damaged file lacks, and that part of the picture would show whatever the memory
  * had held. */
 #include "base/memory.h"
@@ -17,8 +17,6 @@
 #ifndef __clang_analyzer__ /* it is not ours to analyse */
 #define STB_DXT_IMPLEMENTATION
 #define STB_IMAGE_IMPLEMENTATION
-#define STB_IMAGE_RESIZE_IMPLEMENTATION
 #endif
 #include <stb_dxt.h>
 #include <stb_image.h>
-#include <stb_image_resize.h>
