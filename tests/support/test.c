@@ -43,6 +43,23 @@ int test_enter_folder(void **state)
     return mkdir(folder, 0777) || chdir(folder);
 }
 
+int test_run_group(const struct CMUnitTest *tests, size_t count, CMFixtureFunction setup,
+                   CMFixtureFunction teardown)
+{
+    const char *omitted = getenv("FXBAKE_TEST_OMIT");
+    struct CMUnitTest *chosen = fxb_alloc(count, sizeof *chosen);
+    size_t chosen_count = 0;
+    for (size_t i = 0; i < count; i++) {
+        char word[256];
+        snprintf(word, sizeof word, " %s ", tests[i].name);
+        if (!omitted || !strstr(omitted, word))
+            chosen[chosen_count++] = tests[i];
+    }
+    const int failed = _cmocka_run_group_tests("tests", chosen, chosen_count, setup, teardown);
+    free(chosen);
+    return failed;
+}
+
 void test_fail_at(const char *file, int line, const char *format, ...)
 {
     va_list args;
@@ -178,8 +195,9 @@ struct test_run test_shell(const char *format, ...)
     fxb_arena_defer(test_arena(), free, command);
 
     const char *out = test_format("%s/stdout", root), *err = test_format("%s/stderr", root);
+    const char *folder = getenv("FXBAKE_TEST_PATH");
     const int status = system(test_format("PATH=\"%s:$PATH\"; (%s\n) </dev/null >%s 2>%s",
-                                          FXB_BUILD_DIR, command, out, err));
+                                          folder ? folder : FXB_BUILD_DIR, command, out, err));
     struct test_run run = {.status =
                                WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status),
                            .err = test_read(err, NULL)};

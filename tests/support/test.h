@@ -37,6 +37,12 @@ struct fxb_arena *test_arena(void);
 /* A cmocka setup: moves into a new, empty folder, which is removed when the program ends. */
 int test_enter_folder(void **state);
 #define TEST(function) cmocka_unit_test_setup(function, test_enter_folder)
+/* Leaves out the tests that are named in FXBAKE_TEST_OMIT, with a space on each side. */
+int test_run_group(const struct CMUnitTest *tests, size_t count, CMFixtureFunction setup,
+                   CMFixtureFunction teardown);
+#undef cmocka_run_group_tests
+#define cmocka_run_group_tests(tests, setup, teardown)                                             \
+    test_run_group(tests, FXB_COUNT(tests), setup, teardown)
 void test_write(const char *path, const void *bytes, size_t size);
 void test_write_text(const char *path, const char *text);
 /* With a NUL after the bytes. `size` may be NULL. */
@@ -73,7 +79,8 @@ struct test_run {
     const char *out, *err;
     size_t out_size;
 };
-/* Runs a shell command in the current folder, with the built fxbake first on PATH. */
+/* Runs a shell command in the current folder, with the built fxbake first on PATH, or
+ * the one in the folder FXBAKE_TEST_PATH. */
 FXB_PRINTF(1, 2) struct test_run test_shell(const char *format, ...);
 /* The same, and fails the test unless the command succeeds. */
 #define check_shell(...) check_shell_at(__FILE__, __LINE__, test_shell(__VA_ARGS__))

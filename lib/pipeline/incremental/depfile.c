@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "base/search.h"
 #include "platform/module.h"
+#include "platform/names.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -30,8 +31,11 @@ static void add_path(struct depfile *depfile, struct fxb_buffer *text, const cha
 {
     if (strpbrk(path, "\r\n"))
         depfile->unwritable = path;
-    for (; *path; path++) {
-        fxb_buffer_text(text, strchr(" #:", *path) ? "\\" : *path == '$' ? "$" : "");
+    /* A drive's colon stands as it is. */
+    for (const char *rest = path + fxb_path_root(path); *path; path++) {
+        fxb_buffer_text(text, strchr(path < rest ? " #" : " #:", *path) ? "\\"
+                              : *path == '$' ? "$"
+                                             : "");
         fxb_buffer_add(text, path, 1);
     }
 }
