@@ -26,11 +26,24 @@ static bool check_literals(const struct fxb_value *value, struct fxb_shape shape
     return fxb_hint(err, "use %.10g to %.10g", shape.min, shape.max);
 }
 
+/* It starts with a stop, or with a colour that no var is named after. */
+static bool is_gradient(const struct fxb_scope *scope, const struct fxb_json *array)
+{
+    const struct fxb_json *first = array->count ? array->items[0] : NULL;
+    double color[4];
+    if (first && first->type == FXB_JSON_STRING)
+        return fxb_color_parse(first->string, color) && !fxb_scope_find(scope, first->string);
+    return first && first->type == FXB_JSON_ARRAY && first->count > 1;
+}
+
 static bool parse_elements(const struct fxb_scope *scope, const struct fxb_json *json,
                            struct fxb_shape shape, struct fxb_value **out, struct fxb_error *err)
 {
     if (json->count && fxb_json_get(json->items[0], "t"))
         return fxb_json_reject(err, json, "keyframes are written {\"keys\": [...]}");
+    if (shape.is_color && is_gradient(scope, json))
+        return fxb_json_reject(err, json, "expected one colour, not a gradient") ||
+               fxb_hint(err, "to change it over time, write {\"keys\": [...]}");
     if (shape.may_omit_last && json->count == shape.size - 1)
         shape.size--;
     if (json->count != shape.size && !(shape.is_color && json->count == 3))

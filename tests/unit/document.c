@@ -185,6 +185,12 @@ static void mistakes_are_named_and_placed(void **state)
         {"{'layers': [{'effect': 'ribbon', 'params': {'segments': '9 + t'}}]}",
          "doc.json:1:57: error: layers[0].params.segments: \"segments\" cannot change with time"},
         {"{'vars': {'t': 1}}", "already use this name"},
+        {"{'layers': [{'effect': 'shape', 'params': {'color': ['red', 'tan', 'blue']}}]}",
+         "one colour, not a gradient"},
+        {"{'layers': [{'effect': 'shape', 'params': {'color': [[0, 'red'], [1, 'tan']]}}]}",
+         "one colour, not a gradient"},
+        {"{'layers': [{'effect': 'noise', 'params': {'colors': [['red', 0], ['tan', 1]]}}]}",
+         "colors[0]: a stop's place comes first"},
         {"{'vars': {'n': 1}, 'frames': 'n', 'variants': {'long': {'n': 2}}}", "cannot differ"},
     };
     for (size_t i = 0; i < FXB_COUNT(cases); i++)

@@ -134,6 +134,13 @@ static void keys_follow_the_published_easing_curves(void **state)
     check_near(eased("'linear'", 5), 1, 0);
 }
 
+static void a_channel_may_be_a_var_with_the_name_of_a_colour(void **state)
+{
+    (void)state;
+    const struct fxb_scope *scope = scope_of(&one_shot, "{'red': 0.25}");
+    check_near(component(parse(scope, "['red', 0, 0]", FXB_COLOR), 0, 0), 0.25, 0);
+}
+
 static void colours_are_css(void **state)
 {
     (void)state;
@@ -248,6 +255,7 @@ int main(void)
         TEST(mistakes_in_values_are_named),
         TEST(an_animated_value_is_clamped_and_must_stay_finite),
         TEST(keys_follow_the_published_easing_curves),
+        TEST(a_channel_may_be_a_var_with_the_name_of_a_colour),
         TEST(colours_are_css),
         TEST(an_integral_is_right_in_any_order),
         TEST(a_loop_holds_whole_cycles),

@@ -40,6 +40,8 @@ static bool parse_stop(const struct fxb_arg_reading *reading, const struct fxb_j
         stop->at = fxb_value_number(reading->scope->arena, place);
         return fxb_arg_read_value(reading, json, FXB_COLOR, &stop->color, err);
     }
+    if (json->items[0]->type != FXB_JSON_NUMBER && json->items[1]->type == FXB_JSON_NUMBER)
+        return fxb_json_reject(err, json, "a stop's place comes first, as in [0.5, \"red\"]");
     return fxb_arg_read_value(reading, json->items[0], (struct fxb_shape){.size = 1, .max = 1},
                               &stop->at, err) &&
            fxb_arg_read_value(reading, json->items[1], FXB_COLOR, &stop->color, err);
