@@ -44,6 +44,9 @@ static bool parse_elements(const struct fxb_scope *scope, const struct fxb_json 
     if (shape.is_color && is_gradient(scope, json))
         return fxb_json_reject(err, json, "expected one colour, not a gradient") ||
                fxb_hint(err, "to change it over time, write {\"keys\": [...]}");
+    if (shape.size == 1 && json->count > 1)
+        return fxb_json_reject(err, json, "expected 1 number, not an array of %d", json->count) ||
+               fxb_hint(err, "to change it over time, write {\"keys\": [...]}");
     if (shape.may_omit_last && json->count == shape.size - 1)
         shape.size--;
     if (json->count != shape.size && !(shape.is_color && json->count == 3))

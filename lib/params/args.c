@@ -151,6 +151,22 @@ static bool check_names(const struct fxb_arg_reading *reading,
     return true;
 }
 
+/* Other particle editors take an array for a curve or for a random range. */
+static bool hint_at_relatives(struct fxb_arena *arena, const struct fxb_signature *signature,
+                              const struct fxb_arg *arg, struct fxb_error *err)
+{
+    if (!arg->json || arg->json->type != FXB_JSON_ARRAY || !arg->param->type->shape ||
+        fxb_param_shape(arg->param).size != 1)
+        return false;
+    const char *curve = fxb_format(arena, "%s_over_life", arg->param->name);
+    const char *range = fxb_format(arena, "%s_variation", arg->param->name);
+    if (!fxb_param_find(signature, range))
+        return false;
+    if (!fxb_param_find(signature, curve))
+        return fxb_hint(err, "for a random range, set \"%s\"", range);
+    return fxb_hint(err, "for a curve, set \"%s\"; for a random range, \"%s\"", curve, range);
+}
+
 bool fxb_args_parse(const struct fxb_arg_reading *reading, const struct fxb_signature *signature,
                     const struct fxb_json *given, bool is_record, struct fxb_args *args,
                     struct fxb_error *err)
@@ -179,7 +195,7 @@ bool fxb_args_parse(const struct fxb_arg_reading *reading, const struct fxb_sign
         const int animated_count = dependencies->animated_count;
         arg->first_link = dependencies->link_count;
         if (!parse_arg(&within, given, arg, err))
-            return false;
+            return hint_at_relatives(arena, signature, arg, err);
         arg->end_link = dependencies->link_count;
         arg->is_animated = dependencies->animated_count > animated_count;
         /* An imported shader's parameters may not hide the names that its importer relies on. */

@@ -78,6 +78,7 @@ static void mistakes_in_values_are_named(void **state)
         {"'helth * 2'", "did you mean \"health\"?"},
         {"'sinn(t)'", "did you mean \"sin\"?"},
         {"'2 * (t'", "not a valid expression"},
+        {"[1, 0]", "not an array of 2; to change it over time, write {\"keys\""},
         {"'1 / 0'", "the result is infinite"},
         {"'a + 1'", "depends on itself"},
         {"'$helth'", "did you mean \"health\"?"},
