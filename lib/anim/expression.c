@@ -114,6 +114,22 @@ static bool compute(struct fxb_value *self, double time, double *out, struct fxb
                            fxb_clock_frame(clock, time));
 }
 
+/* For names that mean something elsewhere in a document, or in other languages. */
+static const char *advice_for(const char *name)
+{
+    static const char *const advice[][2] = {
+        {"index", "only a layer with \"repeat\" and a text's \"letters\" have it; vars do not"},
+        {"time", "the time in seconds is \"t\""},
+        {"lerp", "use mix(a, b, share)"},
+        {"saturate", "use clamp(x, 0, 1)"},
+        {"rand", "use random(n), which gives another number for each n"},
+    };
+    for (size_t i = 0; i < FXB_COUNT(advice); i++)
+        if (strcmp(advice[i][0], name) == 0)
+            return advice[i][1];
+    return NULL;
+}
+
 static bool reject_name(const struct fxb_scope *scope, const struct fxb_json *json,
                         const char *name, struct fxb_error *err)
 {
@@ -123,7 +139,8 @@ static bool reject_name(const struct fxb_scope *scope, const struct fxb_json *js
         fxb_suggestion_offer(&suggestion, reserved_names[i]);
     fxb_functions_offer(&suggestion);
     fxb_json_error(err, json, false, "\"%s\" has no meaning in this expression", name);
-    return fxb_suggestion_hint(&suggestion, err);
+    const char *advice = suggestion.best[0] ? NULL : advice_for(name);
+    return advice ? fxb_hint(err, "%s", advice) : fxb_suggestion_hint(&suggestion, err);
 }
 
 /* `name`, or `name.x` for a component. */
