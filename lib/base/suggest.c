@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { LONGEST = 64 };
+enum { LONGEST = 64, SHORTEST_PREFIX = 3 };
 
 static size_t least(size_t a, size_t b)
 {
@@ -54,10 +54,14 @@ void fxb_suggestion_offer(struct fxb_suggestion *suggestion, const char *name)
         snprintf(suggestion->best, sizeof suggestion->best, "%s", name);
         suggestion->distance = distance;
     }
+    const size_t length = strlen(name);
+    if (length >= SHORTEST_PREFIX && length > strlen(suggestion->prefix) &&
+        strncmp(suggestion->typed, name, length) == 0)
+        snprintf(suggestion->prefix, sizeof suggestion->prefix, "%s", name);
     if (is_listed(suggestion->known, name))
         return;
     const size_t used = strlen(suggestion->known), room = sizeof suggestion->known - used;
-    if (strlen(name) + sizeof ", " > room)
+    if (length + sizeof ", " > room)
         suggestion->known_is_cut = true;
     else
         snprintf(suggestion->known + used, room, "%s%s", used ? ", " : "", name);
@@ -67,6 +71,9 @@ void fxb_suggestion_write(const struct fxb_suggestion *suggestion, struct fxb_er
 {
     if (suggestion->best[0])
         fxb_error_hint(err, "did you mean \"%s\"?", suggestion->best);
+    else if (suggestion->prefix[0])
+        fxb_error_hint(err, "did you mean \"%s\"? Or use one of: %s%s", suggestion->prefix,
+                       suggestion->known, suggestion->known_is_cut ? ", ..." : "");
     else if (!suggestion->known[0])
         fxb_error_hint(err, "there are none");
     else

@@ -9,6 +9,7 @@ struct fxb_suggestion {
     const char *typed;
     char best[128];
     size_t distance;
+    char prefix[128]; /* the longest name that `typed` starts with */
     char known[768];
     bool known_is_cut;
 };
