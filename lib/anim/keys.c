@@ -131,6 +131,18 @@ static bool parse_key(const struct fxb_scope *scope, const struct fxb_json *json
            fxb_ease_parse(written.ease, &key->ease, err);
 }
 
+/* CSS puts an ease on the key where a move starts, and so leaves the last key without one. */
+static void notice_early_ease(const struct fxb_scope *scope, const struct fxb_json *keys)
+{
+    const struct fxb_json *ease = fxb_json_get(keys->items[0], "ease");
+    if (!ease || keys->count < 2 || fxb_json_get(keys->items[keys->count - 1], "ease"))
+        return;
+    struct fxb_error place;
+    fxb_json_error(&place, ease, true, "an ease on the first key does nothing");
+    fxb_load_notice(scope->load, "%s: %s; put each ease on the key where its move ends",
+                    place.json_path, place.message);
+}
+
 bool fxb_keys_parse(const struct fxb_scope *scope, const struct fxb_json *json,
                     struct fxb_shape shape, struct fxb_value **out, struct fxb_error *err)
 {
@@ -165,6 +177,7 @@ bool fxb_keys_parse(const struct fxb_scope *scope, const struct fxb_json *json,
                                    track->keys[i].time - scope->clock->origin,
                                    track->keys[i - 1].time - scope->clock->origin);
     }
+    notice_early_ease(scope, keys);
     *out = &track->base;
     return true;
 }

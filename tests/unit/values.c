@@ -138,6 +138,22 @@ static void keys_follow_the_published_easing_curves(void **state)
     check_near(eased("'linear'", 5), 1, 0);
 }
 
+static void an_ease_on_the_key_where_a_move_starts_gets_a_notice(void **state)
+{
+    (void)state;
+    const struct fxb_scope *scope = scope_of(&one_shot, "{}");
+    parse(scope, "{'keys': [{'t': 0, 'value': 0}, {'t': 1, 'value': 1, 'ease': 'ease'}]}",
+          FXB_SCALAR);
+    parse(scope,
+          "{'keys': [{'t': 0, 'value': 0, 'ease': 'step'}, {'t': 1, 'value': 1, 'ease': 'step'}]}",
+          FXB_SCALAR);
+    assert_int_equal(scope->load->notice_count, 0);
+    parse(scope, "{'keys': [{'t': 0, 'value': 0, 'ease': 'ease'}, {'t': 1, 'value': 1}]}",
+          FXB_SCALAR);
+    assert_int_equal(scope->load->notice_count, 1);
+    check_contains(scope->load->notices[0], "keys[0].ease: an ease on the first key does nothing");
+}
+
 static void a_channel_may_be_a_var_with_the_name_of_a_colour(void **state)
 {
     (void)state;
@@ -259,6 +275,7 @@ int main(void)
         TEST(mistakes_in_values_are_named),
         TEST(an_animated_value_is_clamped_and_must_stay_finite),
         TEST(keys_follow_the_published_easing_curves),
+        TEST(an_ease_on_the_key_where_a_move_starts_gets_a_notice),
         TEST(a_channel_may_be_a_var_with_the_name_of_a_colour),
         TEST(colours_are_css),
         TEST(an_integral_is_right_in_any_order),
