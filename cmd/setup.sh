@@ -82,6 +82,17 @@ install_node_modules() (
     npm ci --ignore-scripts --no-audit --no-fund --loglevel error
 ) >&2 </dev/null
 
+say_what_to_install() {
+    cat <<END
+
+This system has no apt, so nothing was installed. Install what stands for these Debian packages, and
+run this again. docs/install.md has other ways, which need no build.
+
+$(sed -n 's/^# \([A-Z][a-z ]*\)$/\1:/p; /^[a-z]/p' "$root/cmd/packages.txt" | xargs |
+        sed -E 's/ ([A-Z])/\n\1/g' | fold --spaces --width 100)
+END
+}
+
 # build FOLDER TARGET [NAME=VALUE...]: builds a target with these CMake options in a folder of the
 # project, and shows the log only if that fails.
 build() (
@@ -103,6 +114,23 @@ build() (
             cmake --build "$folder" --target "$target" --parallel "$(nproc)"
     } >"$folder/setup.log" 2>&1; then
         cat "$folder/setup.log"
+        command -v apt-get >/dev/null || say_what_to_install
         return 1
     fi
 ) >&2 </dev/null
+
+# version_in FOLDER: the version that was built there.
+version_in() {
+    sed -n 's/^CMAKE_PROJECT_VERSION:STATIC=//p' "$1/CMakeCache.txt"
+}
+
+# copy_licences FOLDER PACKAGE...: each installed package's source, version and copyright file, with
+# the licences that those refer to.
+copy_licences() {
+    local package
+    for package in "${@:2}"; do
+        dpkg-query --show --showformat 'Debian source: ${source:Package} ${source:Version}\n\n' "$package" |
+            cat - "/usr/share/doc/$package/copyright" >"$1/$package.txt"
+    done
+    cp -rL /usr/share/common-licenses "$1"
+}

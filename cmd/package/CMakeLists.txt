@@ -29,6 +29,11 @@ if(WIN32 OR CMAKE_CROSSCOMPILING)
   return()
 endif()
 
+# For linux/build.
+add_executable(fxbake_launcher EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/lib/platform/launcher/launcher.c)
+target_compile_definitions(fxbake_launcher PRIVATE ${platform_definitions})
+target_link_options(fxbake_launcher PRIVATE -static)
+
 # Makes `file` from the program's own help, by way of `writer`.awk, and installs it in each folder.
 function(install_from_help writer file)
   set(scripts ${CMAKE_CURRENT_SOURCE_DIR}/help.awk ${CMAKE_CURRENT_SOURCE_DIR}/${writer}.awk)

@@ -1,0 +1,201 @@
+# shellcheck shell=bash
+# How each of Debian 12's source packages is built as a static library for Windows. A recipe runs in
+# the unpacked source, and installs into $FXBAKE_PREFIX.
+
+# In the order of building.
+# shellcheck disable=SC2034
+libraries=(zlib libdeflate libisal libjpeg-turbo libwebp giflib libspng lcms2 libexif imath openexr
+    astc-encoder libstb cjson xxhash muparser libyaml tre cglm libepoxy freetype harfbuzz fribidi
+    x264 x265 libvpx libogg libtheora dav1d ffmpeg utfcpp draco assimp glslang spirv-cross)
+
+here=$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")
+host=x86_64-w64-mingw32
+jobs=$(nproc)
+
+with_cmake() {
+    cmake -G Ninja -B out --toolchain "$here/toolchain.cmake" -DCMAKE_BUILD_TYPE=Release \
+        -DCMAKE_INSTALL_PREFIX="$FXBAKE_PREFIX" -DCMAKE_INSTALL_LIBDIR:PATH=lib -DBUILD_SHARED_LIBS=OFF \
+        -DBUILD_TESTING=OFF "$@"
+    ninja -C out install
+}
+
+with_meson() {
+    meson setup out --cross-file "$here/meson.ini" --prefix "$FXBAKE_PREFIX" --libdir lib \
+        --buildtype release --default-library static --wrap-mode nodownload "$@"
+    ninja -C out install
+}
+
+with_configure() {
+    ./configure --prefix="$FXBAKE_PREFIX" --disable-shared --enable-static "$@"
+    make -j"$jobs"
+    make install
+}
+
+with_autotools() {
+    autoreconf --force --install
+    with_configure --host=$host CC=$host-gcc-posix "$@"
+}
+
+# by_hand LIBRARY HEADERS SOURCE... [-- FLAG...]: for a package whose own build cannot cross-compile.
+by_hand() {
+    local library=$1 headers=$2 sources=()
+    shift 2
+    while (($#)) && [[ $1 != -- ]]; do
+        sources+=("$1")
+        shift
+    done
+    mkdir out
+    printf '%s\n' "${sources[@]}" |
+        (cd out && xargs -P "$jobs" -I{} $host-gcc-posix -O2 -I.. -I"$FXBAKE_PREFIX/include" "${@:2}" -c ../{})
+    $host-ar rcs "$FXBAKE_PREFIX/lib/lib$library.a" out/*.o
+    # shellcheck disable=SC2086
+    cp $headers "$FXBAKE_PREFIX/include"
+}
+
+# describe PACKAGE FLAGS [COMPILER_FLAGS]: its file for pkg-config.
+describe() {
+    printf 'Name: %s\nDescription: %s\nVersion: 1\nLibs: -L%s %s\nCflags: -I%s %s\n' "$1" "$1" \
+        "$FXBAKE_PREFIX/lib" "$2" "$FXBAKE_PREFIX/include" "${3-}" >"$FXBAKE_PREFIX/lib/pkgconfig/$1.pc"
+}
+
+build_zlib() {
+    by_hand z "zlib.h zconf.h contrib/minizip/*zip.h contrib/minizip/ioapi.h" ./*.c \
+        contrib/minizip/{ioapi,unzip,zip}.c
+    describe zlib -lz
+    describe minizip -lz
+}
+
+build_libdeflate() {
+    by_hand deflate libdeflate.h lib/*.c lib/x86/*.c
+    describe libdeflate -ldeflate
+}
+
+build_libisal() {
+    make -f Makefile.unx -j"$jobs" arch=mingw host_cpu=x86_64 AS=nasm CC=$host-gcc-posix units='igzip crc' lib
+    cp bin/isa-l.a "$FXBAKE_PREFIX/lib/libisal.a"
+    cp -rT include "$FXBAKE_PREFIX/include/isa-l"
+    describe libisal -lisal
+}
+
+build_libjpeg-turbo() { with_cmake -DENABLE_SHARED=OFF -DWITH_TURBOJPEG=OFF; }
+
+build_libwebp() {
+    with_cmake -DWEBP_BUILD_{ANIM_UTILS,CWEBP,DWEBP,GIF2WEBP,IMG2WEBP,VWEBP,WEBPINFO,WEBPMUX,EXTRAS}=OFF
+}
+
+build_giflib() { by_hand gif gif_lib.h {d,e}gif_lib.c gif{alloc,_err,_hash}.c openbsd-reallocarray.c; }
+
+build_libspng() {
+    by_hand spng spng/spng.h spng/spng.c
+    describe spng '-lspng -lz' -DSPNG_STATIC
+}
+
+build_lcms2() {
+    by_hand lcms2 include/lcms2.h src/*.c -- -I../include
+    describe lcms2 -llcms2
+}
+
+build_libexif() { with_autotools --disable-{docs,nls}; }
+build_imath() { with_cmake; }
+
+build_openexr() {
+    with_cmake -DOPENEXR_{BUILD_TOOLS,INSTALL_EXAMPLES}=OFF
+    describe OpenEXR '-lOpenEXRCore-3_1 -lImath-3_1 -lz' "-I$FXBAKE_PREFIX/include/OpenEXR -I$FXBAKE_PREFIX/include/Imath"
+}
+
+build_astc-encoder() {
+    by_hand astcenc Source/astcenc.h Source/astcenc_*.cpp \
+        -- -DASTCENC_{NEON=0,SSE=20,AVX=0,POPCNT=0,F16C=0,DYNAMIC_LIBRARY}
+}
+
+build_libstb() { install -Dt "$FXBAKE_PREFIX/include/stb" stb_*.h; }
+
+build_cjson() {
+    with_cmake -DENABLE_CJSON_TEST=OFF -DENABLE_CUSTOM_COMPILER_FLAGS=OFF -DENABLE_LOCALES=OFF \
+        -DENABLE_{PUBLIC,HIDDEN}_SYMBOLS=OFF -DCMAKE_C_FLAGS='-DCJSON_HIDE_SYMBOLS -D__USE_MINGW_ANSI_STDIO=1'
+    describe libcjson -lcjson "-I$FXBAKE_PREFIX/include/cjson -DCJSON_HIDE_SYMBOLS"
+}
+
+build_xxhash() {
+    by_hand xxhash xxhash.h xxhash.c
+    describe libxxhash -lxxhash
+}
+
+build_muparser() {
+    with_cmake -DENABLE_{SAMPLES,OPENMP}=OFF
+    describe muparser '-lmuparser -lstdc++' -DMUPARSER_STATIC
+}
+
+build_libyaml() {
+    with_cmake -DYAML_STATIC_LIB_NAME=yaml
+    describe yaml-0.1 -lyaml -DYAML_DECLARE_STATIC
+}
+
+build_tre() { with_autotools --disable-{agrep,approx,nls,wchar,multibyte}; }
+build_cglm() { with_cmake -DCGLM_STATIC=ON -DCGLM_SHARED=OFF; }
+build_libepoxy() { with_meson -Dtests=false -Degl=no -Dglx=no; }
+build_freetype() { with_meson -D{brotli,bzip2,harfbuzz,png}=disabled -Dzlib=system; }
+
+build_harfbuzz() {
+    $host-g++-posix -O2 -std=c++17 -fno-{rtti,exceptions} -Wa,-mbig-obj -DHAVE_FREETYPE \
+        -I"$FXBAKE_PREFIX/include/freetype2" -c src/harfbuzz.cc
+    $host-ar rcs "$FXBAKE_PREFIX/lib/libharfbuzz.a" harfbuzz.o
+    install -Dt "$FXBAKE_PREFIX/include/harfbuzz" src/hb*.h
+    describe harfbuzz '-lharfbuzz -lstdc++' "-I$FXBAKE_PREFIX/include/harfbuzz"
+}
+
+build_fribidi() { with_meson -Ddocs=false; }
+build_x264() { CC=$host-gcc-posix with_configure --host=$host --cross-prefix=$host- --disable-{cli,opencl} --bit-depth=8; }
+
+build_x265() {
+    with_cmake -S source -DENABLE_{SHARED,CLI}=OFF
+    describe x265 '-lx265 -lstdc++'
+}
+
+build_libvpx() {
+    CROSS=$host- CC=$host-gcc-posix CXX=$host-g++-posix with_configure --target=x86_64-win64-gcc \
+        --disable-{examples,tools,docs,unit-tests}
+}
+
+build_libogg() { with_cmake -DINSTALL_DOCS=OFF; }
+
+build_libtheora() {
+    # Its documents do not build.
+    sed -i 's/^SUBDIRS = .*/SUBDIRS = lib include/' Makefile.in
+    with_configure --host=$host CC=$host-gcc-posix --disable-{examples,spec,oggtest,vorbistest,sdltest}
+}
+
+build_dav1d() { with_meson -Denable_{tools,tests}=false; }
+
+build_ffmpeg() {
+    with_configure --target-os=mingw32 --arch=x86_64 --cross-prefix=$host- --cc=$host-gcc-posix \
+        --pkg-config=pkg-config --pkg-config-flags=--static --extra-cflags="-I$FXBAKE_PREFIX/include" \
+        --extra-ldflags="-L$FXBAKE_PREFIX/lib" --enable-gpl \
+        --disable-{everything,autodetect,programs,doc,debug,network,avdevice,avfilter,postproc,swresample} \
+        --enable-{w32threads,zlib,libx264,libx265,libvpx,libtheora,libdav1d} --enable-protocol=file \
+        --enable-encoder=libx264,libx265,libvpx_vp8,libvpx_vp9,prores_ks,libtheora \
+        --enable-muxer=mp4,mov,webm,ogg --enable-demuxer=mov,matroska,ogg,avi \
+        --enable-parser=h264,hevc,vp8,vp9,av1,vp3,mpeg4video --enable-bsf=vp9_superframe \
+        --enable-decoder=h264,hevc,libvpx_vp8,libvpx_vp9,libdav1d,prores,theora,mpeg4,mjpeg,png,qtrle \
+        --enable-decoder=dnxhd,ffv1,huffyuv,utvideo,rawvideo
+}
+
+build_utfcpp() { cp -r source/utf8* "$FXBAKE_PREFIX/include"; }
+
+# assimp brings Draco's sources, but Debian has it link to a library.
+build_draco() { with_cmake -DDRACO_GLTF_BITSTREAM=ON -DCMAKE_CXX_FLAGS_RELEASE='-O1 -DNDEBUG'; }
+
+build_assimp() {
+    with_cmake -DASSIMP_{BUILD_{TESTS,ZLIB,ALL_IMPORTERS_BY_DEFAULT},WARNINGS_AS_ERRORS}=OFF \
+        -DASSIMP_NO_EXPORT=ON -DASSIMP_BUILD_{GLTF,OBJ,FBX,X,COLLADA,3DS,PLY,STL}_IMPORTER=ON \
+        -DCMAKE_CXX_FLAGS="-I$FXBAKE_PREFIX/include -DASSIMP_ENABLE_DRACO" -DCMAKE_C_FLAGS="-I$FXBAKE_PREFIX/include"
+    describe assimp '-lassimp -ldraco -lz -lstdc++'
+}
+
+build_glslang() {
+    with_cmake -DENABLE_{OPT,SPVREMAPPER,CTEST}=OFF -DCMAKE_CXX_FLAGS_RELEASE='-O1 -DNDEBUG'
+}
+
+build_spirv-cross() {
+    with_cmake -DSPIRV_CROSS_ENABLE_{TESTS,C_API}=OFF -DCMAKE_CXX_FLAGS_RELEASE='-O1 -DNDEBUG'
+}
