@@ -4,6 +4,10 @@
 #include "support/pictures.h"
 #include "support/render.h"
 
+#include <glob.h>
+
+enum { LONGEST_LINE = 110 };
+
 static bool is_blank(struct test_picture picture)
 {
     const size_t size = 4 * (size_t)picture.width * (size_t)picture.height;
@@ -36,8 +40,7 @@ static void check_clip(const char *name, int index)
 static const char *quickened(const char *name)
 {
     const bool is_simulated =
-        strstr(test_read(test_format("%s/presets/%s.json", FXB_SOURCE_DIR, name), NULL),
-               "\"vars\": {\"resolution\"");
+        fxb_json_get(test_open(name, 0, 1).document->settings.vars, "resolution");
     return is_simulated ? test_format("{'extends': '%s', 'vars': {'resolution': 20}}", name) : name;
 }
 
@@ -55,12 +58,55 @@ static void check_preset(void **state)
             test_draw(test_open(name, i, 1), floor(document->settings.frames * 0.4), true)));
 }
 
+/* Layers also stand in vars, masks and parameters. One that changes an inherited layer may have
+ * only a name, so it is known by the list that it is in. */
+static void check_described(const char *path, const struct fxb_json *json, bool is_listed)
+{
+    const bool is_layer = (is_listed && json->type == FXB_JSON_OBJECT) ||
+                          fxb_json_get(json, "effect") || fxb_json_get(json, "use") ||
+                          fxb_json_get(json, "layers");
+    if (is_layer && !fxb_json_get(json, "description"))
+        test_fail("%s: this layer has no description: %.80s", path,
+                  json->source->bytes + json->offset);
+    for (int i = 0; i < json->count; i++)
+        check_described(path, json->items[i], json->key && strcmp(json->key, "layers") == 0);
+}
+
+static void check_line_lengths(const char *path, const char *text)
+{
+    for (int line = 1; *text; line++) {
+        const size_t length = strcspn(text, "\n");
+        if (length > LONGEST_LINE)
+            test_fail("%s:%d: the line has over %d columns", path, line, LONGEST_LINE);
+        text += length + (text[length] == '\n');
+    }
+}
+
+/* Presets are examples to learn from. */
+static void presets_are_readable(void **state)
+{
+    (void)state;
+    glob_t found;
+    check(glob(FXB_SOURCE_DIR "/presets/{,parts/}*.json", GLOB_BRACE, NULL, &found) == 0);
+    for (size_t i = 0; i < found.gl_pathc; i++) {
+        const char *path = found.gl_pathv[i];
+        struct fxb_load load = {.arena = test_arena()};
+        const struct fxb_json *json;
+        struct fxb_error err;
+        check_ok(fxb_json_load(&load, path, &json, &err), &err);
+        check_described(path, json, false);
+        check_line_lengths(path, json->source->bytes);
+    }
+    globfree(&found);
+}
+
 int main(void)
 {
     struct CMUnitTest *tests = NULL;
     size_t count = 0;
+    *FXB_APPEND(test_arena(), tests, count) = (struct CMUnitTest)TEST(presets_are_readable);
     for (const char *const *name = fxb_preset_names(test_arena()); *name; name++)
         *FXB_APPEND(test_arena(), tests, count) = (struct CMUnitTest){
             .name = *name, .test_func = check_preset, .initial_state = (void *)*name};
-    return count == 0 || _cmocka_run_group_tests("presets", tests, count, NULL, NULL);
+    return count == 1 || _cmocka_run_group_tests("presets", tests, count, NULL, NULL);
 }
