@@ -33,7 +33,8 @@ if(FXBAKE_SANITIZE)
 endif()
 
 # The reference pages are stale when a field table or a manifest has changed since docs/update ran.
-add_executable(reference ${PROJECT_SOURCE_DIR}/docs/reference/generate.c)
+add_executable(reference ../docs/reference/generate.c ../docs/reference/gallery.c
+  ../docs/reference/page.c)
 set_target_properties(reference PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(reference PRIVATE fxbake_core)
 add_dependencies(reference fxbake_reader)

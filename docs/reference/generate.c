@@ -1,31 +1,18 @@
 /* reference write|check|gallery, run in docs/.
  *
  * Makes the pages that follow from the field tables and the manifests, or checks that those on disk
- * are the same. `gallery` prints the documents that docs/update bakes into the gallery's pictures.
+ * are the same. `gallery` prints how docs/gallery-pictures is to bake each preset.
  */
 #include "anim/parse.h"
 #include "doc/document.h"
 #include "effect/manifest.h"
+#include "gallery.h"
 #include "import/import.h"
 #include "output/options.h"
+#include "page.h"
 #include "params/describe.h"
 
-#include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-
-static struct fxb_load load;
-static struct fxb_buffer page;
-static bool is_checking, is_stale;
-
-#define say(...) fxb_buffer_printf(&page, __VA_ARGS__)
-
-static void need(bool ok, const struct fxb_error *err)
-{
-    if (!ok)
-        fxb_fatal(fxb_error_text(err));
-}
 
 static void say_cell(const char *text, bool is_code)
 {
@@ -100,16 +87,6 @@ static void say_params(const struct fxb_signature *signature, const char *prefix
     }
 }
 
-static void say_picture(const char *name, const char *folder, const char *way_to_docs)
-{
-    const char *path = fxb_format(load.arena, "images/%s/%s.png", folder, name);
-    say("![%s](%s%s)\n", name, way_to_docs, path);
-    if (is_checking && !fxb_file_exists(path)) {
-        fprintf(stderr, "docs/%s is missing; run `docs/update pictures`\n", path);
-        is_stale = true;
-    }
-}
-
 static void say_effects(void)
 {
     for (const char *const *name = fxb_effect_names(load.arena); *name; name++)
@@ -121,7 +98,7 @@ static void say_effects(void)
         need(fxb_effect_load(&load, *name, &effect, &err), &err);
         say("\n## %s\n\n%s%s\n\n", *name, effect->is_filter ? "A filter. " : "",
             effect->description);
-        say_picture(*name, "effects", "../");
+        say_picture(*name, fxb_format(load.arena, "images/effects/%s.png", *name), "../");
         say("\n| Parameter | Takes | Default | Meaning |\n|---|---|---|---|\n");
         say_params(&effect->signature, "");
     }
@@ -147,80 +124,9 @@ static void say_options(void)
     fxb_job_free(job);
 }
 
-static const struct fxb_document *preset(const char *name)
-{
-    const struct fxb_document *document;
-    struct fxb_error err;
-    need(fxb_document_load(&load, name, NULL, &document, &err), &err);
-    return document;
-}
-
-static void say_presets(void)
-{
-    say("Four moments of each preset, two over dark and two over light. `fxbake show NAME` prints "
-        "one to\n"
-        "save and edit; paths that start with `builtin:/` in it name files inside the program.\n");
-    for (const char *const *name = fxb_preset_names(load.arena); *name; name++) {
-        const struct fxb_document *document = preset(*name);
-        const struct fxb_settings *settings = &document->settings;
-        say("\n## %s\n\n%s %dx%d, %d frames", *name, settings->description, settings->size[0],
-            settings->size[1], settings->frames);
-        if (document->has_clips)
-            say(", %d clips", document->clip_count);
-        say("%s.", settings->loop ? ", looping" : "");
-        for (int i = 0; settings->vars && i < settings->vars->count; i++)
-            say("%s`%s`%s", i ? ", " : " Vars: ", settings->vars->items[i]->key,
-                i + 1 == settings->vars->count ? "." : "");
-        say("\n\n");
-        say_picture(*name, "presets", "");
-    }
-}
-
-/* A line for each preset: its name, and a document of four of its moments side by side. */
-static void print_gallery(void)
-{
-    static const double moments[] = {0.12, 0.55, 0.3, 0.8};
-    for (const char *const *name = fxb_preset_names(load.arena); *name; name++) {
-        const struct fxb_settings *settings = &preset(*name)->settings;
-        const double scale = fmin(1, fmin(200.0 / settings->size[0], 160.0 / settings->size[1]));
-        const int width = (int)(settings->size[0] * scale),
-                  height = (int)(settings->size[1] * scale);
-        printf("%s {\"size\": [%d, %d], \"background\": \"#1b1d26\", \"layers\": [{\"effect\": "
-               "\"shape\", "
-               "\"rect\": [%d, 0, %d, %d], \"params\": {\"color\": \"#e9e6df\"}}",
-               *name, 4 * width, height, 2 * width, 2 * width, height);
-        for (int i = 0; i < 4; i++)
-            printf(", {\"use\": \"%s\", \"rect\": [%d, 0, %d, %d], \"begin\": %g}", *name,
-                   i * width, width, height, -moments[i] * settings->duration);
-        printf("]}\n");
-    }
-}
-
-static void begin(const char *title)
-{
-    say("<!-- docs/update generates this page. -->\n# %s\n\n", title);
-}
-
-static void end(const char *path)
-{
-    const char *text = fxb_buffer_finish(&page, load.arena);
-    const struct fxb_source *old;
-    struct fxb_error err;
-    if (fxb_load_text(&load, path, &old, &err) && strcmp(old->bytes, text) == 0)
-        return;
-    if (is_checking) {
-        fprintf(stderr, "docs/%s is stale; run docs/update\n", path);
-        is_stale = true;
-        return;
-    }
-    FILE *file = fopen(path, "w");
-    if (!file || fputs(text, file) < 0 || fclose(file) != 0)
-        fxb_fatal(fxb_format(load.arena, "cannot write docs/%s", path));
-}
-
 static void make_pages(void)
 {
-    begin("Keys of a document");
+    begin_page("Keys of a document");
     say("[Documents](../documents.md) explains them. A plain key of the document or of an output "
         "is also a\n"
         "flag: `max_size` is `--max-size`.\n");
@@ -229,9 +135,9 @@ static void make_pages(void)
     say_fields("Keyframe", fxb_key_fields);
     say_fields("Sweep", fxb_sweep_fields);
     say_fields("Output", fxb_output_fields);
-    end("reference/document.md");
+    end_page("reference/document.md");
 
-    begin("Keys of a manifest");
+    begin_page("Keys of a manifest");
     say("[Writing an effect](../writing-effects.md) explains them.\n");
     say_fields("Manifest", fxb_manifest_fields);
     say_fields("Parameter", fxb_param_fields);
@@ -242,22 +148,22 @@ static void make_pages(void)
     say_fields("State", fxb_stepping_fields);
     say_fields("Pass", fxb_pass_fields);
     say_fields("Check", fxb_check_fields);
-    end("reference/manifest.md");
+    end_page("reference/manifest.md");
 
-    begin("Options of bake");
+    begin_page("Options of bake");
     say("[The command line](../command-line.md) explains them. [The keys](document.md) are flags "
         "too, and\n"
         "`fxbake COMMAND --help` lists what each command takes.\n");
     say_options();
-    end("reference/options.md");
+    end_page("reference/options.md");
 
-    begin("Effects");
+    begin_page("Effects");
     say_effects();
-    end("reference/effects.md");
+    end_page("reference/effects.md");
 
-    begin("Gallery");
-    say_presets();
-    end("gallery.md");
+    begin_page("Gallery");
+    say_gallery();
+    end_page("gallery.md");
 }
 
 int main(int argc, char **argv)
@@ -265,7 +171,7 @@ int main(int argc, char **argv)
     load.arena = fxb_arena_create();
     is_checking = argc < 2 || strcmp(argv[1], "write") != 0;
     if (argc > 1 && strcmp(argv[1], "gallery") == 0)
-        print_gallery();
+        print_gallery_bakes();
     else
         make_pages();
     fxb_arena_free(load.arena);
