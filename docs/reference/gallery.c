@@ -99,7 +99,7 @@ void say_gallery(void)
         "files inside the program.\n\n"
         "Clear presets are shown over a dark and a light background. The pictures are reduced,\n"
         "lossy and at most %d frames long, so a real bake is sharper and smoother. Of a preset\n"
-        "that lasts over %g seconds, they show the first %g.\n\n",
+        "that lasts over %g seconds, they show the first %g seconds.\n\n",
         MOST_FRAMES, longest_seconds, excerpt_seconds);
     say_contents();
     for (const struct group *group = groups; group->title; group++) {
