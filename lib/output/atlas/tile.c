@@ -16,7 +16,7 @@ bool fxb_trims_frames(const struct fxb_output *output, const struct fxb_clip_inf
 }
 
 static struct fxb_box tile_box(const struct fxb_output *output, const struct fxb_clip_info *clip,
-                               const struct fxb_frame *frame, struct fxb_box content, int bleed)
+                               const struct fxb_frame *frame, struct fxb_box content, int margin)
 {
     const struct fxb_box whole = {0, 0, frame->width, frame->height};
     struct fxb_box core = fxb_box_union(content, (struct fxb_box){content.x, content.y, 1, 1});
@@ -24,7 +24,7 @@ static struct fxb_box tile_box(const struct fxb_output *output, const struct fxb
         core = whole;
     /* Colour that is carried further than this from the stored part would leave the cell. */
     const int reach = fxb_cell_lead(output) + fxb_output_block(output);
-    return fxb_box_overlap(fxb_box_grown(core, bleed),
+    return fxb_box_overlap(fxb_box_grown(core, margin),
                            fxb_box_grown(fxb_trims_frames(output, clip) ? core : whole, reach));
 }
 
@@ -55,7 +55,8 @@ void fxb_tile_cut(const struct fxb_output *output, const struct fxb_clip_info *c
     const struct fxb_picture colors = fxb_stored_color(output, clip->density, frame, &copy);
     const enum fxb_alpha alpha = fxb_plane_output(output, FXB_PLANE_COLOR).alpha;
     const struct fxb_box content = fxb_box_union(fxb_picture_content(&colors, alpha), frame->reach);
-    const struct fxb_box box = tile_box(output, clip, frame, content, output->bleed);
+    const struct fxb_box box =
+        tile_box(output, clip, frame, content, MAX(output->bleed, fxb_map_margin(output)));
     const size_t size = plane_offset(output, box, FXB_PLANE_COUNT);
     struct fxb_cut *out = fxb_buffer_resize(cut, sizeof *out + size);
     out->place = (struct fxb_tile_place){content, box};

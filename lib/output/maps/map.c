@@ -152,6 +152,18 @@ static void add_mask(struct cut *cut, const struct fxb_picture *map)
     }
 }
 
+static int six_way_bleed(const struct fxb_output *output)
+{
+    return (int)ceil(SIX_WAY_BLEED / output->map_scale);
+}
+
+int fxb_map_margin(const struct fxb_output *output)
+{
+    return fxb_plane_is_in(FXB_PLANE_SIX_WAY_A, output->maps) ? six_way_bleed(output)
+           : fxb_plane_is_in(FXB_PLANE_NORMAL, output->maps)  ? 1
+                                                              : 0;
+}
+
 static void make_map(struct cut *cut, const struct fxb_picture *map)
 {
     const struct fxb_plane_class *class = &fxb_planes[cut->plane];
@@ -167,7 +179,7 @@ static void make_map(struct cut *cut, const struct fxb_picture *map)
                            4 * cut->rows.count);
     }
     if (is_six_way(cut->plane) && map->type != FXB_CHANNEL_HALF)
-        fxb_bleed_picture(map, (int)ceil(SIX_WAY_BLEED / cut->output->map_scale));
+        fxb_bleed_picture(map, six_way_bleed(cut->output));
     if (cut->plane == FXB_PLANE_SIX_WAY_B)
         add_mask(cut, map);
 }

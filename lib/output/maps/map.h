@@ -11,5 +11,7 @@ void fxb_color_row(const struct fxb_output *output, const struct fxb_frame *fram
  * the clip's. */
 void fxb_map_cut(enum fxb_plane plane, const struct fxb_output *output, double density,
                  const struct fxb_frame *frame, int x, int y, const struct fxb_picture *map);
+/* The pixels by which the output's maps go on past the silhouette. */
+int fxb_map_margin(const struct fxb_output *output);
 
 #endif
