@@ -299,10 +299,11 @@ bool fxb_state_resume(struct fxb_passes *passes, int *step, struct fxb_error *er
         passes->is_between_steps = lag > 0 && !layer->effect->stepping.partial;
         fxb_input_number(passes->inputs, "fx_delta", lag);
         fxb_input_number(passes->inputs, "fx_step", wanted);
-    } else if (fabs(frames - wanted) < SLACK && frame->time == frame->nominal) {
+    } else if (fabs(frames - wanted) < SLACK && frame->time == frame->nominal && !frame->retimed) {
         *step = wanted + 1;
     } else {
-        /* Between two frames, feedback stays as the earlier one left it. */
+        /* Between two frames, feedback stays as the earlier one left it. A retimed frame cannot
+         * stand for a step either, since it sees other layers at the time around it. */
         wanted++;
         for (int i = 0; i < layer->resource_count; i++)
             passes->is_skipped[i] = layer->resources[i].target->keep;
