@@ -103,10 +103,15 @@ bool fxb_instance_revise(struct fxb_layer *layer, struct fxb_error *err);
 
 /* resources.c: the levels and sizes of the effect's targets, and when its state steps. */
 bool fxb_resources_parse(const struct fxb_reading *reading, struct fxb_error *err);
+/* Sums its layers' volumes and buffers, once they are final, and refuses more than would fit. */
+bool fxb_scene_check_memory(struct fxb_scene *scene, struct fxb_error *err);
 /* passes.c: each run of its passes. */
 bool fxb_pass_instances_parse(const struct fxb_reading *reading, struct fxb_error *err);
 
 /* analysis.c: resolves "@name", refuses cycles, and finds what never changes. */
 bool fxb_scene_analyse(struct fxb_build *build, struct fxb_error *err);
+/* validate_frames.c: refuses a clip whose retimed layers, or crossfade, would take a simulation
+ * past the limit of steps. */
+bool fxb_scene_check_steps(const struct fxb_scene *scene, struct fxb_error *err);
 
 #endif

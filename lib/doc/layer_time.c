@@ -37,3 +37,27 @@ double fxb_layer_used_frame(const struct fxb_layer *layer, double time)
     const double frames = layer->used->settings.frames;
     return layer->used->clock.repeats ? frame - frames * floor(frame / frames) : frame;
 }
+
+double fxb_layer_steps_at(const struct fxb_layer *layer, double time, double *lag)
+{
+    /* By which a time may fall short of the step that it is meant to reach. */
+    const double slack = 1e-6;
+    const struct fxb_timeline *timeline = &layer->timeline;
+    const struct fxb_clock *clock = layer->effect_clock;
+    const double since =
+        timeline->lap ? fxb_clock_wrap(clock, time) - clock->first : time - clock->origin;
+    const bool is_feedback = !layer->effect->step_pass_count;
+    const double interval = is_feedback ? 1 / clock->fps : timeline->interval;
+    const double steps = is_feedback ? (time - layer->scene->settings.start) * clock->fps
+                                     : since / interval + timeline->lead;
+    const double taken = fmax(floor(steps + slack), 0);
+    *lag = fabs(steps - taken) < slack ? 0 : (steps - taken) * interval;
+    return taken;
+}
+
+bool fxb_layer_check_steps(const struct fxb_layer *layer, double steps, struct fxb_error *err)
+{
+    return steps <= FXB_MAX_STEPS ||
+           fxb_json_reject(err, layer->json, "%.0f steps of the simulation pass the limit of %d",
+                           steps, FXB_MAX_STEPS);
+}

@@ -33,8 +33,7 @@ static bool size_picture(const struct fxb_reading *reading, struct fxb_resource 
            (!target->size || fxb_read_value(reading, target->size, size, &out->size, err));
 }
 
-/* Adds what it takes to *bytes. */
-static bool size_cells(const struct fxb_reading *reading, struct fxb_resource *out, double *bytes,
+static bool size_cells(const struct fxb_reading *reading, struct fxb_resource *out,
                        struct fxb_error *err)
 {
     const struct fxb_target *target = out->target;
@@ -53,7 +52,10 @@ static bool size_cells(const struct fxb_reading *reading, struct fxb_resource *o
         is_too_long |= axes > 1 && size[axis] > MOST_CELLS_A_SIDE;
     }
     out->size = fxb_value_constant(scope->arena, size, 3);
-    *bytes += own * (target->keep ? COPIES_OF_STATE : 1);
+    if (!target->keep)
+        reading->layer->scratch_bytes += own;
+    else if (reading->layer->has_state)
+        reading->layer->kept_bytes += own * COPIES_OF_STATE;
     return (own <= MOST_BYTES && !is_too_long) ||
            fxb_json_reject(err, reading->layer->json,
                            "the %s \"%s\" of %.0fx%.0fx%.0f cells passes the limit of %d MiB, or "
@@ -83,18 +85,6 @@ static bool find_owned(const struct fxb_reading *reading, struct fxb_resource *o
                            out->owner->effect->name, target->of_name, target->of);
 }
 
-static bool check_memory(const struct fxb_layer *layer, double bytes, struct fxb_error *err)
-{
-    const double room = bytes > 64 << 20 ? 0.75 * (double)fxb_usable_memory() : HUGE_VAL;
-    return bytes <= room ||
-           fxb_json_reject(
-               err, layer->json,
-               "the volumes and buffers of \"%s\" need %.0f MiB, past the limit of %.0f MiB: "
-               "three quarters of the memory that fxbake may use",
-               layer->effect->name, bytes / (1 << 20), room / (1 << 20)) ||
-           fxb_hint(err, "lower the layer's resolution");
-}
-
 static bool time_steps(const struct fxb_reading *reading, struct fxb_error *err)
 {
     struct fxb_layer *layer = reading->layer;
@@ -111,10 +101,8 @@ static bool time_steps(const struct fxb_reading *reading, struct fxb_error *err)
     const double lead = ceil(preroll / interval - 1e-6) + closing;
     const double steps =
         lead + (lap > 0 ? lap : (clock->first + clock->duration - clock->origin) * rate);
-    if (steps > FXB_MAX_STEPS)
-        return fxb_json_reject(err, layer->json,
-                               "%.0f steps of the simulation pass the limit of %d", steps,
-                               FXB_MAX_STEPS);
+    if (!fxb_layer_check_steps(layer, steps, err))
+        return false;
     layer->timeline = (struct fxb_timeline){interval, (int)lead, (int)lap, (int)closing};
     return true;
 }
@@ -123,7 +111,7 @@ bool fxb_resources_parse(const struct fxb_reading *reading, struct fxb_error *er
 {
     struct fxb_layer *layer = reading->layer;
     const struct fxb_effect *effect = layer->effect;
-    double bytes = 0;
+    layer->kept_bytes = layer->scratch_bytes = 0;
     for (int i = 0; i < effect->target_count; i++) {
         const struct fxb_target *target = &effect->targets[i];
         double levels = 1;
@@ -135,11 +123,38 @@ bool fxb_resources_parse(const struct fxb_reading *reading, struct fxb_error *er
             *resource = (struct fxb_resource){.target = target, .level = level};
             if (target->kind == FXB_TARGET_PICTURE ? !size_picture(reading, resource, err)
                 : target->of                       ? !find_owned(reading, resource, err)
-                                                   : !size_cells(reading, resource, &bytes, err))
+                                                   : !size_cells(reading, resource, err))
                 return false;
         }
     }
-    reading->build->scene->cell_bytes += bytes;
-    return check_memory(layer, bytes, err) &&
-           (!layer->has_state || !effect->step_pass_count || time_steps(reading, err));
+    return !layer->has_state || !effect->step_pass_count || time_steps(reading, err);
+}
+
+/* Every layer's state lasts through the clip, but only one layer at a time has its scratch. */
+bool fxb_scene_check_memory(struct fxb_scene *scene, struct fxb_error *err)
+{
+    double room = 0;
+    for (int i = 0; i < scene->all_count; i++) {
+        const struct fxb_layer *layer = scene->all_layers[i];
+        const double kept = layer->used ? layer->used->kept_bytes : layer->kept_bytes;
+        const double scratch = layer->used ? layer->used->scratch_bytes : layer->scratch_bytes;
+        const bool is_first = scene->kept_bytes + scene->scratch_bytes == 0;
+        scene->kept_bytes += kept;
+        scene->scratch_bytes = fmax(scene->scratch_bytes, scratch);
+        const double bytes = scene->kept_bytes + scene->scratch_bytes;
+        /* Asking the host takes time, and most scenes need little. */
+        if (bytes <= 64 << 20)
+            continue;
+        room = room > 0 ? room : 0.75 * (double)fxb_usable_memory();
+        if (bytes > room)
+            return fxb_json_reject(err, layer->json,
+                                   "the volumes and buffers of this layer%s need %.0f MiB, past "
+                                   "the limit of %.0f MiB: three quarters of the memory that "
+                                   "fxbake may use",
+                                   is_first ? "" : " and those before it", bytes / (1 << 20),
+                                   room / (1 << 20)) ||
+                   fxb_hint(err, is_first ? "lower the layer's resolution"
+                                          : "lower their resolution, or use fewer");
+    }
+    return true;
 }

@@ -31,7 +31,8 @@ bool fxb_scene_build(struct fxb_build *build, struct fxb_error *err)
         (settings->background && !add_background(build, settings->background, err)))
         return false;
     scene->slot_count = build->clip->slot_count;
-    return fxb_scene_analyse(build, err);
+    return fxb_scene_analyse(build, err) && fxb_scene_check_memory(scene, err) &&
+           (build->user || fxb_scene_check_steps(scene, err));
 }
 
 unsigned fxb_scene_maps(const struct fxb_scene *scene)

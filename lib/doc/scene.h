@@ -81,6 +81,7 @@ struct fxb_layer {
     int pass_count, step_pass_count; /* as in the effect */
     struct fxb_resource *resources;
     int resource_count;
+    double kept_bytes, scratch_bytes; /* of its volumes and buffers */
     struct fxb_timeline timeline;
     struct fxb_written_instance *written; /* to read its effect again, until it is analysed */
     bool has_state, is_state_read, needs_compute;
@@ -116,7 +117,7 @@ struct fxb_scene {
     bool has_hard_edges;  /* it, or a document that uses it, is pixel art */
     bool is_constant;
     double draws;      /* of layers in a frame, at the least */
-    double cell_bytes; /* of its own volumes and buffers */
+    double kept_bytes, scratch_bytes; /* as a layer's, over all that it draws */
 };
 
 /* Finds the layer that "@name" means for a reader outside the scene, such as an output, and marks
@@ -139,5 +140,9 @@ bool fxb_layer_content_time(const struct fxb_layer *layer, double time, double *
                             struct fxb_error *err);
 /* The frame of its used document that the layer's clock has reached. */
 double fxb_layer_used_frame(const struct fxb_layer *layer, double time);
+/* How many steps its state has taken by a time within the layer, and the seconds since the last,
+ * which are negative before step 0. Feedback has taken those of the earlier frames. */
+double fxb_layer_steps_at(const struct fxb_layer *layer, double time, double *lag);
+bool fxb_layer_check_steps(const struct fxb_layer *layer, double steps, struct fxb_error *err);
 
 #endif

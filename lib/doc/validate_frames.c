@@ -1,5 +1,7 @@
 /* Working out a document's values as a bake would, without drawing. */
-#include "doc/scene.h"
+#include "doc/build.h"
+
+#include <math.h>
 
 /* A scene, and the chain of `use` layers that it is reached through. */
 struct scene_use {
@@ -78,4 +80,36 @@ bool fxb_document_validate_frames(const struct fxb_document *document, struct fx
                             document->settings.frames, err))
             return false;
     return true;
+}
+
+/* It looks at a few frames, the last among them. Drawing checks each again. */
+static bool check_layer_steps(const struct scene_use *use, const struct fxb_layer *layer,
+                              int frames, struct fxb_error *err)
+{
+    const int looks = frames < 32 ? frames : 32;
+    double most = 0, time, lag;
+    for (int i = 0; i < looks; i++)
+        if (find_time(use, round((frames - 1.0) * i / fmax(looks - 1, 1)), &time) &&
+            enter(layer, &time))
+            most = fmax(most, fxb_layer_steps_at(layer, time, &lag));
+    return fxb_layer_check_steps(layer, most, err);
+}
+
+static bool check_steps(const struct scene_use *use, int frames, struct fxb_error *err)
+{
+    for (int i = 0; i < use->scene->all_count; i++) {
+        const struct fxb_layer *layer = use->scene->all_layers[i];
+        if (!layer->is_read && !fxb_layer_changes_stack(layer))
+            continue;
+        if (layer->used ? !check_steps(&(struct scene_use){layer->used, layer, use}, frames, err)
+                        : layer->has_state && !check_layer_steps(use, layer, frames, err))
+            return false;
+    }
+    return true;
+}
+
+bool fxb_scene_check_steps(const struct fxb_scene *scene, struct fxb_error *err)
+{
+    const int laps = scene->settings.loop == FXB_LOOP_CROSSFADE ? 2 : 1;
+    return check_steps(&(struct scene_use){.scene = scene}, laps * scene->settings.frames, err);
 }

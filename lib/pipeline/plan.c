@@ -355,14 +355,6 @@ bool fxb_plan_is_heavy(const struct fxb_plan *plan)
     return plan && fxb_arena_size(plan->load.arena) + plan->load.charged > HEAVY_BYTES;
 }
 
-static double cell_bytes(const struct fxb_scene *scene)
-{
-    double bytes = scene->cell_bytes;
-    for (int i = 0; i < scene->all_count; i++)
-        bytes += scene->all_layers[i]->used ? cell_bytes(scene->all_layers[i]->used) : 0;
-    return bytes;
-}
-
 bool fxb_plan_is_small(const struct fxb_plan *plan)
 {
     enum { MOST_PIXELS = 1 << 20, MOST_CELL_BYTES = 64 << 20 };
@@ -371,7 +363,7 @@ bool fxb_plan_is_small(const struct fxb_plan *plan)
         const struct fxb_plan_part *part = &plan->parts[i];
         const struct fxb_scene *scene = part->clip->scene;
         const double samples = scene->settings.supersample * scene->settings.supersample;
-        is_small = cell_bytes(scene) <= MOST_CELL_BYTES;
+        is_small = scene->kept_bytes + scene->scratch_bytes <= MOST_CELL_BYTES;
         for (int j = 0; j < part->clip_output_count; j++) {
             const struct fxb_clip_info *info = &part->clip_outputs[j].info;
             is_small &= samples * info->width * info->height <= MOST_PIXELS;

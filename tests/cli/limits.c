@@ -156,6 +156,39 @@ static void animated_rates(void **state)
     check_refused("limit of 4194304 frames", "{'start': 1e6, 'loop': true, 'layers': [%s]}", layer);
 }
 
+static void simulations(void **state)
+{
+    (void)state;
+#define GAS "'effect': 'gas', 'params': {'resolution': %d}"
+#define STEPS "steps of the simulation pass the limit of 2000000"
+    check_refused("of 2048 cells a side", "{'layers': [{" GAS "}]}", 1024);
+    check_refused("of this layer need", "{'layers': [{" GAS "}]}", 256);
+    check_refused("and those before it need", "{'layers': [{'repeat': 40, " GAS "}]}", 96);
+    check_refused("and those before it need", "{'layers': [{'repeat': 400, 'use': 'fireball'}]}");
+    check_refused("and those before it need", "{'layers': [{'repeat': 400, 'effect': 'particles', "
+                                              "'params': {'burst': 1e6, 'floor': 9}}]}");
+    check_refused(STEPS, "{'start': 1e5, 'layers': [{" GAS "}]}", 8);
+    check_refused(STEPS, "{'layers': [{'speed': 400, 'layers': [{'speed': 400, " GAS "}]}]}", 8);
+    check_refused(STEPS, "{'layers': [{'time': '1e5 * sin(pi * progress)', " GAS "}]}", 8);
+    check_refused(STEPS, "{'duration': 4e4, 'fps': 1, 'loop': 'crossfade', 'layers': [{" GAS "}]}",
+                  8);
+    check_refused(STEPS, "{'frames': 9, 'fps': 1e-4, 'layers': [{'use': 'fireball'}]}");
+}
+
+static void repeats_and_generations(void **state)
+{
+    (void)state;
+    check_refused("use 0 to 4096", "{'layers': [{'repeat': 4097, 'layers': []}]}");
+    check_refused("limit of 4096 layers", "{'layers': [%s%s]}",
+                  test_repeat("{'repeat': 4096, 'layers': [", 9), test_repeat("]}", 9));
+    const char *generations = "{'layers': [{'name': '0', 'effect': 'particles'}, %s]}";
+    const char *child = "{'name': '^', 'effect': 'particles', 'params': {'parent': '@~', 'burst'";
+    check_refused("past the limit of 4", generations,
+                  test_repeat(test_format("%s: 1}}, ", child), 60));
+    check_refused("limit of 4000000 children", generations,
+                  test_repeat(test_format("%s: 999}}, ", child), 2));
+}
+
 static void a_small_png_that_claims_a_huge_size(void **state)
 {
     (void)state;
@@ -177,6 +210,8 @@ int main(void)
         TEST(references_that_double),
         TEST(whatever_else_multiplies),
         TEST(animated_rates),
+        TEST(simulations),
+        TEST(repeats_and_generations),
         TEST(a_small_png_that_claims_a_huge_size),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

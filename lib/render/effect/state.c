@@ -1,6 +1,5 @@
 /* Stepping a layer's state to the time that is wanted. Nothing here depends on which frames were
  * drawn before, but for how long it takes. */
-#include "base/limits.h"
 #include "params/class.h"
 #include "render/effect/passes.h"
 #include "render/plan.h"
@@ -9,8 +8,6 @@
 
 /* A frame that has gone on from a snapshot by this many steps or fewer will not come back to it. */
 enum { REACH = 8 };
-/* By which a time may fall short of the step that it is meant to reach. */
-#define SLACK 1e-6
 
 static bool is_feedback(const struct fxb_layer *layer)
 {
@@ -210,32 +207,12 @@ static bool seek(const struct fxb_layer_context *drawn, int wanted, struct fxb_t
     return true;
 }
 
-/* How many steps have been taken by then, and the seconds since the last of them. */
-static double steps_at(const struct fxb_layer *layer, double time, double *lag)
-{
-    const struct fxb_timeline *timeline = &layer->timeline;
-    const struct fxb_clock *clock = layer->effect_clock;
-    const double since =
-        timeline->lap ? fxb_clock_wrap(clock, time) - clock->first : time - clock->origin;
-    const double steps = since / timeline->interval + timeline->lead,
-                 taken = fmax(floor(steps + SLACK), 0);
-    *lag = steps - taken < SLACK ? 0 : (steps - taken) * timeline->interval;
-    return taken;
-}
-
-static bool check_steps(const struct fxb_layer *layer, double steps, struct fxb_error *err)
-{
-    return steps <= FXB_MAX_STEPS ||
-           fxb_json_reject(err, layer->json, "state cannot be stepped past the limit of %d steps",
-                           FXB_MAX_STEPS);
-}
-
 /* Seeks, and where the effect takes partial steps goes on for `lag` seconds. */
 static bool reach(struct fxb_passes *passes, int steps, double lag, struct fxb_error *err)
 {
     const struct fxb_layer_context *context = passes->context;
     return seek(context, steps, passes->textures, err) &&
-           (lag == 0 || !context->layer->effect->stepping.partial ||
+           (lag <= 0 || !context->layer->effect->stepping.partial ||
             take_step(context, steps, lag, passes->textures, err)) &&
            make_kept(passes, err);
 }
@@ -250,8 +227,8 @@ static bool borrow_state(struct fxb_passes *passes, const struct fxb_arg *arg,
     struct fxb_passes *state = fxb_passes_create(theirs);
     struct fxb_affine own, other;
     double lag;
-    const double steps = steps_at(owner, context->frame->time, &lag);
-    if (!check_steps(owner, steps, err) || !reach(state, (int)steps, lag, err) ||
+    const double steps = fxb_layer_steps_at(owner, context->frame->time, &lag);
+    if (!fxb_layer_check_steps(owner, steps, err) || !reach(state, (int)steps, lag, err) ||
         !fxb_layer_to_canvas(context->frame, context->layer, &own, err) ||
         !fxb_layer_to_canvas(context->frame, owner, &other, err))
         return false;
@@ -287,19 +264,19 @@ bool fxb_state_resume(struct fxb_passes *passes, int *step, struct fxb_error *er
     const struct fxb_layer_context *context = passes->context;
     const struct fxb_layer *layer = context->layer;
     const struct fxb_frame_context *frame = context->frame;
-    const double frames =
-        (frame->nominal - frame->scene->settings.start) * layer->effect_clock->fps;
-    double lag = 0;
+    double lag;
     const double steps =
-        is_feedback(layer) ? fmax(floor(frames + SLACK), 0) : steps_at(layer, frame->time, &lag);
-    if (!check_steps(layer, steps, err))
+        fxb_layer_steps_at(layer, is_feedback(layer) ? frame->nominal : frame->time, &lag);
+    if (!fxb_layer_check_steps(layer, steps, err))
         return false;
     int wanted = (int)steps;
     if (!is_feedback(layer)) {
         passes->is_between_steps = lag > 0 && !layer->effect->stepping.partial;
-        fxb_input_number(passes->inputs, "fx_delta", lag);
+        fxb_input_number(passes->inputs, "fx_delta", fmax(lag, 0));
         fxb_input_number(passes->inputs, "fx_step", wanted);
-    } else if (fabs(frames - wanted) < SLACK && frame->time == frame->nominal && !frame->retimed) {
+        return reach(passes, wanted, lag, err);
+    }
+    if (lag == 0 && frame->time == frame->nominal && !frame->retimed) {
         *step = wanted + 1;
     } else {
         /* Between two frames, feedback stays as the earlier one left it. A retimed frame cannot
@@ -308,7 +285,7 @@ bool fxb_state_resume(struct fxb_passes *passes, int *step, struct fxb_error *er
         for (int i = 0; i < layer->resource_count; i++)
             passes->is_skipped[i] = layer->resources[i].target->keep;
     }
-    return reach(passes, wanted, lag, err);
+    return reach(passes, wanted, 0, err);
 }
 
 void fxb_state_save(const struct fxb_passes *passes, int step)
