@@ -197,27 +197,42 @@ bool fxb_births_create(const struct fxb_scope *scope, struct fxb_value *rate, do
            compute_count(&births->count, last, &count, err);
 }
 
-bool fxb_births_reserve(const struct fxb_scope *scope, struct fxb_births *births,
+/* Reaching further back by the spacing takes in the times between two looks. */
+static bool reserve_span(struct fxb_births *births, double from, double spacing, int looks,
+                         double life, struct fxb_error *err)
+{
+    struct fxb_alive alive;
+    for (int i = 0; i < looks; i++) {
+        if (!fxb_births_within(births, from + i * spacing, life + spacing, &alive, err))
+            return false;
+        births->room = (int)fmax(births->room, alive.count);
+    }
+    return true;
+}
+
+bool fxb_births_reserve(const struct fxb_scope *scope, struct fxb_births *births, double latest,
                         struct fxb_error *err)
 {
     const struct fxb_clock *clock = scope->clock;
     struct fxb_value *longest;
     if (!fxb_value_most(scope->arena, clock, births->seconds, &longest, err))
         return false;
-    /* Reaching further back by the spacing takes in the times between two looks. */
-    const double spacing = fxb_most_spacing(clock), seconds = longest->last[0] + spacing;
+    const double spacing = fxb_most_spacing(clock), life = longest->last[0];
     const int looks = (int)ceil(clock->duration / spacing) + 1;
-    struct fxb_alive alive;
-    for (int i = 0; i < looks; i++) {
-        if (!fxb_births_within(births, clock->first + i * spacing, seconds, &alive, err))
-            return false;
-        births->room = (int)fmax(births->room, alive.count);
-    }
-    /* A crossfade or a `use` layer may draw it past its end. What fails there is not yet an error.
-     */
+    const double end = clock->first + clock->duration;
+    if (!reserve_span(births, clock->first, spacing, looks, life, err))
+        return false;
+    if (clock->period > 0)
+        return true;
+    const int late_looks = (int)fmin(ceil(fmax(latest - end, 0) / spacing), 4096);
+    if (late_looks > 0 &&
+        !reserve_span(births, end, (latest - end) / late_looks, late_looks + 1, life, err))
+        return false;
+    /* A `use` layer may draw it past its end. What fails there is not yet an error. */
     const double most = 4.0 * births->room + 1024;
-    for (int i = looks; i < 4 * looks && clock->period <= 0; i++) {
-        if (!fxb_births_within(births, clock->first + i * spacing, seconds, &alive,
+    struct fxb_alive alive;
+    for (int i = looks; i < 4 * looks; i++) {
+        if (!fxb_births_within(births, clock->first + i * spacing, life + spacing, &alive,
                                &(struct fxb_error){0}))
             break;
         births->room = (int)fmax(births->room, fmin(alive.count, most));

@@ -35,8 +35,8 @@ bool fxb_births_alive(struct fxb_births *births, double time, struct fxb_alive *
 /* Those born in the `seconds` up to `time`. */
 bool fxb_births_within(struct fxb_births *births, double time, double seconds,
                        struct fxb_alive *out, struct fxb_error *err);
-/* Sets `room`, going by the time of the scope's clock. */
-bool fxb_births_reserve(const struct fxb_scope *scope, struct fxb_births *births,
+/* Sets `room`, going by the time of the scope's clock, and on to `latest`. */
+bool fxb_births_reserve(const struct fxb_scope *scope, struct fxb_births *births, double latest,
                         struct fxb_error *err);
 /* Writes their times of birth, oldest first. */
 bool fxb_births_times(const struct fxb_births *births, double time, struct fxb_alive alive,

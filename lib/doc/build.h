@@ -110,8 +110,10 @@ bool fxb_pass_instances_parse(const struct fxb_reading *reading, struct fxb_erro
 
 /* analysis.c: resolves "@name", refuses cycles, and finds what never changes. */
 bool fxb_scene_analyse(struct fxb_build *build, struct fxb_error *err);
-/* validate_frames.c: refuses a clip whose retimed layers, or crossfade, would take a simulation
- * past the limit of steps. */
+/* validate_frames.c: about the latest time that the content sees in its own document's frames. */
+double fxb_layer_latest_time(const struct fxb_layer *layer);
+/* Refuses a clip whose retimed layers, or crossfade, would take a simulation past the limit of
+ * steps. */
 bool fxb_scene_check_steps(const struct fxb_scene *scene, struct fxb_error *err);
 
 #endif

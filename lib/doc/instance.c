@@ -104,6 +104,7 @@ static bool parse_args(struct fxb_written_instance *written, struct fxb_error *e
         .is_imported = layer->effect->is_imported,
         .has_beneath = written->has_beneath,
         .has_steps = layer->has_state && layer->effect->step_pass_count,
+        .latest_time = layer->has_state ? fxb_layer_latest_time(layer) : 0,
         .has_constant_rect = layer->rect->is_constant,
         .fps = fxb_rate_number(layer->scene->settings.authored_fps),
         .dependencies = &layer->dependencies,

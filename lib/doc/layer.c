@@ -147,6 +147,7 @@ static bool parse_time(const struct fxb_reading *reading, const struct written *
     struct fxb_layer *layer = reading->layer;
     struct fxb_value *speed, *per_period;
     layer->step = written->step;
+    layer->replays = written->speed && !written->use; /* which has a clock of its own */
     if (written->time && written->speed)
         return fxb_json_reject_key(err, written->speed,
                                    "a layer has \"time\" or \"speed\", not both") ||

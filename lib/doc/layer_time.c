@@ -17,15 +17,26 @@ double fxb_layer_held_time(const struct fxb_layer *layer, double time)
                            : time;
 }
 
-bool fxb_layer_content_time(const struct fxb_layer *layer, double time, double *out,
-                            struct fxb_error *err)
+static bool retime(const struct fxb_layer *layer, double *time, struct fxb_error *err)
 {
-    *out = fxb_layer_held_time(layer, time);
+    *time = fxb_layer_held_time(layer, *time);
     if (!layer->time)
         return true;
-    if (!fxb_value_at(layer->time, *out, out, err))
+    if (!fxb_value_at(layer->time, *time, time, err))
         return false;
-    *out += layer->clock.origin;
+    *time += layer->clock.origin;
+    return true;
+}
+
+bool fxb_layer_content_time(const struct fxb_layer *layer, double *time, double *nominal,
+                            struct fxb_error *err)
+{
+    if (!retime(layer, time, err) || !retime(layer, nominal, err))
+        return false;
+    /* Both by the same laps, so that a blurred moment stays beside its frame. */
+    const double laps = layer->replays ? *nominal - fxb_clock_wrap(&layer->clock, *nominal) : 0;
+    *time -= laps;
+    *nominal -= laps;
     return true;
 }
 

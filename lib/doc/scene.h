@@ -64,6 +64,7 @@ struct fxb_layer {
     struct fxb_clock clock;
     double begin, end;      /* in the document's time; may be infinite */
     struct fxb_value *time; /* of its content, on its clock; NULL if that is the clock's own */
+    bool replays;           /* that time goes round the loop, so that keys play in each lap */
     int step;
     const struct fxb_layer *copy; /* NULL, or the nearest one of `repeat` that it is or lies in */
 
@@ -116,7 +117,7 @@ struct fxb_scene {
     int slot, slot_count; /* its own; and how many a clip's top scene and all that it uses take */
     bool has_hard_edges;  /* it, or a document that uses it, is pixel art */
     bool is_constant;
-    double draws;      /* of layers in a frame, at the least */
+    double draws;                     /* of layers in a frame, at the least */
     double kept_bytes, scratch_bytes; /* as a layer's, over all that it draws */
 };
 
@@ -135,8 +136,9 @@ unsigned fxb_layer_changes_stack(const struct fxb_layer *layer);
 bool fxb_layer_is_on(const struct fxb_layer *layer, double time);
 /* The start of the run of frames that its `step` holds. */
 double fxb_layer_held_time(const struct fxb_layer *layer, double time);
-/* The time that its effect, its layers or its used document see. */
-bool fxb_layer_content_time(const struct fxb_layer *layer, double time, double *out,
+/* Changes a moment, and the time of the frame that it belongs to, to those that its effect, its
+ * layers or its used document see. */
+bool fxb_layer_content_time(const struct fxb_layer *layer, double *time, double *nominal,
                             struct fxb_error *err);
 /* The frame of its used document that the layer's clock has reached. */
 double fxb_layer_used_frame(const struct fxb_layer *layer, double time);

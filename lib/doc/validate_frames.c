@@ -16,7 +16,7 @@ static bool enter(const struct fxb_layer *layer, double *time)
 {
     struct fxb_error ignored;
     return !layer || (enter(layer->parent, time) && fxb_layer_is_on(layer, *time) &&
-                      fxb_layer_content_time(layer, *time, time, &ignored));
+                      fxb_layer_content_time(layer, time, &(double){*time}, &ignored));
 }
 
 /* The scene's time at one of the clip's frames; false while it is not in use. */
@@ -43,7 +43,7 @@ static bool validate_layer(const struct fxb_layer *layer, double time, struct fx
     for (size_t i = 0; i < FXB_COUNT(placement); i++)
         if (placement[i] && !fxb_value_at(placement[i], time, numbers, err))
             return false;
-    if (!fxb_layer_content_time(layer, time, &time, err))
+    if (!fxb_layer_content_time(layer, &time, &(double){time}, err))
         return false;
     for (int i = 0; i < layer->dependencies.animated_count; i++)
         if (!fxb_value_at(layer->dependencies.animated[i], time, numbers, err))
@@ -82,27 +82,39 @@ bool fxb_document_validate_frames(const struct fxb_document *document, struct fx
     return true;
 }
 
-/* It looks at a few frames, the last among them. Drawing checks each again. */
-static bool check_layer_steps(const struct scene_use *use, const struct fxb_layer *layer,
-                              int frames, struct fxb_error *err)
+/* Going by a few of the frames, the last among them. */
+static double latest_time(const struct scene_use *use, const struct fxb_layer *layer)
 {
-    const int looks = frames < 32 ? frames : 32;
-    double most = 0, time, lag;
-    for (int i = 0; i < looks; i++)
-        if (find_time(use, round((frames - 1.0) * i / fmax(looks - 1, 1)), &time) &&
-            enter(layer, &time))
-            most = fmax(most, fxb_layer_steps_at(layer, time, &lag));
-    return fxb_layer_check_steps(layer, most, err);
+    const struct scene_use *clip = use;
+    while (clip->outer)
+        clip = clip->outer;
+    const struct fxb_settings *settings = &clip->scene->settings;
+    const int last = settings->frames * (settings->loop == FXB_LOOP_CROSSFADE ? 2 : 1) - 1;
+    const int parts = last < 32 ? last : 32;
+    double latest = layer->clock.first, time;
+    for (int i = 0; i <= parts; i++)
+        if (find_time(use, i ? round((double)last * i / parts) : 0, &time) && enter(layer, &time))
+            latest = fmax(latest, time);
+    return latest;
 }
 
-static bool check_steps(const struct scene_use *use, int frames, struct fxb_error *err)
+double fxb_layer_latest_time(const struct fxb_layer *layer)
+{
+    return latest_time(&(struct scene_use){.scene = layer->scene}, layer);
+}
+
+static bool check_steps(const struct scene_use *use, struct fxb_error *err)
 {
     for (int i = 0; i < use->scene->all_count; i++) {
         const struct fxb_layer *layer = use->scene->all_layers[i];
         if (!layer->is_read && !fxb_layer_changes_stack(layer))
             continue;
-        if (layer->used ? !check_steps(&(struct scene_use){layer->used, layer, use}, frames, err)
-                        : layer->has_state && !check_layer_steps(use, layer, frames, err))
+        double lag;
+        if (layer->used && !check_steps(&(struct scene_use){layer->used, layer, use}, err))
+            return false;
+        if (layer->has_state &&
+            !fxb_layer_check_steps(layer, fxb_layer_steps_at(layer, latest_time(use, layer), &lag),
+                                   err))
             return false;
     }
     return true;
@@ -110,6 +122,5 @@ static bool check_steps(const struct scene_use *use, int frames, struct fxb_erro
 
 bool fxb_scene_check_steps(const struct fxb_scene *scene, struct fxb_error *err)
 {
-    const int laps = scene->settings.loop == FXB_LOOP_CROSSFADE ? 2 : 1;
-    return check_steps(&(struct scene_use){.scene = scene}, laps * scene->settings.frames, err);
+    return check_steps(&(struct scene_use){.scene = scene}, err);
 }

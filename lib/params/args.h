@@ -75,7 +75,8 @@ struct fxb_arg_owner {
     const struct fxb_field *keys; /* a layer's own, which are easily written among its parameters */
     const char *effect_name;
     bool is_imported, has_beneath, has_constant_rect, has_steps;
-    double fps; /* as its document states it */
+    double latest_time; /* to which its steps go, which retiming may put past its end */
+    double fps;         /* as its document states it */
     struct fxb_dependencies *dependencies;
     /* Reads a path, "@name" or a layer object, which only the document can build. */
     bool (*parse_link)(const void *context, const struct fxb_json *json, bool is_placed,

@@ -55,7 +55,8 @@ static bool parse_inverse(const struct fxb_arg_reading *reading, const struct fx
     const struct fxb_link *link = fxb_derived_link(args, uniform->derived);
     if (!(link ? borrow_births(reading, link, uniform, err)
                : create_births(reading, uniform, err)) ||
-        (reading->owner->has_steps && !fxb_births_reserve(scope, uniform->births, err)))
+        (reading->owner->has_steps &&
+         !fxb_births_reserve(scope, uniform->births, reading->owner->latest_time, err)))
         return false;
     fxb_scope_define(scope, fxb_format(scope->arena, "%s_most", uniform->derived->name), NULL,
                      fxb_value_number(scope->arena, uniform->births->room));

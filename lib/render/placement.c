@@ -26,8 +26,8 @@ bool fxb_layer_enter(const struct fxb_frame_context *frame, const struct fxb_lay
         return true;
     out->retimed = layer;
     out->around = frame;
-    return fxb_layer_content_time(layer, time_for(frame, layer), &out->time, err) &&
-           fxb_layer_content_time(layer, frame->nominal, &out->nominal, err);
+    out->time = time_for(frame, layer);
+    return fxb_layer_content_time(layer, &out->time, &out->nominal, err);
 }
 
 /* The frame in which the layer is placed: it may lie outside some of the retimed ones. */

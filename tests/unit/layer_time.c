@@ -34,6 +34,36 @@ static void time_speed_and_step_pick_the_moment(void **state)
                    "not both");
 }
 
+static void a_loop_replays_keys_and_cuts_at_any_speed(void **state)
+{
+    (void)state;
+    const char *content = "'layers': [{'effect': 'shape', 'params': {'color': {'keys': [{'t': 0, "
+                          "'value': 'black'}, {'t': '100%', 'value': 'red'}]}}}, "
+                          "{'effect': 'shape', 'begin': 0.2, 'end': 0.6, 'rect': [0, 0, 4, 4]}]";
+    for (int speed = -1; speed <= 3; speed += 2) {
+        const struct test_clip clip = test_open(
+            document("'loop': true,", test_format("{'speed': %d, %s}", speed, content)), 0, 1);
+        for (int frame = 0; frame < 10; frame++) {
+            const int shown = (speed * frame + 10) % 10;
+            const struct test_picture picture = test_draw(clip, frame, false);
+            check_pixel(picture, 8, 8, 25.5 * shown, 0, 0, 255);
+            check((test_pixel(picture, 1, 1)[1] == 255) == (shown >= 2 && shown < 6));
+        }
+    }
+}
+
+static void a_simulation_has_room_for_a_time_past_its_end(void **state)
+{
+    (void)state;
+    const char *sparks = "'effect': 'particles', 'params': {'floor': 14, 'rate': 900, 'life': 2, "
+                         "'size': 1, 'speed': 4}";
+    check_same(
+        test_render(
+            test_format("{'size': [16, 16], 'frames': 1, 'layers': [{'time': 2, %s}]}", sparks), 0),
+        test_render(test_format("{'size': [16, 16], 'duration': 3, 'layers': [{%s}]}", sparks), 60),
+        1);
+}
+
 static void place_and_mask_keep_the_time_around_them(void **state)
 {
     (void)state;
@@ -143,6 +173,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(time_speed_and_step_pick_the_moment),
+        TEST(a_loop_replays_keys_and_cuts_at_any_speed),
+        TEST(a_simulation_has_room_for_a_time_past_its_end),
         TEST(place_and_mask_keep_the_time_around_them),
         TEST(every_kind_of_layer_plays_backwards),
         TEST(copies_see_their_index_and_count),
