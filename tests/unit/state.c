@@ -66,6 +66,11 @@ static void a_backward_seek_starts_from_a_checkpoint(void **state)
     check(clip.player->slots[clip.player->scene->layers[0]->slot].states->count <= 16 + 4);
     check_pixel(test_draw(clip, 1500, false), 1, 1, 1500 % 256, 0, 0, 255);
     check(steps - 1999 <= 2000 / 8);
+    /* In reverse, each frame costs half the logarithm of the checkpoints' spacing, and one more. */
+    steps = 0;
+    for (int frame = 1499; frame >= 1400; frame--)
+        check_pixel(test_draw(clip, frame, false), 1, 1, frame % 256, 0, 0, 255);
+    check(steps <= 100 * (log2(2000 / 8.0) / 2 + 1));
     fxb_player_close(clip.player);
 }
 

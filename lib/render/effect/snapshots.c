@@ -10,7 +10,8 @@ static void sweep(struct fxb_snapshots *snapshots)
 {
     for (int i = snapshots->count; i-- > 0;) {
         struct fxb_snapshot *snapshot = &snapshots->items[i];
-        if (snapshot->is_recent || snapshot->is_checkpoint || snapshot->is_pinned)
+        if (snapshot->is_recent || snapshot->is_checkpoint || snapshot->is_waypoint ||
+            snapshot->is_pinned)
             continue;
         for (int j = 0; j < snapshots->texture_count; j++)
             fxb_texture_release(snapshot->textures[j]);
@@ -19,10 +20,19 @@ static void sweep(struct fxb_snapshots *snapshots)
     }
 }
 
-static void demote(struct fxb_snapshots *snapshots, struct fxb_snapshot *snapshot)
+/* `role` is one of a snapshot's two that are paid for from the budget. */
+static void set_role(struct fxb_snapshots *snapshots, bool *role, bool value)
 {
-    *snapshots->budget += snapshot->is_checkpoint ? snapshots->bytes : 0;
-    snapshot->is_checkpoint = false;
+    *snapshots->budget += *role ? snapshots->bytes : 0;
+    *snapshots->budget -= value ? snapshots->bytes : 0;
+    *role = value;
+}
+
+/* Whether `step` is `wanted` with some of its low bits cleared. Going on from the nearest of those,
+ * n steps that are played backwards cost n log n, and not n squared. */
+static bool leads_to(int step, int wanted)
+{
+    return step <= wanted && wanted - step < (step & -step);
 }
 
 int fxb_snapshots_restore(struct fxb_snapshots *snapshots, int step, int reach,
@@ -32,6 +42,11 @@ int fxb_snapshots_restore(struct fxb_snapshots *snapshots, int step, int reach,
     for (int i = 0; i < snapshots->count; i++)
         if (snapshots->items[i].step <= step && (!best || snapshots->items[i].step > best->step))
             best = &snapshots->items[i];
+    snapshots->goes_back = step < snapshots->wanted;
+    snapshots->wanted = step;
+    for (int i = 0; i < snapshots->count; i++)
+        if (!leads_to(snapshots->items[i].step, step))
+            set_role(snapshots, &snapshots->items[i].is_waypoint, false);
     if (!best)
         return -1;
     for (int i = 0; i < snapshots->texture_count; i++)
@@ -56,7 +71,7 @@ static bool make_room_for_checkpoint(struct fxb_snapshots *snapshots, int step)
         snapshots->spacing *= 2;
         for (int i = 0; i < snapshots->count; i++)
             if (snapshots->items[i].step % snapshots->spacing)
-                demote(snapshots, &snapshots->items[i]);
+                set_role(snapshots, &snapshots->items[i].is_checkpoint, false);
     }
     return false;
 }
@@ -98,10 +113,11 @@ void fxb_snapshots_offer(struct fxb_snapshots *snapshots, int step,
             snapshots->items[at].textures[i] = fxb_texture_hold(textures[i]);
     }
     struct fxb_snapshot *snapshot = &snapshots->items[at];
-    if (!snapshot->is_checkpoint && make_room_for_checkpoint(snapshots, step)) {
-        snapshot->is_checkpoint = true;
-        *snapshots->budget -= snapshots->bytes;
-    }
+    if (!snapshot->is_checkpoint && make_room_for_checkpoint(snapshots, step))
+        set_role(snapshots, &snapshot->is_checkpoint, true);
+    if (snapshots->goes_back && step < snapshots->wanted && leads_to(step, snapshots->wanted) &&
+        !snapshot->is_checkpoint && *snapshots->budget >= snapshots->bytes)
+        set_role(snapshots, &snapshot->is_waypoint, true);
     snapshot->is_pinned |= is_pinned;
     is_recent |= snapshots->is_shared;
     snapshot->is_recent |= is_recent;
@@ -113,7 +129,8 @@ void fxb_snapshots_offer(struct fxb_snapshots *snapshots, int step,
 void fxb_snapshots_clear(struct fxb_snapshots *snapshots)
 {
     for (int i = 0; i < snapshots->count; i++) {
-        demote(snapshots, &snapshots->items[i]);
+        set_role(snapshots, &snapshots->items[i].is_checkpoint, false);
+        set_role(snapshots, &snapshots->items[i].is_waypoint, false);
         snapshots->items[i].is_recent = snapshots->items[i].is_pinned = false;
     }
     sweep(snapshots);

@@ -10,6 +10,7 @@ struct fxb_snapshot {
     uint64_t last_used;
     bool is_recent;     /* a frame has asked for it lately, and the next may go on from it */
     bool is_checkpoint; /* for a frame that lies further back */
+    bool is_waypoint;   /* for the frames just before, while they come in reverse */
     bool is_pinned;
     struct fxb_texture **textures;
 };
@@ -22,7 +23,9 @@ struct fxb_snapshots {
     uint64_t key, clock;
     struct fxb_snapshot *items;
     int count, spacing;
-    size_t bytes; /* of one */
+    int wanted;     /* by the last restore */
+    bool goes_back; /* that was before the one that it followed */
+    size_t bytes;   /* of one */
 };
 
 /* Puts holds on the latest snapshot at or before `step` into `textures`, and returns its step; -1
