@@ -12,25 +12,32 @@ static int event_in_part(int part, int parts, int events, uint64_t *seed)
     return 1 + (part * events + test_random(seed, events)) / parts;
 }
 
-static void a_signal_at_any_moment_tears_nothing(void **state)
+static void send_signals(const char *command, int count)
 {
-    (void)state;
     static const int signals[] = {SIGINT, SIGTERM, SIGKILL};
     signal(SIGINT, SIG_DFL);
-    const int events = test_count_events("signal", BAKE OUTPUTS);
+    const int events = test_count_events("signal", command);
     uint64_t seed = 1;
-    for (int i = 0; i < 12; i++) {
-        const int event = event_in_part(i, 12, events, &seed);
+    for (int i = 0; i < count; i++) {
+        const int event = event_in_part(i, count, events, &seed);
         const struct test_fault fault = {"signal", event, false, signals[i % 3]};
-        assert_int_equal(test_run_with(fault, BAKE OUTPUTS).status, 128 + fault.code);
+        assert_int_equal(test_run_with(fault, command).status, 128 + fault.code);
         if (fault.code != SIGKILL) {
             check_shell("diff -r old out || diff -r new out");
             continue;
         }
-        check_shell("cd old && for f in * f/*; do test -d $f || cmp $f ../out/$f || "
+        check_shell("cd old && for f in $(find . -type f); do cmp $f ../out/$f || "
                     "cmp ../new/$f ../out/$f || exit; done");
-        check_shell(BAKE OUTPUTS " && diff -r new out");
+        check_shell("%s && diff -r new out", command);
     }
+}
+
+static void a_signal_at_any_moment_tears_nothing(void **state)
+{
+    (void)state;
+    send_signals(BAKE OUTPUTS, 12);
+    send_signals(PACK ENGINE_OUTPUTS, 12);
+    send_signals(BAKE "--size 18 -o out/v.ogv " DEEP_OUTPUTS, 6);
 }
 
 static void two_bakes_share_a_folder(void **state)
@@ -86,6 +93,7 @@ static void a_failed_allocation_of_ours_is_a_message(void **state)
     (void)state;
     fail_allocations(BAKE OUTPUTS);
     fail_allocations(PACK OUTPUTS);
+    fail_allocations(PACK ENGINE_OUTPUTS);
 }
 
 /* What it prints must be what it would have, or it must say that memory ran out. */

@@ -1,4 +1,6 @@
-/* The program's peak memory does not grow with the amount of work. */
+/* The program's peak memory does not grow with the amount of work. How far threads get ahead of
+ * each other depends on the machine's load, and moves the peak by MiBs, so a narrow bound uses
+ * -j 1. */
 #include "support/cli.h"
 
 /* In MiB. A sanitizer keeps freed memory, so under one the commands only run, shortened. */
@@ -22,12 +24,27 @@ static void check_growth(const char *command, int few, int many, double mebibyte
         test_fail("from %d to %d, memory grows by %.1f MiB", few, many, growth);
 }
 
-static void a_hundred_thousand_frames_cost_no_more_than_a_few(void **state)
+/* A long bake levels off at about 4 MiB above a short one, and load decides how soon. So the bound
+ * is well above that, and the frames are so many that it still allows each only 28 bytes. */
+static void many_frames_cost_no_more_than_a_few(void **state)
 {
     (void)state;
     test_write_counter("a.json", "");
-    check_growth("fxbake bake a.json --size 2 --frames $N -j 2 -o - > /dev/null", 1000, 100000,
-                 3.5);
+    check_growth("fxbake bake a.json --size 2 --frames $N -j 1 -o - > /dev/null", 1000, 300000, 8);
+}
+
+/* The state is 1 MiB, and by 256 steps it has all its checkpoints. */
+static void a_long_simulation_costs_no_more_than_a_short_one(void **state)
+{
+    (void)state;
+    test_write_text("e.glsl", "void add(ivec3 cell) { io_sum[0].x += 1.0; }");
+    test_write_text("e.frag", "vec4 effect(vec2 at) { return vec4(1); }");
+    test_write_text("e.json", test_json("{'buffers': {'sum': {'size': 65536, 'keep': true}}, "
+                                        "'state': {'rate': 1}, 'steps': [{'compute': 'e.glsl', "
+                                        "'entry': 'add', 'count': 1, 'updates': 'sum'}], "
+                                        "'passes': [{'fragment': 'e.frag'}]}"));
+    test_write_text("a.json", test_json("{'size': [2, 2], 'layers': [{'effect': './e.json'}]}"));
+    check_growth("fxbake bake a.json --at $N -j 1 -o - > /dev/null", 256, 20000, 8);
 }
 
 /* Each option has its own list of the files. Fewer frames here, since a disk takes its time. */
@@ -36,7 +53,7 @@ static void no_record_of_a_sequence_grows_with_it(void **state)
     (void)state;
     test_write_counter("a.json", "");
     test_write_text("b.json", test_json("{'frames': 1}"));
-    test_write_text("bake.sh", "fxbake bake a.json b.json -j 2 --size 2 --frames $1 -o out/ --json "
+    test_write_text("bake.sh", "fxbake bake a.json b.json -j 1 --size 2 --frames $1 -o out/ --json "
                                "--stamp out/st --depfile out/d $2 > report\n");
     check_growth("sh -c \"sh bake.sh $N && sh bake.sh $N && sh bake.sh $N --check\"", 1000, 10000,
                  1.5);
@@ -77,8 +94,11 @@ static void large_frames_wait_in_bounded_memory(void **state)
 
 int main(void)
 {
+    /* llvmpipe then draws at once, and queues nothing. */
+    setenv("LP_NUM_THREADS", "0", 1);
     const struct CMUnitTest tests[] = {
-        TEST(a_hundred_thousand_frames_cost_no_more_than_a_few),
+        TEST(many_frames_cost_no_more_than_a_few),
+        TEST(a_long_simulation_costs_no_more_than_a_short_one),
         TEST(no_record_of_a_sequence_grows_with_it),
         TEST(a_thousand_documents_cost_no_more_than_a_few),
         TEST(short_clips_do_not_start_an_encoder_on_every_thread),

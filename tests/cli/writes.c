@@ -35,6 +35,14 @@ static void a_write_of_videos_fails_at_each_point(void **state)
 {
     (void)state;
     fail_each_write(PACK "-o out/v.mp4 -o out/v.webm -o out/v.mov");
+    fail_each_write(BAKE "--size 18 -o out/v.ogv"); /* the least that Theora takes */
+}
+
+static void a_write_of_maps_or_of_engines_files_fails_at_each_point(void **state)
+{
+    (void)state;
+    fail_each_write(PACK ENGINE_OUTPUTS);
+    fail_each_write(PACK DEEP_OUTPUTS);
 }
 
 static void a_write_of_a_still_or_a_page_fails_at_each_point(void **state)
@@ -48,11 +56,23 @@ static void a_write_of_a_still_or_a_page_fails_at_each_point(void **state)
 static void each_kind_of_output_meets_a_size_limit(void **state)
 {
     (void)state;
-    static const char *const outputs[] = {"f/",    "s.png",  "s.webp",           "s.tga",
-                                          "s.dds", "v.mp4",  "v.webm",           "v.mov",
-                                          "a.gif", "a.apng", "a.webp --animated"};
+    static const char *const outputs[] = {"f/",
+                                          "s.png",
+                                          "s.webp",
+                                          "s.tga",
+                                          "s.dds",
+                                          "v.mp4",
+                                          "v.webm",
+                                          "v.mov",
+                                          "a.gif",
+                                          "a.apng",
+                                          "a.webp --animated",
+                                          "s.exr",
+                                          "s.ktx",
+                                          "v.ogv",
+                                          "s.png --colors 4"};
     test_write_counter("a.json", "");
-    check_shell(BAKE "-o in/ && mkdir out");
+    check_shell(BAKE "--size 18 -o in/ && mkdir out");
     for (size_t i = 0; i < FXB_COUNT(outputs); i++) {
         /* Through a pipe, since the limit would cut the message short too. */
         check_contains(check_shell("{ prlimit --fsize=40 " PACK
@@ -83,6 +103,7 @@ int main(void)
         TEST(a_write_of_images_fails_at_each_point),
         TEST(a_write_of_animations_fails_at_each_point),
         TEST(a_write_of_videos_fails_at_each_point),
+        TEST(a_write_of_maps_or_of_engines_files_fails_at_each_point),
         TEST(a_write_of_a_still_or_a_page_fails_at_each_point),
         TEST(each_kind_of_output_meets_a_size_limit),
         TEST(a_folder_without_permission_changes_nothing),

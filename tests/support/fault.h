@@ -8,6 +8,11 @@
 #define OUTPUTS                                                                                    \
     "-o out/f/ -o out/s.png -o out/s2.webp -o out/s3.tga -o out/s4.dds -o out/v.mp4 "              \
     "-o out/v.webm -o out/v.mov -o out/a.gif -o out/a.apng"
+/* The padding changes once the old outputs are made, so that their metadata is replaced too. */
+#define ENGINE_OUTPUTS                                                                             \
+    "-o out/s.png --colors 4 --maps motion --meta unity,unreal,spine,cocos,gamemaker,godot "       \
+    "--padding $(test -d old && echo 2 || echo 0)"
+#define DEEP_OUTPUTS "-o out/f/%d.exr -o out/s.ktx --maps depth"
 /* It needs no driver, so it is cheap enough to run hundreds of times. */
 #define PACK "fxbake pack in --fps 10 -q -j 2 "
 #define BAKE "fxbake bake a.json --frames 2 --set level=7 -q -j 2 "
