@@ -26,6 +26,8 @@ void fxb_file_close(int fd);
 
 /* The file must not exist yet. */
 bool fxb_file_create(const char *path, const void *bytes, size_t size);
+/* Replaces the first bytes of a file that exists, which needs no room, nor a writable folder. */
+bool fxb_file_overwrite(const char *path, const void *bytes, size_t size);
 /* Creates a file for writing and reading, or returns NULL. Unless `is_named`, it leaves the path
  * free, and vanishes when it is closed. */
 FILE *fxb_file_create_stream(const char *path, bool is_named);

@@ -56,6 +56,15 @@ bool fxb_file_create(const char *path, const void *bytes, size_t size)
     return close(fd) == 0 && is_written;
 }
 
+bool fxb_file_overwrite(const char *path, const void *bytes, size_t size)
+{
+    const int fd = open(path, O_WRONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+    if (fd < 0)
+        return false;
+    const bool is_written = fxb_write_all(fd, bytes, size);
+    return close(fd) == 0 && is_written;
+}
+
 FILE *fxb_file_create_stream(const char *path, bool is_named)
 {
     FILE *stream = fopen(path, "w+be");

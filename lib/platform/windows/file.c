@@ -74,6 +74,16 @@ bool fxb_file_create(const char *path, const void *bytes, size_t size)
     return _close(fd) == 0 && is_written;
 }
 
+bool fxb_file_overwrite(const char *path, const void *bytes, size_t size)
+{
+    const int fd =
+        descriptor_of(fxb_windows_open(path, GENERIC_WRITE, FXB_SHARE_ALL, OPEN_EXISTING, 0));
+    if (fd < 0)
+        return false;
+    const bool is_written = fxb_write_all(fd, bytes, size);
+    return _close(fd) == 0 && is_written;
+}
+
 FILE *fxb_file_create_stream(const char *path, bool is_named)
 {
     /* A name stays taken until its file is closed, so a nameless one takes another. */
