@@ -7,6 +7,7 @@
 #include <stdlib.h>
 
 static void (*_Atomic fatal_clean_up)(void);
+static const char *_Atomic fatal_message;
 
 void fxb_error_set(struct fxb_error *err, enum fxb_code code, const char *file, int line,
                    const char *format, ...)
@@ -45,6 +46,7 @@ void fxb_fatal(const char *message)
     /* It is never unlocked, so that only the first thread to come here speaks. */
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     pthread_mutex_lock(&lock);
+    fatal_message = message;
     void (*clean_up)(void) = fatal_clean_up;
     if (clean_up)
         clean_up();
@@ -58,4 +60,9 @@ void fxb_fatal(const char *message)
 void fxb_on_fatal(void (*clean_up)(void))
 {
     fatal_clean_up = clean_up;
+}
+
+const char *fxb_fatal_message(void)
+{
+    return fatal_message;
 }

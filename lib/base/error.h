@@ -33,5 +33,7 @@ void fxb_error_describe(const struct fxb_error *err, struct fxb_buffer *text);
 _Noreturn void fxb_fatal(const char *message);
 /* `clean_up` removes unpublished files. */
 void fxb_on_fatal(void (*clean_up)(void));
+/* NULL until fxb_fatal is called. */
+const char *fxb_fatal_message(void);
 
 #endif
