@@ -54,6 +54,8 @@ struct fxb_job {
     bool (*choose_outputs)(const struct fxb_job *job, struct fxb_plan *plan, struct fxb_error *err);
     /* Runs on the pool, and reads a group's staged files, which are then never published. */
     bool (*consume)(struct fxb_output_group *group, struct fxb_error *err);
+    /* Gives a group's error a place that the user knows, if it is about a chosen output. */
+    void (*place_error)(const struct fxb_output_group *group, struct fxb_error *err);
 
     const struct fxb_listener *listener;
     enum fxb_code code;

@@ -215,6 +215,8 @@ void fxb_output_group_close(struct fxb_output_group *group)
     }
     if (!group->sink_group.has_failed && group->job->task != FXB_TASK_PREVIEW)
         note_outputs(group);
+    if (group->sink_group.has_failed && group->job->place_error)
+        group->job->place_error(group, &group->sink_group.error);
     note_removed(group);
     mark_members(group);
     fxb_buffer_free(&group->findings);
