@@ -402,6 +402,8 @@ bool fxb_output_needs_grid(const struct fxb_output *output)
 
 int fxb_output_block(const struct fxb_output *output)
 {
+    if (output->block)
+        return output->block;
     if (fxb_path_ends_with(output->path, ".ktx"))
         return output->astc_block;
     const bool is_compressed =

@@ -99,6 +99,7 @@ struct fxb_output {
 
     enum fxb_dds_format dds_format;
     int astc_block;
+    int block; /* 0, or stands in for its file type's, to lay a sheet out as another type would */
     bool mipmaps;
 
     bool has_crf;
