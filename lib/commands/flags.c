@@ -4,7 +4,7 @@
 #include "base/limits.h"
 #include "base/path.h"
 #include "base/suggest.h"
-#include "commands/preview/data.h"
+#include "commands/preview/sheet.h"
 #include "output/options.h"
 #include "platform/host.h"
 #include "platform/locale.h"

@@ -4,7 +4,7 @@
 #include "base/path.h"
 #include "commands/check/check.h"
 #include "commands/check/diff_guard.h"
-#include "commands/preview/page.h"
+#include "commands/preview/live.h"
 #include "output/publish/transaction.h"
 #include "platform/locale.h"
 
@@ -25,7 +25,7 @@ char *fxb_error_text(const struct fxb_error *err)
 void fxb_abandon(void)
 {
     fxb_transaction_abandon_all();
-    fxb_page_abandon();
+    fxb_live_abandon();
 }
 
 struct fxb_job *fxb_job_create(enum fxb_task task)

@@ -16,11 +16,8 @@ struct fxb_panel {
 
 /* Refuses, before any rendering, what fxb_page_write would refuse to replace. */
 bool fxb_page_check(struct fxb_job *job, struct fxb_error *err);
-/* Publishes the job's -o. With "watch" a small script lies beside it, by which an open page learns
- * of a newer one: a page that was opened as a file may load scripts, but not fetch. */
+/* Publishes the job's -o. *version is a hash of all that it shows. */
 bool fxb_page_write(struct fxb_job *job, const struct fxb_panel *panels, int count,
-                    struct fxb_error *err);
-/* Removes that script, unless something else has changed it. Any thread may call this. */
-void fxb_page_abandon(void);
+                    uint64_t *version, struct fxb_error *err);
 
 #endif

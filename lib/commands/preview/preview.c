@@ -3,9 +3,12 @@
 #include "commands/bake.h"
 #include "commands/commands.h"
 #include "commands/preview/data.h"
+#include "commands/preview/live.h"
 #include "commands/preview/page.h"
+#include "commands/preview/sheet.h"
 #include "commands/preview/watch.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -21,6 +24,8 @@ struct preview {
     struct fxb_panel *panels;
     struct tracker *trackers; /* one for each panel */
     int count;
+    const struct fxb_listener *listener; /* the caller's */
+    struct fxb_error last_error;
 };
 
 static bool check_request(const struct fxb_job *job, struct fxb_error *err)
@@ -116,10 +121,11 @@ static bool loads_differently(const struct fxb_job *job, const struct fxb_panel 
     return differs;
 }
 
-static void wait_for_change(struct preview *preview)
+/* False if the deadline came first. */
+static bool wait_for_change(struct preview *preview, double deadline)
 {
     bool has_change = false;
-    for (unsigned tick = 1; !has_change; tick++) {
+    for (unsigned tick = 1; !has_change && fxb_now() < deadline; tick++) {
         fxb_sleep(TICK_MILLISECONDS);
         for (int i = 0; i < preview->count; i++) {
             struct tracker *tracker = &preview->trackers[i];
@@ -130,6 +136,7 @@ static void wait_for_change(struct preview *preview)
             has_change |= tracker->is_stale;
         }
     }
+    return has_change;
 }
 
 static void announce(const struct preview *preview, double started, bool is_first)
@@ -145,8 +152,35 @@ static void announce(const struct preview *preview, double started, bool is_firs
     fxb_arena_free(load.arena);
 }
 
+/* The page goes first, so that it is there when the script sends a browser for it. */
+static bool publish(struct preview *preview, struct fxb_error *err)
+{
+    struct fxb_job *job = preview->job;
+    uint64_t version;
+    const bool ok = fxb_page_write(job, preview->panels, preview->count, &version, err) &&
+                    fxb_live_publish(job, version, err);
+    fxb_job_restart_status(job);
+    return ok;
+}
+
+/* Nothing tells us that a full disk has room again, so the write is retried until the next change.
+ * A large page is tried seldom enough to take a tenth of the time. */
+static bool retry_publish(struct preview *preview)
+{
+    struct fxb_error err;
+    for (double cost = 0; !wait_for_change(preview, fxb_now() + fmax(1, 10 * cost));) {
+        const double started = fxb_now();
+        if (publish(preview, &err)) {
+            announce(preview, started, false);
+            return true;
+        }
+        cost = fxb_now() - started;
+    }
+    return false;
+}
+
 /* Returns only if it cannot start, or if no source can be baked. */
-static void watch(struct preview *preview)
+static void bake_each_change(struct preview *preview)
 {
     struct fxb_job *job = preview->job;
     for (bool is_first = true;; is_first = false) {
@@ -154,31 +188,66 @@ static void watch(struct preview *preview)
         if (!bake_stale(preview))
             return;
         struct fxb_error err;
-        const bool is_written = fxb_page_write(job, preview->panels, preview->count, &err);
-        fxb_job_restart_status(job);
-        if (is_written)
+        bool is_published = publish(preview, &err);
+        if (is_published) {
             announce(preview, started, is_first);
-        else if (!fxb_job_report(job, NULL, &err) && is_first)
-            return;
-        wait_for_change(preview);
+        } else {
+            fxb_job_report(job, NULL, &err);
+            if (is_first)
+                return;
+            fxb_live_fail(&err);
+            is_published = retry_publish(preview);
+        }
+        if (is_published)
+            wait_for_change(preview, INFINITY);
+        fxb_live_begin_bake();
         fxb_job_restart_status(job);
     }
+}
+
+static void keep_error(void *context, const struct fxb_error *err)
+{
+    struct preview *preview = context;
+    preview->last_error = *err;
+    if (preview->listener->error)
+        preview->listener->error(preview->listener->context, err);
+}
+
+static void pass_notice(void *context, const char *source, const char *text)
+{
+    const struct fxb_listener *listener = ((const struct preview *)context)->listener;
+    if (listener->notice)
+        listener->notice(listener->context, source, text);
+}
+
+/* It listens to the job, so that the page can be told the error that ended it. */
+static void watch(struct preview *preview)
+{
+    struct fxb_job *job = preview->job;
+    const struct fxb_listener listener = {keep_error, pass_notice, .context = preview};
+    preview->listener = job->listener;
+    job->listener = &listener;
+    bake_each_change(preview);
+    job->listener = preview->listener;
+    fxb_live_stop(&preview->last_error);
 }
 
 bool fxb_run_preview(struct fxb_job *job, struct fxb_error *err)
 {
     job->choose_outputs = fxb_preview_choose_outputs;
     job->consume = fxb_preview_data_make;
-    if (!check_request(job, err) || !fxb_page_check(job, err))
+    job->place_error = fxb_preview_place_error;
+    if (!check_request(job, err) || !fxb_page_check(job, err) ||
+        (job->request.watch && !fxb_live_check(job, err)))
         return false;
     struct preview preview = {.job = job};
     list_sources(&preview);
     bool ok = true;
     if (job->request.watch) {
         watch(&preview);
-        fxb_page_abandon();
     } else if (bake_stale(&preview) && job->code == FXB_OK) {
-        ok = fxb_page_write(job, preview.panels, preview.count, err);
+        uint64_t version;
+        ok = fxb_page_write(job, preview.panels, preview.count, &version, err);
     }
     if (!ok || job->code != FXB_OK)
         fxb_job_restart_status(job);
