@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(fxbake VERSION 0.1.0 LANGUAGES C DESCRIPTION "Offline renderer and asset baker for game effects")
+project(fxbake VERSION 0.2.0 LANGUAGES C DESCRIPTION "Offline renderer and asset baker for game effects")
 
 option(FXBAKE_TESTS "Build the tests" OFF)
 option(FXBAKE_WERROR "Treat compiler warnings as errors" OFF)
