@@ -1,6 +1,7 @@
 #include "base/builtin.h"
 
-#include <stdlib.h>
+#include "base/path.h"
+
 #include <string.h>
 
 const struct fxb_builtin *fxb_builtin_find(const char *path)
@@ -9,11 +10,6 @@ const struct fxb_builtin *fxb_builtin_find(const char *path)
         if (strcmp(file->path, path) == 0)
             return file;
     return NULL;
-}
-
-static int by_name(const void *a, const void *b)
-{
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
 const char *const *fxb_builtin_names(struct fxb_arena *arena, const char *folder,
@@ -30,7 +26,7 @@ const char *const *fxb_builtin_names(struct fxb_arena *arena, const char *folder
         if (strcmp(name + length, ending) == 0)
             *FXB_APPEND(arena, names, count) = fxb_arena_copy(arena, name, length);
     }
+    fxb_paths_sort(names, count);
     *FXB_APPEND(arena, names, count) = NULL;
-    qsort(names, count - 1, sizeof *names, by_name);
     return names;
 }

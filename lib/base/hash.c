@@ -6,11 +6,6 @@
 #include <string.h>
 #include <xxhash.h>
 
-struct fxb_map_entry {
-    const char *key;
-    void *value;
-};
-
 uint64_t fxb_hash(const void *bytes, size_t size, uint64_t seed)
 {
     return XXH3_64bits_withSeed(bytes, size, seed);
@@ -50,33 +45,4 @@ bool fxb_file_has_hash(const char *path, uint64_t size, uint64_t hash)
     uint64_t own_size, own_hash;
     return fxb_disk_inspect(path, true, &state) && state.size == size &&
            fxb_file_hash(path, &own_size, &own_hash) && own_size == size && own_hash == hash;
-}
-
-static struct fxb_map_entry *slot_of(const struct fxb_map *map, const char *key)
-{
-    for (size_t i = fxb_hash_text(key, 0);; i++) {
-        struct fxb_map_entry *entry = &map->entries[i & (map->capacity - 1)];
-        if (!entry->key || strcmp(entry->key, key) == 0)
-            return entry;
-    }
-}
-
-void *fxb_map_get(const struct fxb_map *map, const char *key)
-{
-    return map->capacity ? slot_of(map, key)->value : NULL;
-}
-
-void fxb_map_put(struct fxb_map *map, struct fxb_arena *arena, const char *key, void *value)
-{
-    if (2 * map->count >= map->capacity) {
-        const struct fxb_map old = *map;
-        map->capacity = old.capacity ? 2 * old.capacity : 16;
-        map->entries = FXB_NEW(arena, struct fxb_map_entry, map->capacity);
-        for (size_t i = 0; i < old.capacity; i++)
-            if (old.entries[i].key)
-                *slot_of(map, old.entries[i].key) = old.entries[i];
-    }
-    struct fxb_map_entry *entry = slot_of(map, key);
-    map->count += !entry->key;
-    *entry = (struct fxb_map_entry){key, value};
 }

@@ -1,4 +1,4 @@
-/* Content hashes (XXH3), and a table keyed by text. */
+/* Content hashes (XXH3). */
 #ifndef FXB_BASE_HASH_H
 #define FXB_BASE_HASH_H
 
@@ -14,16 +14,5 @@ uint64_t fxb_hash_text(const char *text, uint64_t seed);
 bool fxb_file_hash(const char *path, uint64_t *size, uint64_t *hash);
 /* Whether the path is a regular file with this size and hash. */
 bool fxb_file_has_hash(const char *path, uint64_t size, uint64_t hash);
-
-/* Start from {0}. */
-struct fxb_map {
-    struct fxb_map_entry *entries;
-    size_t count, capacity;
-};
-
-/* NULL when the key is absent. */
-void *fxb_map_get(const struct fxb_map *map, const char *key);
-/* The key is borrowed. The arena owns the table. */
-void fxb_map_put(struct fxb_map *map, struct fxb_arena *arena, const char *key, void *value);
 
 #endif

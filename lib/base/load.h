@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "base/hash.h"
+#include "base/map.h"
 #include "platform/file.h"
 
 /* Text that is copied from a web page is often indented with these. */
@@ -43,10 +44,12 @@ struct fxb_load {
 /* Small inputs multiply (clips x layers x records x keys), so whatever repeats asks this. It fails,
  * with an error that has no place yet, once the load has taken FXB_MAX_LOAD_BYTES. */
 bool fxb_load_has_room(const struct fxb_load *load, struct fxb_error *err);
-/* The same, before work that is sure to take `bytes` more. */
+/* The same, before work that is sure to take `bytes` more. If they do not fit they stay charged, so
+ * that the load's owner sees why it failed. */
 bool fxb_load_expect(struct fxb_load *load, size_t bytes, struct fxb_error *err);
 
-/* Reads a regular or built-in file, once. The path "-" is standard input. */
+/* Reads a regular or built-in file, once. The path "-" is standard input. With a `limit` above
+ * FXB_MAX_TEXT_BYTES it is an asset, which does not count towards FXB_MAX_LOAD_BYTES. */
 bool fxb_load_file(struct fxb_load *load, const char *path, size_t limit,
                    const struct fxb_source **out, struct fxb_error *err);
 /* As above, up to FXB_MAX_TEXT_BYTES, as UTF-8 with no BOM, with "\n" for CRLF, and with no NUL

@@ -211,7 +211,7 @@ void fxb_buffer_vprintf(struct fxb_buffer *buffer, const char *format, va_list a
     char start[SHORT_TEXT];
     size_t length;
     char *text = print_list(start, &length, format, args);
-    fxb_buffer_text(buffer, text);
+    fxb_buffer_add(buffer, text, length);
     if (text != start)
         free(text);
 }

@@ -8,8 +8,8 @@
 struct fxb_module {
     const char *name; /* of fxbake-NAME.so, which exports fxb_NAME_module_table */
     const char *hint; /* for a build that lacks it */
-    const void *
-        table; /* its first member is its FXB_VERSION, so that any two versions can be told apart */
+    /* Its first member is its FXB_VERSION, so that any two versions can be told apart. */
+    const void *table;
 };
 
 /* Any thread may call this. It gives NULL on failure, with an error about `path`. */

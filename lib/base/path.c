@@ -90,6 +90,17 @@ bool fxb_is_path(const char *word)
     return strpbrk(word, "/.") != NULL;
 }
 
+static int by_bytes(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+void fxb_paths_sort(const char **paths, size_t count)
+{
+    if (count)
+        qsort(paths, count, sizeof *paths, by_bytes);
+}
+
 /* "100%done" and "take #2" are plain names. */
 static struct fxb_number_slot slot_at(const char *path, size_t offset)
 {

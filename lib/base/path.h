@@ -28,6 +28,8 @@ char *fxb_percent_decoded(struct fxb_arena *arena, const char *text);
 /* Whether a user's word is a path (it has a slash or a dot) and not a built-in's name. */
 bool fxb_is_path(const char *word);
 bool fxb_path_is_builtin(const char *path);
+/* By their bytes, so that the order is the same on every machine. */
+void fxb_paths_sort(const char **paths, size_t count);
 
 /* Where a sequence's path takes the frame number: "%04d" or "####" in the file's name. */
 struct fxb_number_slot {

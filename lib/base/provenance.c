@@ -58,6 +58,7 @@ static uint64_t hash_lines(const char *at, const char *end, uint64_t hash)
 static uint32_t hash_around(struct fxb_bytes file, const char *record)
 {
     const char *rest = record + FXB_PROVENANCE_SIZE, *end = file.data + file.size;
+    /* JSON, XML and the other text formats start so. */
     if (file.data[0] && strchr("{<[/", file.data[0]))
         return (uint32_t)hash_lines(rest, end, hash_lines(file.data, record, 0));
     /* The checksum of a PNG's chunk depends on the record. */

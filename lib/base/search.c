@@ -5,7 +5,6 @@
 #include "platform/listing.h"
 #include "platform/regex.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 const char *fxb_pattern_of(struct fxb_arena *arena, const char *text, size_t length)
@@ -52,17 +51,11 @@ static void add_matches(struct fxb_arena *arena, const char *folder, const char 
         add_matches(arena, here.paths[i], pattern + length, matches);
 }
 
-static int by_path(const void *a, const void *b)
-{
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 static struct fxb_matches search(struct fxb_arena *arena, const char *folder, const char *pattern)
 {
     struct fxb_matches matches = {0};
     add_matches(arena, folder, pattern, &matches);
-    if (matches.count)
-        qsort(matches.paths, (size_t)matches.count, sizeof *matches.paths, by_path);
+    fxb_paths_sort(matches.paths, (size_t)matches.count);
     return matches;
 }
 

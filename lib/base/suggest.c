@@ -1,15 +1,12 @@
 #include "base/suggest.h"
 
+#include "base/integer.h"
+
 #include <ctype.h>
 #include <stdio.h>
 #include <string.h>
 
 enum { LONGEST = 64, SHORTEST_PREFIX = 3 };
-
-static size_t least(size_t a, size_t b)
-{
-    return a < b ? a : b;
-}
 
 static bool same_letter(char a, char b)
 {
@@ -27,11 +24,11 @@ static size_t edit_distance(const char *a, const char *b)
                 cost[i][j] = i + j;
                 continue;
             }
-            cost[i][j] = least(least(cost[i - 1][j], cost[i][j - 1]) + 1,
-                               cost[i - 1][j - 1] + !same_letter(a[i - 1], b[j - 1]));
+            cost[i][j] = MIN(MIN(cost[i - 1][j], cost[i][j - 1]) + 1,
+                             cost[i - 1][j - 1] + !same_letter(a[i - 1], b[j - 1]));
             if (i > 1 && j > 1 && same_letter(a[i - 1], b[j - 2]) &&
                 same_letter(a[i - 2], b[j - 1]))
-                cost[i][j] = least(cost[i][j], cost[i - 2][j - 2] + 1);
+                cost[i][j] = MIN(cost[i][j], cost[i - 2][j - 2] + 1);
         }
     }
     return cost[rows][columns];

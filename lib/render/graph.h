@@ -4,6 +4,7 @@
 #define FXB_RENDER_GRAPH_H
 
 #include "base/hash.h"
+#include "base/map.h"
 #include "render/canvas.h"
 
 /* Each kind of node is a struct that starts with this. */

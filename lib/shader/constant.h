@@ -4,6 +4,7 @@
 #define FXB_SHADER_CONSTANT_H
 
 #include "base/hash.h"
+#include "base/map.h"
 #include "shader/scan.h"
 
 /* A constant's components, row by row and element by element. */

@@ -3,6 +3,7 @@
 #define FXB_OUTPUT_PUBLISH_INTERNAL_H
 
 #include "base/hash.h"
+#include "base/map.h"
 #include "output/publish/transaction.h"
 #include "platform/temporary_folder.h"
 
