@@ -5,8 +5,6 @@
 
 #include <math.h>
 
-enum { CELLS_PER_FRAME = 4 };
-
 /* A birth that falls on a frame must not depend on rounding, or a loop would not repeat. */
 #define COUNT_SLACK 1e-6
 
@@ -137,7 +135,8 @@ bool fxb_births_times(const struct fxb_births *births, double time, struct fxb_a
                       double *out, struct fxb_error *err)
 {
     const double period = births->clock->period;
-    const struct cell before = {.index = -1, .length = 1 / (births->clock->fps * CELLS_PER_FRAME)};
+    const struct cell before = {.index = -1,
+                                .length = 1 / (births->clock->fps * FXB_CELLS_PER_FRAME)};
     struct cell cell = before;
     double number = alive.first, start = alive.start;
     for (int i = 0; i < alive.count; i++) {

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-enum { CELLS_PER_FRAME = 4, CELLS_PER_MARK = 64, MOST_CELLS = 1 << 24 };
+enum { CELLS_PER_MARK = 64, MOST_CELLS = 1 << 24 };
 
 /* The running sum in one direction from the origin. Every sum is reached by the same additions,
  * from the mark before it, so the order of the questions cannot change the answers. */
@@ -44,10 +44,10 @@ static bool add_stretch(const struct integral *integral, double from, double len
 
 static bool check_reach(const struct integral *integral, double elapsed, struct fxb_error *err)
 {
-    return fabs(elapsed) * integral->clock->fps * CELLS_PER_FRAME <= MOST_CELLS ||
+    return fabs(elapsed) * integral->clock->fps * FXB_CELLS_PER_FRAME <= MOST_CELLS ||
            fxb_json_reject(err, integral->place,
                            "%g s is past the limit of %d frames for summing an animated rate",
-                           elapsed, MOST_CELLS / CELLS_PER_FRAME);
+                           elapsed, MOST_CELLS / FXB_CELLS_PER_FRAME);
 }
 
 static bool sum_to(struct integral *integral, double time, double *out, struct fxb_error *err)
@@ -58,7 +58,7 @@ static bool sum_to(struct integral *integral, double time, double *out, struct f
         *out = integral->rate->last[0] * elapsed;
         return true;
     }
-    const double step = copysign(1 / (clock->fps * CELLS_PER_FRAME), elapsed);
+    const double step = copysign(1 / (clock->fps * FXB_CELLS_PER_FRAME), elapsed);
     if (!check_reach(integral, elapsed, err))
         return false;
     const int cell = (int)(elapsed / step);
@@ -141,12 +141,11 @@ bool fxb_value_integral(const struct fxb_scope *scope, struct fxb_value *rate, d
     *per_period = &gain->base;
     if (rate->is_constant || clock->period <= 0)
         return fxb_value_freeze(*per_period, err);
-    /* Any frame of a loop needs all its marks. Their array grows by doubling, so they count twice.
-     */
+    /* Any frame of a loop needs all its marks. They count twice, as their array doubles. */
     const double start = clock->first - clock->origin, reach = fmax(-start, start + clock->period);
     if (!check_reach(integral, reach, err))
         return false;
-    const size_t marks = (size_t)(reach * clock->fps * CELLS_PER_FRAME / CELLS_PER_MARK);
+    const size_t marks = (size_t)(reach * clock->fps * FXB_CELLS_PER_FRAME / CELLS_PER_MARK);
     scope->load->charged += 2 * sizeof(double) * marks;
     return true;
 }

@@ -4,6 +4,9 @@
 
 #include "anim/scope.h"
 
+/* An animated rate is summed in cells of time, which lie on a fixed grid. */
+enum { FXB_CELLS_PER_FRAME = 4 };
+
 /* From the clock's origin. Under a clock with a period, `rate` repeats, and if `cycle` is not 0 it
  * is scaled so that a period holds a whole number of cycles, at least one. *per_period is then
  * what the integral gains in a period, and otherwise 0. Nothing is summed until one

@@ -1,3 +1,4 @@
+/* Expressions, which muparser compiles and evaluates. */
 #include "anim/functions.h"
 #include "anim/parse.h"
 

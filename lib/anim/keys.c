@@ -1,3 +1,4 @@
+/* Keyframes. */
 #include "anim/ease.h"
 #include "anim/parse.h"
 

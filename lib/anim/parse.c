@@ -3,7 +3,6 @@
 #include "anim/color.h"
 #include "anim/polyline.h"
 #include "base/limits.h"
-#include "json/fields.h"
 
 #include <float.h>
 
@@ -63,6 +62,7 @@ static bool parse_elements(const struct fxb_scope *scope, const struct fxb_json 
     return true;
 }
 
+/* {"color": ..., "alpha": ...} */
 struct faded {
     struct fxb_value base;
     struct fxb_value *color, *alpha;
@@ -159,6 +159,7 @@ static bool read_var(struct fxb_var *var, struct fxb_shape shape, struct fxb_val
     return ok;
 }
 
+/* A var within a curve: it is read at the document's time, and not at the place along the curve. */
 struct held {
     struct fxb_value base;
     struct fxb_value *of;
@@ -218,7 +219,7 @@ static bool parse_form(const struct fxb_scope *scope, const struct fxb_json *jso
     if (fxb_json_get(json, "keys"))
         return fxb_keys_parse(scope, json, shape, out, err);
     if (fxb_json_get(json, "along") || fxb_json_get(json, "path"))
-        return fxb_along_parse(scope, json, out, err);
+        return fxb_path_motion_parse(scope, json, out, err);
     if (shape.is_color)
         return (json->type == FXB_JSON_OBJECT ? parse_faded : parse_css)(scope, json, out, err);
     if (json->type == FXB_JSON_STRING)

@@ -148,8 +148,8 @@ static bool parse_outline(const struct fxb_scope *scope, const struct fxb_json *
     return true;
 }
 
-/* Each key's path gives way to a vector that is 1 for that key alone, so that keys ease as any do.
- */
+/* Each key's path is replaced by a vector that is 1 for that key alone. Animated like any other
+ * value, that gives the weight of each outline. */
 static bool parse_keys(const struct fxb_scope *scope, const struct fxb_json *json,
                        struct fxb_curves *outlines, struct fxb_value **weights,
                        struct fxb_error *err)
@@ -281,8 +281,8 @@ static bool compute_motion(struct fxb_value *self, double time, double *out, str
     return true;
 }
 
-bool fxb_along_parse(const struct fxb_scope *scope, const struct fxb_json *json,
-                     struct fxb_value **out, struct fxb_error *err)
+bool fxb_path_motion_parse(const struct fxb_scope *scope, const struct fxb_json *json,
+                           struct fxb_value **out, struct fxb_error *err)
 {
     struct written {
         const struct fxb_json *path, *along;

@@ -18,8 +18,7 @@ struct fxb_polyline {
     bool is_closed, is_smooth;            /* it is closed if it is one closed subpath */
     struct fxb_polyline_vertex *vertices; /* the ends of its straight pieces; two or more */
     int vertex_count;
-    /* In place of `points`: the vertices of each outline that it is a blend of, and their weights.
-     */
+    /* In place of `points`: the vertices of each outline that it blends, and their weights. */
     double (*outlines)[2];
     struct fxb_value *weights;
 };
@@ -28,13 +27,13 @@ struct fxb_polyline {
  * of those. */
 bool fxb_polyline_parse(const struct fxb_scope *scope, const struct fxb_json *json,
                         struct fxb_polyline **out, struct fxb_error *err);
-/* The point at a distance from the path's start, between two vertices. Returns its piece's first.
- */
+/* The point at a distance from the path's start, which lies between `first` and `last`. Returns the
+ * vertex at which its piece starts. */
 const struct fxb_polyline_vertex *fxb_polyline_find(const struct fxb_polyline_vertex *first,
                                                     const struct fxb_polyline_vertex *last,
                                                     double distance, double at[2]);
 /* {"path": ..., "along": share}: a point, for fxb_value_parse. */
-bool fxb_along_parse(const struct fxb_scope *scope, const struct fxb_json *json,
-                     struct fxb_value **out, struct fxb_error *err);
+bool fxb_path_motion_parse(const struct fxb_scope *scope, const struct fxb_json *json,
+                           struct fxb_value **out, struct fxb_error *err);
 
 #endif

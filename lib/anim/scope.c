@@ -4,6 +4,23 @@
 
 #include <string.h>
 
+struct fxb_scope *fxb_scope_create(struct fxb_load *load)
+{
+    struct fxb_scope *scope = FXB_NEW(load->arena, struct fxb_scope, 1);
+    *scope = (struct fxb_scope){
+        .load = load, .arena = load->arena, .names = FXB_NEW(load->arena, struct fxb_names, 1)};
+    return scope;
+}
+
+const struct fxb_scope *fxb_scope_on_clock(const struct fxb_scope *scope,
+                                           const struct fxb_clock *clock)
+{
+    struct fxb_scope *copy = FXB_NEW(scope->arena, struct fxb_scope, 1);
+    *copy = *scope;
+    copy->clock = clock;
+    return copy;
+}
+
 const struct fxb_scope *fxb_inner_scope(const struct fxb_scope *outer)
 {
     struct fxb_scope *scope = FXB_NEW(outer->arena, struct fxb_scope, 1);

@@ -36,7 +36,7 @@ struct fxb_along {
     int count;
 };
 
-/* Copy a scope to change its clock or seed; the copies share their names. */
+/* Copies of a scope share its names. */
 struct fxb_scope {
     struct fxb_load *load;
     struct fxb_arena *arena; /* the load's */
@@ -46,6 +46,11 @@ struct fxb_scope {
     struct fxb_along *along; /* NULL unless the clock is a curve's length */
 };
 
+/* With no names, no clock and the seed 0. */
+struct fxb_scope *fxb_scope_create(struct fxb_load *load);
+/* The same names on another clock. */
+const struct fxb_scope *fxb_scope_on_clock(const struct fxb_scope *scope,
+                                           const struct fxb_clock *clock);
 /* A scope for further names, which sees the outer one's too. */
 const struct fxb_scope *fxb_inner_scope(const struct fxb_scope *outer);
 /* Adds or replaces a name. Give `json` or `value`. */

@@ -6,10 +6,9 @@
 #include <math.h>
 #include <string.h>
 
-enum { UNSEEN, ENTERED, DONE };
-
 struct analysis {
     struct fxb_build *build;
+    /* Each gives a layer; or, for an alias that several layers have, this struct. */
     struct fxb_map names, aliases;
     const struct fxb_layer *path[FXB_MAX_NESTING];
     int depth, visit;
@@ -158,10 +157,11 @@ static bool visit_link(struct analysis *analysis, struct fxb_layer *reader, stru
 /* Whether it is made from a layer that is itself waiting for the one in hand. */
 static bool closes_cycle(const struct analysis *analysis, struct fxb_layer *layer)
 {
-    if (!layer || layer->analysis == DONE || layer->visit == analysis->visit)
+    if (!layer || layer->analysis == FXB_ANALYSIS_DONE || layer->visit == analysis->visit)
         return false;
     layer->visit = analysis->visit;
-    bool closes = layer->analysis == ENTERED || closes_cycle(analysis, layer->mask.layer);
+    bool closes =
+        layer->analysis == FXB_ANALYSIS_ENTERED || closes_cycle(analysis, layer->mask.layer);
     for (int i = 0; !closes && i < layer->dependencies.link_count; i++)
         closes = closes_cycle(analysis, layer->dependencies.links[i]->layer);
     for (int i = 0; !closes && i < layer->layer_count; i++)
@@ -231,25 +231,30 @@ static bool visit_content(struct analysis *analysis, struct fxb_layer *layer, st
 static bool visit(struct analysis *analysis, struct fxb_layer *layer, const struct fxb_json *place,
                   struct fxb_error *err)
 {
-    if (layer->analysis == ENTERED)
+    if (layer->analysis == FXB_ANALYSIS_ENTERED)
         return reject_cycle(analysis, layer, place, err);
     if (analysis->depth + layer->height >= FXB_MAX_NESTING)
         return fxb_json_reject(err, place, "layers read each other past the limit of %d deep",
                                FXB_MAX_NESTING);
-    if (layer->analysis == DONE)
+    if (layer->analysis == FXB_ANALYSIS_DONE)
         return true;
 
-    layer->analysis = ENTERED;
+    layer->analysis = FXB_ANALYSIS_ENTERED;
     analysis->path[analysis->depth++] = layer;
     if (!visit_states(analysis, layer, err) || !visit_content(analysis, layer, err) ||
         !visit_link(analysis, layer, &layer->mask, err))
         return false;
     analysis->depth--;
-    layer->analysis = DONE;
+    layer->analysis = FXB_ANALYSIS_DONE;
     layer->changes |=
         (moves(layer) ? FXB_CHANGES_PLACEMENT : 0) | (layer->mask.changes ? FXB_CHANGES_MASK : 0) |
         (is_always_on(layer) && layer->visible->is_constant ? 0 : FXB_CHANGES_PRESENCE);
     return true;
+}
+
+bool fxb_layer_is_hidden(const struct fxb_layer *layer)
+{
+    return layer->visible->is_constant && layer->visible->last[0] < 0.5;
 }
 
 bool fxb_layer_sees_background(const struct fxb_layer *layer)
@@ -261,7 +266,7 @@ bool fxb_layer_sees_background(const struct fxb_layer *layer)
 
 unsigned fxb_layer_changes_stack(const struct fxb_layer *layer)
 {
-    if (layer->visible->is_constant && layer->visible->last[0] < 0.5)
+    if (fxb_layer_is_hidden(layer))
         return 0;
     const bool sees_change =
         fxb_layer_sees_background(layer) && !layer->scene->background->is_constant;

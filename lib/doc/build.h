@@ -11,8 +11,7 @@ struct fxb_clip_build {
     int layer_count, slot_count, depth;
 };
 
-/* The size and the count of frames that a document is scaled and resampled to. Either may be NULL.
- */
+/* The size and frame count that a document is scaled and resampled to. Either may be NULL. */
 struct fxb_format {
     const struct fxb_json *size, *frames;
 };
@@ -51,7 +50,7 @@ bool fxb_json_is_layer(const struct fxb_json *json);
 struct fxb_setter {
     struct fxb_load *load;
     const struct fxb_json **document;
-    struct fxb_search *search; /* what earlier sets found out */
+    struct fxb_set_index *index; /* what earlier sets found out */
 };
 /* Applies NAME=VALUE. *target gets a text that is equal for sets of the same thing; it is the bare
  * name for a var. `place` is where errors about the name point. */
@@ -81,7 +80,10 @@ bool fxb_scene_build(struct fxb_build *build, struct fxb_error *err);
 bool fxb_layers_parse(struct fxb_build *build, const struct fxb_json *array,
                       const struct fxb_layer *parent, struct fxb_layer ***layers, int *count,
                       struct fxb_error *err);
-/* A path, a layer object or "@name". */
+bool fxb_layer_parse(struct fxb_build *build, const struct fxb_json *json,
+                     const struct fxb_layer *parent, bool has_beneath, struct fxb_layer **out,
+                     struct fxb_error *err);
+/* link.c: a path, a layer object or "@name". */
 bool fxb_link_parse(struct fxb_build *build, struct fxb_layer *reader, const struct fxb_json *json,
                     bool is_placed, struct fxb_link *link, struct fxb_error *err);
 

@@ -182,6 +182,15 @@ static const struct fxb_json *layers_of(const struct fxb_json *variant,
                : NULL;
 }
 
+/* Only the layers are taken from the merge, so that errors about the whole still point at it. */
+static const struct fxb_json *with_layers(struct fxb_load *load, const struct fxb_json *document,
+                                          const struct fxb_json *layers)
+{
+    const struct fxb_json *merged =
+        fxb_document_merge(load, document, fxb_json_with(load->arena, NULL, "layers", layers));
+    return fxb_json_with(load->arena, document, "layers", fxb_json_get(merged, "layers"));
+}
+
 static bool add_clip(struct loader *loader, const struct fxb_json *variant, int step,
                      struct fxb_error *err)
 {
@@ -201,12 +210,7 @@ static bool add_clip(struct loader *loader, const struct fxb_json *variant, int 
     const char *target;
     const struct fxb_json *layers = layers_of(variant, build.json);
     if (layers)
-        build.json =
-            fxb_json_with(loader->load->arena, build.json, "layers",
-                          fxb_json_get(fxb_document_merge(loader->load, build.json,
-                                                          fxb_json_with(loader->load->arena, NULL,
-                                                                        "layers", layers)),
-                                       "layers"));
+        build.json = with_layers(loader->load, build.json, layers);
     for (int i = 0; variant && i < variant->count; i++)
         if (variant->items[i] != layers && !apply_in_clip(loader, &setter, variant->items[i]->key,
                                                           variant->items[i], &target, err))

@@ -5,19 +5,13 @@
 
 #include <math.h>
 
-static const struct fxb_json *stated(const struct fxb_json *object, const char *key)
-{
-    const struct fxb_json *json = fxb_json_get(object, key);
-    return fxb_json_is(json, FXB_JSON_NULL) ? NULL : json;
-}
-
 static const struct fxb_json *take_size(struct fxb_arena *arena, const struct fxb_json *document,
                                         const struct fxb_json *keys, const struct fxb_json *size,
                                         struct fxb_format *format)
 {
-    const struct fxb_json *canvas = stated(keys, "canvas");
-    size = stated(keys, "size") ? stated(keys, "size") : size;
-    if (canvas || stated(document, "size"))
+    const struct fxb_json *canvas = fxb_json_given(keys, "canvas");
+    size = fxb_json_given(keys, "size") ? fxb_json_given(keys, "size") : size;
+    if (canvas || fxb_json_given(document, "size"))
         format->size = size;
     else
         canvas = size;
@@ -28,11 +22,12 @@ static const struct fxb_json *take_length(struct fxb_arena *arena, const struct 
                                           const struct fxb_json *keys,
                                           const struct fxb_json *frames, struct fxb_format *format)
 {
-    const struct fxb_json *flag = stated(keys, "frames");
+    const struct fxb_json *flag = fxb_json_given(keys, "frames");
     frames = flag ? flag : frames;
-    const bool has_length =
-        stated(keys, "duration") || stated(document, "duration") || stated(document, "frames");
-    if (has_length && !(flag && stated(keys, "fps"))) {
+    const bool has_length = fxb_json_given(keys, "duration") ||
+                            fxb_json_given(document, "duration") ||
+                            fxb_json_given(document, "frames");
+    if (has_length && !(flag && fxb_json_given(keys, "fps"))) {
         format->frames = frames;
         frames = NULL;
     }
@@ -42,11 +37,12 @@ static const struct fxb_json *take_length(struct fxb_arena *arena, const struct 
 
 static bool check_agreement(const struct fxb_json *keys, struct fxb_error *err)
 {
-    const struct fxb_json *frames = stated(keys, "frames"), *duration = stated(keys, "duration");
+    const struct fxb_json *frames = fxb_json_given(keys, "frames"),
+                          *duration = fxb_json_given(keys, "duration");
     struct fxb_rate fps;
-    if (!frames || !duration || !stated(keys, "fps"))
+    if (!frames || !duration || !fxb_json_given(keys, "fps"))
         return true;
-    if (!fxb_rate_parse(stated(keys, "fps"), &fps, err))
+    if (!fxb_rate_parse(fxb_json_given(keys, "fps"), &fps, err))
         return false;
     const double count = fxb_frames_in(duration->number, fps);
     return count == frames->number ||
@@ -79,7 +75,7 @@ bool fxb_format_split(struct fxb_load *load, const struct fxb_overrides *overrid
 static bool resample(const struct fxb_json *frames, const struct fxb_json *document,
                      struct fxb_settings *settings, struct fxb_error *err)
 {
-    const struct fxb_json *duration = stated(document, "duration");
+    const struct fxb_json *duration = fxb_json_given(document, "duration");
     const bool is_flag = duration && duration->source->is_argument;
     if (!is_flag && frames->number == settings->frames)
         return true;
@@ -101,7 +97,7 @@ bool fxb_format_apply(const struct fxb_format *format, const struct fxb_json *do
                       struct fxb_settings *settings, struct fxb_error *err)
 {
     if (format->size) {
-        const struct fxb_json *density = stated(document, "density");
+        const struct fxb_json *density = fxb_json_given(document, "density");
         for (int axis = 0; axis < 2; axis++)
             settings->frame_size[axis] = (int)format->size->items[axis]->number;
         /* The document's own density only said how many pixels it takes. */

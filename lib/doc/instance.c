@@ -30,10 +30,8 @@ static const struct fxb_scope *on_effect_clock(const struct fxb_reading *reading
     clock->fps = layer->effect->step_pass_count
                      ? STEPPED_FPS
                      : fxb_rate_number(layer->scene->settings.authored_fps);
-    struct fxb_scope *scope = FXB_NEW(reading->build->arena, struct fxb_scope, 1);
-    *scope = *reading->scope;
-    scope->clock = layer->effect_clock = clock;
-    return scope;
+    layer->effect_clock = clock;
+    return fxb_scope_on_clock(reading->scope, clock);
 }
 
 /* In a manifest, `width` and `height` are the rect's. */
@@ -41,12 +39,9 @@ static const struct fxb_scope *manifest_scope(const struct fxb_reading *reading)
 {
     struct fxb_arena *arena = reading->build->arena;
     const struct fxb_layer *layer = reading->layer;
-    struct fxb_scope *scope = FXB_NEW(arena, struct fxb_scope, 1);
-    *scope = (struct fxb_scope){.load = reading->build->load,
-                                .arena = arena,
-                                .names = FXB_NEW(arena, struct fxb_names, 1),
-                                .clock = layer->effect_clock,
-                                .seed = layer->seed};
+    struct fxb_scope *scope = fxb_scope_create(reading->build->load);
+    scope->clock = layer->effect_clock;
+    scope->seed = layer->seed;
     for (int axis = 0; axis < 2; axis++)
         fxb_scope_define(
             scope, axis ? "height" : "width", NULL,
@@ -126,8 +121,7 @@ static void notice_missing_input(const struct fxb_reading *reading, bool has_ben
 {
     const struct fxb_effect *effect = reading->layer->effect;
     /* One with an `output` can draw its map, which needs no input. */
-    const struct fxb_value *visible = reading->layer->visible;
-    if (effect->is_filter && !has_beneath && !(visible->is_constant && visible->last[0] == 0) &&
+    if (effect->is_filter && !has_beneath && !fxb_layer_is_hidden(reading->layer) &&
         !fxb_param_find(&effect->signature, "output"))
         fxb_load_notice(reading->build->load,
                         "%s is a filter, and has nothing to work on; list a layer before it",
@@ -138,10 +132,9 @@ static void notice_missing_input(const struct fxb_reading *reading, bool has_ben
 static bool take_blend(const struct fxb_reading *reading, bool has_beneath, struct fxb_error *err)
 {
     struct fxb_layer *layer = reading->layer;
-    const struct fxb_json *written = fxb_json_get(layer->json, "blend");
     const bool has_backdrop =
         has_beneath || (!layer->parent && reading->build->scene->settings.background);
-    if (!has_backdrop || (written && written->type != FXB_JSON_NULL))
+    if (!has_backdrop || fxb_json_given(layer->json, "blend"))
         return true;
     for (int i = 0; i < layer->pass_count; i++) {
         const struct fxb_pass *pass = layer->passes[i].pass;

@@ -1,9 +1,7 @@
-/* A layer's own keys. */
+/* A layer's own keys, and lists of layers. */
 #include "doc/build.h"
 
 #include "anim/calculus.h"
-#include "asset/flipbook.h"
-#include "asset/image_store.h"
 #include "base/limits.h"
 #include "import/import.h"
 
@@ -316,9 +314,9 @@ static bool check_count(int before, int more, const struct fxb_json *place, stru
                            FXB_MAX_LAYERS);
 }
 
-static bool parse_layer(struct fxb_build *build, const struct fxb_json *json,
-                        const struct fxb_layer *parent, bool has_beneath, struct fxb_layer **out,
-                        struct fxb_error *err)
+bool fxb_layer_parse(struct fxb_build *build, const struct fxb_json *json,
+                     const struct fxb_layer *parent, bool has_beneath, struct fxb_layer **out,
+                     struct fxb_error *err)
 {
     if (!check_count(build->clip->layer_count++, 1, json, err))
         return false;
@@ -332,6 +330,7 @@ static bool parse_layer(struct fxb_build *build, const struct fxb_json *json,
     struct fxb_layer *layer = *out = add_layer(build, json, parent);
     layer->name = written.name;
     layer->copy = written.repeat ? layer : layer->copy;
+    /* The enum has the modes of passes between those of layers. */
     layer->blend = written.blend <= FXB_BLEND_ERASE
                        ? written.blend
                        : written.blend - (FXB_BLEND_ERASE + 1) + FXB_BLEND_OVERLAY;
@@ -339,9 +338,7 @@ static bool parse_layer(struct fxb_build *build, const struct fxb_json *json,
     if (!set_window(layer, &written, err) || !pick_seed(build, &written, layer, err))
         return false;
 
-    struct fxb_scope *scope = FXB_NEW(build->arena, struct fxb_scope, 1);
-    *scope = *build->scope;
-    scope->clock = &layer->clock;
+    const struct fxb_scope *scope = fxb_scope_on_clock(build->scope, &layer->clock);
     const struct fxb_reading reading = {.build = build, .layer = layer, .scope = scope};
     build->clip->depth++;
     const bool ok = parse_time(&reading, &written, err) &&
@@ -349,13 +346,6 @@ static bool parse_layer(struct fxb_build *build, const struct fxb_json *json,
                     parse_content(&reading, &written, has_beneath, err);
     build->clip->depth--;
     return ok;
-}
-
-/* NULL unless the layer has one. */
-static const struct fxb_json *repeat_of(const struct fxb_json *layer)
-{
-    const struct fxb_json *repeat = fxb_json_get(layer, "repeat");
-    return fxb_json_is(repeat, FXB_JSON_NULL) ? NULL : repeat;
 }
 
 struct siblings {
@@ -369,17 +359,17 @@ static bool add_sibling(struct fxb_build *build, const struct fxb_json *json,
                         struct siblings *siblings, struct fxb_error *err)
 {
     struct fxb_layer *layer;
-    if (!parse_layer(build, json, siblings->parent, siblings->is_any_visible, &layer, err))
+    if (!fxb_layer_parse(build, json, siblings->parent, siblings->is_any_visible, &layer, err))
         return false;
     *FXB_APPEND(build->arena, siblings->layers, siblings->count) = layer;
-    siblings->is_any_visible |= !layer->visible->is_constant || layer->visible->last[0] != 0;
+    siblings->is_any_visible |= !fxb_layer_is_hidden(layer);
     return true;
 }
 
 static bool add_copies(struct fxb_build *build, const struct fxb_json *json,
                        struct siblings *siblings, struct fxb_error *err)
 {
-    const struct fxb_json *repeat = repeat_of(json);
+    const struct fxb_json *repeat = fxb_json_given(json, "repeat");
     const struct fxb_scope *outer = build->scope;
     const double outer_number = build->copy_number;
     struct written written = {0};
@@ -416,56 +406,11 @@ bool fxb_layers_parse(struct fxb_build *build, const struct fxb_json *array,
     for (int i = 0; i < array->count; i++) {
         const struct fxb_json *json = array->items[i];
         if (!fxb_scope_follow(build->scope, &json, err) ||
-            !(repeat_of(json) ? add_copies : add_sibling)(build, json, &siblings, err))
+            !(fxb_json_given(json, "repeat") ? add_copies : add_sibling)(build, json, &siblings,
+                                                                         err))
             return false;
     }
     *layers = siblings.layers;
     *count = siblings.count;
     return true;
-}
-
-/* An animation is played by an image layer, which has the frames' size unless it is placed. */
-static bool play_file(struct fxb_build *build, const struct fxb_json **json, struct fxb_link *link,
-                      struct fxb_error *err)
-{
-    struct fxb_arena *arena = build->arena;
-    const struct fxb_json *path = *json, *empty = fxb_json_new(arena, FXB_JSON_OBJECT, path);
-    struct fxb_flipbook book;
-    if (!fxb_flipbook_load(build->load, fxb_json_path(arena, path), (struct fxb_flipbook_part){0},
-                           &book, err))
-        return fxb_json_blame(err, path);
-    struct fxb_json *rect = fxb_json_new(arena, FXB_JSON_ARRAY, path);
-    for (int i = 0; i < 4; i++)
-        fxb_json_add(
-            arena, rect, NULL,
-            fxb_json_new_number(arena, i < 2 ? 0 : book.cels->full[i - 2] / book.density, path));
-    link->is_opaque = book.is_opaque;
-    *json = fxb_json_with(arena, empty, "effect", fxb_json_new_string(arena, "image", path));
-    *json = fxb_json_with(arena, *json, "params", fxb_json_with(arena, empty, "image", path));
-    *json = fxb_json_with(arena, *json, "rect", link->is_placed ? NULL : rect);
-    return true;
-}
-
-bool fxb_link_parse(struct fxb_build *build, struct fxb_layer *reader, const struct fxb_json *json,
-                    bool is_placed, struct fxb_link *link, struct fxb_error *err)
-{
-    *link = (struct fxb_link){.is_placed = is_placed, .json = json};
-    if (json->type == FXB_JSON_STRING && json->string[0] != '@' &&
-        fxb_path_has_frames(build->load, fxb_json_path(build->arena, json)) &&
-        !play_file(build, &json, link, err))
-        return false;
-    if (repeat_of(json)) {
-        /* The picture is a group of all the copies. */
-        struct fxb_json *list = fxb_json_new(build->arena, FXB_JSON_ARRAY, json);
-        fxb_json_add(build->arena, list, NULL, json);
-        json = fxb_json_with(build->arena, fxb_json_new(build->arena, FXB_JSON_OBJECT, json),
-                             "layers", list);
-    }
-    if (json->type == FXB_JSON_OBJECT)
-        return parse_layer(build, json, reader, false, &link->layer, err);
-    if (json->type != FXB_JSON_STRING)
-        return fxb_json_reject(err, json, "expected an image: a path, a layer or \"@name\"");
-    return json->string[0] == '@' ||
-           fxb_image_load(build->load, fxb_json_path(build->arena, json), &link->image, err) ||
-           fxb_json_blame(err, json);
 }

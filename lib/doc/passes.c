@@ -105,15 +105,14 @@ static bool add_repeat(const struct fxb_reading *reading, const struct fxb_repea
                        const struct turn *outer, struct fxb_error *err)
 {
     const struct fxb_args *args = &reading->layer->args;
-    struct fxb_value *count;
-    if (!fxb_value_parse(scope_in(args->scope, outer), repeat->count, FXB_SCALAR, &count, err))
+    double count;
+    if (!fxb_args_constant(args, scope_in(args->scope, outer), repeat->count, FXB_SCALAR, &count,
+                           err))
         return false;
-    if (!count->is_constant)
-        return fxb_reject_animated(args, repeat->count, err);
-    if (count->last[0] > MOST_TURNS)
-        return fxb_json_reject(err, repeat->count, "%.0f repeats pass the limit of %d",
-                               count->last[0], MOST_TURNS);
-    for (int i = 0; i < round(count->last[0]); i++)
+    if (count > MOST_TURNS)
+        return fxb_json_reject(err, repeat->count, "%.0f repeats pass the limit of %d", count,
+                               MOST_TURNS);
+    for (int i = 0; i < round(count); i++)
         if (!add_range(reading, repeat->first, repeat->end, &(struct turn){repeat, i, outer}, err))
             return false;
     return true;

@@ -13,12 +13,8 @@ enum { COPIES_OF_STATE = 3 };
 static bool read_constant(const struct fxb_reading *reading, const struct fxb_json *json,
                           double min, double max, double *out, struct fxb_error *err)
 {
-    struct fxb_value *value;
-    if (!fxb_value_parse(reading->scope, json,
-                         (struct fxb_shape){.size = 1, .min = min, .max = max}, &value, err))
-        return false;
-    *out = value->last[0];
-    return value->is_constant || fxb_reject_animated(&reading->layer->args, json, err);
+    const struct fxb_shape shape = {.size = 1, .min = min, .max = max};
+    return fxb_args_constant(&reading->layer->args, reading->scope, json, shape, out, err);
 }
 
 static bool size_picture(const struct fxb_reading *reading, struct fxb_resource *out,

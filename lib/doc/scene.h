@@ -76,8 +76,8 @@ struct fxb_layer {
 
     const struct fxb_effect *effect;
     struct fxb_args args;
-    const struct fxb_clock
-        *effect_clock; /* state keeps a rate of its own, whatever the document's */
+    /* State keeps a rate of its own, whatever the document's. */
+    const struct fxb_clock *effect_clock;
     struct fxb_pass_instance *passes;
     int pass_count, step_pass_count; /* as in the effect */
     struct fxb_resource *resources;
@@ -101,9 +101,9 @@ struct fxb_layer {
 
     struct fxb_dependencies dependencies;
     unsigned changes;
-    int analysis; /* 0 before, 1 during, 2 after */
-    int visit;    /* the analysis's own */
-    int height;   /* of the layers that it is made from */
+    enum { FXB_ANALYSIS_UNSEEN, FXB_ANALYSIS_ENTERED, FXB_ANALYSIS_DONE } analysis;
+    int visit;  /* the last search for a cycle that came by */
+    int height; /* of the layers that it is made from */
 };
 
 struct fxb_scene {
@@ -128,6 +128,8 @@ bool fxb_scene_read_layer(struct fxb_arena *arena, const struct fxb_scene *scene
                           struct fxb_error *err);
 /* The maps that its layers, and those of the documents that it uses, draw themselves. */
 unsigned fxb_scene_maps(const struct fxb_scene *scene);
+/* Whether `visible` hides it at all times. */
+bool fxb_layer_is_hidden(const struct fxb_layer *layer);
 /* Whether its blend takes the background into account. */
 bool fxb_layer_sees_background(const struct fxb_layer *layer);
 /* Its changes as they show among its siblings: none, if it is never visible. */

@@ -14,7 +14,8 @@ struct answer {
     int count;
 };
 
-struct fxb_search {
+/* Where the document's vars and layers are. */
+struct fxb_set_index {
     struct fxb_load *load;
     struct fxb_draft *document;
     struct fxb_draft *vars;     /* NULL unless they are an object */
@@ -37,62 +38,61 @@ const char *fxb_layer_alias(struct fxb_arena *arena, const struct fxb_json *laye
     return fxb_path_stem(arena, path);
 }
 
-static const char *name_of(const struct fxb_search *search, const struct fxb_draft *layer,
+static const char *name_of(const struct fxb_set_index *known, const struct fxb_draft *layer,
                            bool *is_written)
 {
     const struct fxb_json *name = fxb_json_get(layer->json, "name");
     *is_written = fxb_json_is(name, FXB_JSON_STRING);
-    return *is_written ? name->string : fxb_layer_alias(search->load->arena, layer->json);
+    return *is_written ? name->string : fxb_layer_alias(known->load->arena, layer->json);
 }
 
-static void add_layer(struct fxb_search *search, struct fxb_draft *layer)
+static void add_layer(struct fxb_set_index *known, struct fxb_draft *layer)
 {
-    struct fxb_arena *arena = search->load->arena;
-    *FXB_APPEND(arena, search->layers, search->count) = layer;
+    struct fxb_arena *arena = known->load->arena;
+    *FXB_APPEND(arena, known->layers, known->count) = layer;
     bool is_written;
-    const char *name = name_of(search, layer, &is_written);
+    const char *name = name_of(known, layer, &is_written);
     if (!name)
         return;
-    struct answer *answer = fxb_map_get(&search->answers, name);
+    struct answer *answer = fxb_map_get(&known->answers, name);
     if (!answer)
-        fxb_map_put(&search->answers, arena, name, answer = FXB_NEW(arena, struct answer, 1));
+        fxb_map_put(&known->answers, arena, name, answer = FXB_NEW(arena, struct answer, 1));
     if (!answer->is_written)
         *answer = (struct answer){layer, is_written, is_written ? 1 : answer->count + 1};
 }
 
 /* Layers may stand wherever an image does, however deep. */
-static void collect_layers(struct fxb_search *search, struct fxb_draft *draft, bool may_be_layer)
+static void collect_layers(struct fxb_set_index *known, struct fxb_draft *draft, bool may_be_layer)
 {
     const struct fxb_json *json = draft->json;
     if (may_be_layer && fxb_json_is_layer(json))
-        add_layer(search, draft);
+        add_layer(known, draft);
     /* The walk is made for each clip, so it counts although it keeps little. */
-    search->load->charged += (size_t)json->count * sizeof *json->items;
+    known->load->charged += (size_t)json->count * sizeof *json->items;
     for (int i = 0; i < json->count; i++) {
         const char *key = json->type == FXB_JSON_OBJECT ? json->items[i]->key : "";
         if (json->items[i]->count)
-            collect_layers(search, fxb_draft_item(search->load->arena, draft, i),
+            collect_layers(known, fxb_draft_item(known->load->arena, draft, i),
                            strcmp(key, "params") != 0 && strcmp(key, "set") != 0);
     }
 }
 
-static const struct fxb_json *var_named(const struct fxb_search *search, const char *name)
+static const struct fxb_json *var_named(const struct fxb_set_index *known, const char *name)
 {
-    const int *index = fxb_map_get(&search->var_indices, name);
-    return index && search->vars ? search->vars->json->items[*index] : NULL;
+    const int *index = fxb_map_get(&known->var_indices, name);
+    return index && known->vars ? known->vars->json->items[*index] : NULL;
 }
 
 /* *effect is NULL for a layer of another kind. */
-static bool effect_of(const struct fxb_search *search, const struct fxb_draft *layer,
+static bool effect_of(const struct fxb_set_index *known, const struct fxb_draft *layer,
                       const struct fxb_effect **effect, struct fxb_error *err)
 {
     const struct fxb_json *json = fxb_json_get(layer->json, "effect");
     if (fxb_json_is(json, FXB_JSON_STRING) && json->string[0] == '$')
-        json = var_named(search, json->string + 1);
+        json = var_named(known, json->string + 1);
     *effect = NULL;
     return !fxb_json_is(json, FXB_JSON_STRING) ||
-           fxb_effect_load(search->load, fxb_reference_of(search->load->arena, json), effect,
-                           err) ||
+           fxb_effect_load(known->load, fxb_reference_of(known->load->arena, json), effect, err) ||
            fxb_json_blame(err, json);
 }
 
@@ -102,19 +102,19 @@ static void offer_params(const struct fxb_effect *effect, struct fxb_suggestion 
         fxb_suggestion_offer(suggestion, effect->signature.params[i].name);
 }
 
-static bool reject_layer(const struct fxb_search *search, const char *name,
+static bool reject_layer(const struct fxb_set_index *known, const char *name,
                          const struct fxb_json *place, struct fxb_error *err)
 {
-    const struct answer *answer = fxb_map_get(&search->answers, name);
+    const struct answer *answer = fxb_map_get(&known->answers, name);
     if (answer)
         return fxb_json_reject_key(err, place, "%d layers answer to \"%s\"; give one a name",
                                    answer->count, name);
     struct fxb_suggestion suggestion = {.typed = name};
-    for (int i = 0; i < search->count; i++) {
+    for (int i = 0; i < known->count; i++) {
         bool is_written;
-        const char *known = name_of(search, search->layers[i], &is_written);
-        if (known)
-            fxb_suggestion_offer(&suggestion, known);
+        const char *label = name_of(known, known->layers[i], &is_written);
+        if (label)
+            fxb_suggestion_offer(&suggestion, label);
     }
     fxb_json_error(err, place, true, "there is no layer \"%s\"", name);
     return fxb_suggestion_hint(&suggestion, err);
@@ -126,26 +126,26 @@ struct spot {
     const char *section, *key;
 };
 
-static bool find_in_layer(const struct fxb_search *search, const char *name,
+static bool find_in_layer(const struct fxb_set_index *known, const char *name,
                           const struct fxb_json *place, struct spot *spot, struct fxb_error *err)
 {
     /* A layer's name may hold dots, and so may a set that passes on to a used document. */
     const char *dot = strchr(name, '.');
     for (const char *next;; dot = next) {
-        const char *layer = fxb_arena_copy(search->load->arena, name, (size_t)(dot - name));
-        const struct answer *answer = fxb_map_get(&search->answers, layer);
+        const char *layer = fxb_arena_copy(known->load->arena, name, (size_t)(dot - name));
+        const struct answer *answer = fxb_map_get(&known->answers, layer);
         if (answer && answer->count == 1) {
             spot->owner = answer->layer;
             break;
         }
         next = strchr(dot + 1, '.');
         if (!next)
-            return reject_layer(search, layer, place, err);
-        if (!fxb_load_has_room(search->load, err))
+            return reject_layer(known, layer, place, err);
+        if (!fxb_load_has_room(known->load, err))
             return false;
     }
     const struct fxb_effect *effect;
-    if (!effect_of(search, spot->owner, &effect, err))
+    if (!effect_of(known, spot->owner, &effect, err))
         return false;
     spot->key = dot + 1;
     if (effect && fxb_param_find(&effect->signature, spot->key))
@@ -162,12 +162,12 @@ static bool find_in_layer(const struct fxb_search *search, const char *name,
     return fxb_suggestion_hint(&suggestion, err);
 }
 
-static bool find_bare(const struct fxb_search *search, const struct fxb_json *document,
+static bool find_bare(const struct fxb_set_index *known, const struct fxb_json *document,
                       const struct fxb_json *place, struct spot *spot, struct fxb_error *err)
 {
     const struct fxb_effect *effect;
-    for (int i = 0; i < search->count; i++) {
-        if (!effect_of(search, search->layers[i], &effect, err))
+    for (int i = 0; i < known->count; i++) {
+        if (!effect_of(known, known->layers[i], &effect, err))
             return false;
         if (!effect || !fxb_param_find(&effect->signature, spot->key))
             continue;
@@ -175,17 +175,17 @@ static bool find_bare(const struct fxb_search *search, const struct fxb_json *do
         if (spot->section)
             return fxb_json_reject_key(
                 err, place, "several layers have \"%s\"; name one, as in %s.%s", spot->key,
-                name_of(search, spot->owner, &is_written), spot->key);
-        spot->owner = search->layers[i];
+                name_of(known, spot->owner, &is_written), spot->key);
+        spot->owner = known->layers[i];
         spot->section = "params";
     }
     if (spot->section || strcmp(spot->key, "seed") == 0 || strcmp(spot->key, "background") == 0)
         return true;
     struct fxb_suggestion suggestion = {.typed = spot->key};
-    for (int i = 0; search->vars && i < search->vars->json->count; i++)
-        fxb_suggestion_offer(&suggestion, search->vars->json->items[i]->key);
-    for (int i = 0; i < search->count; i++)
-        if (effect_of(search, search->layers[i], &effect, err))
+    for (int i = 0; known->vars && i < known->vars->json->count; i++)
+        fxb_suggestion_offer(&suggestion, known->vars->json->items[i]->key);
+    for (int i = 0; i < known->count; i++)
+        if (effect_of(known, known->layers[i], &effect, err))
             offer_params(effect, &suggestion);
     fxb_json_error(err, place, true, "%s has no var or parameter \"%s\"", document->source->path,
                    spot->key);
@@ -199,36 +199,36 @@ static struct fxb_draft *member(struct fxb_arena *arena, struct fxb_draft *objec
                : NULL;
 }
 
-static struct fxb_search *start_search(struct fxb_load *load, const struct fxb_json *document)
+static struct fxb_set_index *start_index(struct fxb_load *load, const struct fxb_json *document)
 {
     struct fxb_arena *arena = load->arena;
-    struct fxb_search *search = FXB_NEW(arena, struct fxb_search, 1);
-    search->load = load;
-    search->document = fxb_draft_root(arena, document);
+    struct fxb_set_index *known = FXB_NEW(arena, struct fxb_set_index, 1);
+    known->load = load;
+    known->document = fxb_draft_root(arena, document);
     if (fxb_json_is(fxb_json_get(document, "vars"), FXB_JSON_OBJECT))
-        search->vars = member(arena, search->document, "vars");
-    for (int i = 0; search->vars && i < search->vars->json->count; i++) {
+        known->vars = member(arena, known->document, "vars");
+    for (int i = 0; known->vars && i < known->vars->json->count; i++) {
         int *index = FXB_NEW(arena, int, 1);
         *index = i;
-        fxb_map_put(&search->var_indices, arena, search->vars->json->items[i]->key, index);
+        fxb_map_put(&known->var_indices, arena, known->vars->json->items[i]->key, index);
     }
-    return search;
+    return known;
 }
 
-static bool find_spot(struct fxb_search *search, const char *name, const struct fxb_json *place,
+static bool find_spot(struct fxb_set_index *known, const char *name, const struct fxb_json *place,
                       struct spot *spot, struct fxb_error *err)
 {
-    if (!search->has_layers) {
-        struct fxb_draft *layers = member(search->load->arena, search->document, "layers");
+    if (!known->has_layers) {
+        struct fxb_draft *layers = member(known->load->arena, known->document, "layers");
         if (layers)
-            collect_layers(search, layers, false);
-        if (search->vars)
-            collect_layers(search, search->vars, false);
-        search->has_layers = true;
+            collect_layers(known, layers, false);
+        if (known->vars)
+            collect_layers(known, known->vars, false);
+        known->has_layers = true;
     }
-    *spot = (struct spot){.owner = search->document, .key = name};
-    return strchr(name, '.') ? find_in_layer(search, name, place, spot, err)
-                             : find_bare(search, search->document->json, place, spot, err);
+    *spot = (struct spot){.owner = known->document, .key = name};
+    return strchr(name, '.') ? find_in_layer(known, name, place, spot, err)
+                             : find_bare(known, known->document->json, place, spot, err);
 }
 
 static bool holds_layer(struct fxb_load *load, const struct fxb_json *json)
@@ -240,16 +240,16 @@ static bool holds_layer(struct fxb_load *load, const struct fxb_json *json)
     return fxb_json_is_layer(json);
 }
 
-/* What the search found holds only while no layer comes, goes or changes its name. */
+/* The index holds only while no layer comes, goes or changes its name. */
 static void put(struct fxb_setter *setter, struct fxb_draft *object, int index, const char *key,
                 const struct fxb_json *value)
 {
     const struct fxb_json *old = index < object->json->count ? object->json->items[index] : NULL;
     const bool is_renamed = !strcmp(key, "name") || !strcmp(key, "effect") || !strcmp(key, "use");
     fxb_draft_put(setter->load->arena, object, index, key, value);
-    *setter->document = setter->search->document->json;
+    *setter->document = setter->index->document->json;
     if (is_renamed || holds_layer(setter->load, old) || holds_layer(setter->load, value))
-        setter->search = NULL;
+        setter->index = NULL;
 }
 
 bool fxb_set_apply(struct fxb_setter *setter, const char *name, const struct fxb_json *value,
@@ -258,23 +258,21 @@ bool fxb_set_apply(struct fxb_setter *setter, const char *name, const struct fxb
     struct fxb_arena *arena = setter->load->arena;
     if (!fxb_load_has_room(setter->load, err))
         return false;
-    if (!setter->search)
-        setter->search = start_search(setter->load, *setter->document);
-    const int *var = fxb_map_get(&setter->search->var_indices, name);
+    if (!setter->index)
+        setter->index = start_index(setter->load, *setter->document);
+    const int *var = fxb_map_get(&setter->index->var_indices, name);
     if (var) {
         *target = name;
-        put(setter, setter->search->vars, *var, name, value);
+        put(setter, setter->index->vars, *var, name, value);
         return true;
     }
     struct spot spot;
-    if (!find_spot(setter->search, name, place, &spot, err))
+    if (!find_spot(setter->index, name, place, &spot, err))
         return false;
     const struct fxb_json *owner = spot.owner->json;
     const char *key = spot.section ? spot.section : spot.key;
     if (spot.section) {
-        const struct fxb_json *section = fxb_json_get(owner, spot.section);
-        if (fxb_json_is(section, FXB_JSON_NULL))
-            section = NULL;
+        const struct fxb_json *section = fxb_json_given(owner, spot.section);
         if (section && !fxb_json_expect(section, FXB_JSON_OBJECT, err))
             return false;
         value = fxb_json_with(arena, section, spot.key, value);

@@ -85,7 +85,7 @@ const struct fxb_field fxb_override_fields[] = {
 static bool define_vars(const struct fxb_scope *scope, const struct fxb_json *vars,
                         struct fxb_error *err)
 {
-    if (!vars || vars->type == FXB_JSON_NULL)
+    if (!vars)
         return true;
     if (!fxb_json_expect(vars, FXB_JSON_OBJECT, err))
         return false;
@@ -104,8 +104,8 @@ static bool define_vars(const struct fxb_scope *scope, const struct fxb_json *va
 static bool count_frames(const struct fxb_build *build, struct fxb_settings *settings,
                          struct fxb_error *err)
 {
-    const struct fxb_json *duration = fxb_json_get(build->json, "duration");
-    if (settings->frames && duration && duration->type != FXB_JSON_NULL)
+    const struct fxb_json *duration = fxb_json_given(build->json, "duration");
+    if (settings->frames && duration)
         return fxb_json_reject_key(err, duration, "give \"duration\" or \"frames\", not both");
     const double frames =
         settings->frames ? settings->frames : fxb_frames_in(settings->duration, settings->fps);
@@ -120,13 +120,11 @@ bool fxb_settings_parse(struct fxb_build *build, struct fxb_error *err)
 {
     struct fxb_arena *arena = build->arena;
     struct fxb_settings *settings = &build->scene->settings;
-    struct fxb_scope *scope = FXB_NEW(arena, struct fxb_scope, 1);
-    *scope = (struct fxb_scope){
-        .load = build->load, .arena = arena, .names = FXB_NEW(arena, struct fxb_names, 1)};
+    struct fxb_scope *scope = fxb_scope_create(build->load);
     build->scope = scope;
     /* The keys may use vars, but only those that need no clock and no canvas. */
     const struct fxb_json *keys = build->json;
-    if (!define_vars(scope, fxb_json_get(build->json, "vars"), err) ||
+    if (!define_vars(scope, fxb_json_given(build->json, "vars"), err) ||
         !fxb_settings_measure(build, &keys, err) ||
         !fxb_fields_parse_in(scope, fxb_document_fields, keys, settings, err) ||
         !count_frames(build, settings, err))

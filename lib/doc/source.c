@@ -87,8 +87,8 @@ static bool read_source(struct fxb_load *load, const char *source, const struct 
 static bool extend(struct fxb_load *load, const struct chain *chain, const struct fxb_json **json,
                    struct fxb_error *err)
 {
-    const struct fxb_json *reference = fxb_json_get(*json, "extends"), *base = NULL;
-    if (!reference || reference->type == FXB_JSON_NULL)
+    const struct fxb_json *reference = fxb_json_given(*json, "extends"), *base = NULL;
+    if (!reference)
         return true;
     if (!fxb_json_expect(reference, FXB_JSON_STRING, err))
         return false;
@@ -128,7 +128,7 @@ static bool read_source(struct fxb_load *load, const char *source, const struct 
     if (!fxb_json_expect(json, FXB_JSON_OBJECT, err) ||
         !fxb_check_version(json, FXB_DOCUMENT_VERSION, err) || !extend(load, &chain, &json, err))
         return false;
-    if (!fxb_json_get(json, "name") || fxb_json_is(fxb_json_get(json, "name"), FXB_JSON_NULL))
+    if (!fxb_json_given(json, "name"))
         json = fxb_json_with(
             arena, json, "name",
             fxb_json_new_string(arena, is_stdin ? "stdin" : fxb_path_stem(arena, path), json));

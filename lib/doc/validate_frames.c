@@ -1,4 +1,5 @@
-/* Working out a document's values as a bake would, without drawing. */
+/* Going through a document's frames as a bake would, without drawing: for the values that would
+ * fail, and for how far its simulations must step. */
 #include "doc/build.h"
 
 #include <math.h>

@@ -45,8 +45,8 @@ struct fxb_target {
     bool is_storage;               /* a picture that a compute pass uses as an image */
     const struct fxb_json *levels; /* of a volume: how many there are of it; NULL is 1 */
     const struct fxb_json *from;   /* the names of all the parameters that it depends on; or NULL */
-    const char *of,
-        *of_name; /* a parameter of type state, and what this is called there; or NULL */
+    /* A parameter of type state, and what this is called in that layer; or NULL. */
+    const char *of, *of_name;
     enum fxb_precision precision;
     struct fxb_sampling sampling;
 };
@@ -62,8 +62,7 @@ enum fxb_blend {
     FXB_BLEND_SUM, /* all four channels add */
     FXB_BLEND_MAX,
     FXB_BLEND_UNDER, /* for the background */
-    /* For layers only. No device has these, so the shader works them out from a copy of the canvas.
-     */
+    /* For layers only. No device has these, so a shader works them out on the canvas's copy. */
     FXB_BLEND_OVERLAY,
     FXB_BLEND_DARKEN,
     FXB_BLEND_LIGHTEN,

@@ -5,6 +5,7 @@
 
 enum { MANIFEST_VERSION = 1, MOST_INCLUDES = 16 };
 
+enum { KIND_UNSTATED = -1, KIND_GENERATOR, KIND_FILTER };
 static const char *const kind_names[] = {"generator", "filter", NULL};
 
 struct written_manifest {
@@ -140,7 +141,7 @@ static bool parse_steps(struct fxb_load *load, const struct written_manifest *wr
 bool fxb_manifest_parse(struct fxb_load *load, const struct fxb_json *json,
                         struct fxb_effect *effect, struct fxb_error *err)
 {
-    struct written_manifest written = {.kind = -1};
+    struct written_manifest written = {.kind = KIND_UNSTATED};
     if (!fxb_check_version(json, MANIFEST_VERSION, err) ||
         !fxb_fields_parse(fxb_manifest_fields, json, &written, err) ||
         !parse_includes(load, written.include, &effect->signature, err) ||
@@ -154,12 +155,13 @@ bool fxb_manifest_parse(struct fxb_load *load, const struct fxb_json *json,
         !fxb_passes_parse(load, written.passes, NULL, false, effect, err))
         return false;
     effect->description = written.description;
-    effect->is_filter = written.kind == 1;
+    effect->is_filter = written.kind == KIND_FILTER;
     effect->filter_when = written.filter_when;
     effect->draws_edges = written.draws_edges;
     effect->spills = written.spills;
-    effect->maps = fxb_planes_listed(written.maps << 1) | (unsigned)written.has_normals
-                                                              << FXB_PLANE_NORMAL;
+    /* The maps' names are the planes' without the first, which is colour. */
+    effect->maps = fxb_planes_listed(written.maps << 1);
+    effect->maps |= written.has_normals ? 1U << FXB_PLANE_NORMAL : 0;
     effect->maps_when = written.maps_when;
     effect->moves_maps = written.moves_maps;
     effect->quantizes = written.quantizes;
@@ -171,6 +173,7 @@ bool fxb_manifest_parse(struct fxb_load *load, const struct fxb_json *json,
     if (!draws_layer)
         return fxb_json_reject(err, written.passes,
                                "no pass draws the layer; leave \"target\" out of one");
-    const unsigned kind = written.kind < 0 && !effect->filter_when ? FXB_EXAMINE_KIND : 0;
+    const unsigned kind =
+        written.kind == KIND_UNSTATED && !effect->filter_when ? FXB_EXAMINE_KIND : 0;
     return fxb_effect_examine(effect, effect->is_builtin ? 0 : FXB_EXAMINE_GROWTH | kind, err);
 }

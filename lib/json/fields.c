@@ -162,9 +162,9 @@ bool fxb_fields_parse(const struct fxb_field *fields, const struct fxb_json *obj
         if (!fxb_field_find(fields, object->items[i]->key))
             return reject_unknown(fields, object->items[i], err);
     for (const struct fxb_field *field = fields; field->key; field++) {
-        const struct fxb_json *json = fxb_json_get(object, field->key);
-        if (!json || json->type == FXB_JSON_NULL)
-            json = field->def ? default_of(field) : NULL;
+        const struct fxb_json *json = fxb_json_given(object, field->key);
+        if (!json && field->def)
+            json = default_of(field);
         if (!json && field->required && object)
             return fxb_json_reject(err, object, "\"%s\" is missing", field->key);
         if (json && !parse_field(field, json, (char *)out + field->offset, err))

@@ -25,6 +25,12 @@ const struct fxb_json *fxb_json_get(const struct fxb_json *object, const char *k
     return index < object->count ? object->items[index] : NULL;
 }
 
+const struct fxb_json *fxb_json_given(const struct fxb_json *object, const char *key)
+{
+    const struct fxb_json *json = fxb_json_get(object, key);
+    return fxb_json_is(json, FXB_JSON_NULL) ? NULL : json;
+}
+
 bool fxb_json_is(const struct fxb_json *json, enum fxb_json_type type)
 {
     return json && json->type == type;

@@ -39,6 +39,8 @@ const struct fxb_json *fxb_json_argument(struct fxb_arena *arena, const char *fl
 
 /* NULL when `object` is NULL, is no object or lacks the key. */
 const struct fxb_json *fxb_json_get(const struct fxb_json *object, const char *key);
+/* The same, and NULL for a null too, which stands for an absent key. */
+const struct fxb_json *fxb_json_given(const struct fxb_json *object, const char *key);
 /* Where the key is in the object; its count when it is not there. */
 int fxb_json_index(const struct fxb_json *object, const char *key);
 bool fxb_json_is(const struct fxb_json *json, enum fxb_json_type type);

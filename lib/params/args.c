@@ -82,6 +82,17 @@ bool fxb_reject_animated(const struct fxb_args *args, const struct fxb_json *jso
                  : fxb_json_reject(err, json, "this cannot change with time");
 }
 
+bool fxb_args_constant(const struct fxb_args *args, const struct fxb_scope *scope,
+                       const struct fxb_json *json, struct fxb_shape shape, double *out,
+                       struct fxb_error *err)
+{
+    struct fxb_value *value;
+    if (!fxb_value_parse(scope, json, shape, &value, err))
+        return false;
+    *out = value->last[0];
+    return value->is_constant || fxb_reject_animated(args, json, err);
+}
+
 struct fxb_shape fxb_param_shape(const struct fxb_param *param)
 {
     return param->type->shape ? param->type->shape(param) : FXB_SCALAR;
@@ -152,8 +163,8 @@ static bool check_names(const struct fxb_arg_reading *reading,
 }
 
 /* Other particle editors take an array for a curve or for a random range. */
-static bool hint_at_relatives(struct fxb_arena *arena, const struct fxb_signature *signature,
-                              const struct fxb_arg *arg, struct fxb_error *err)
+static bool hint_at_curve_or_range(struct fxb_arena *arena, const struct fxb_signature *signature,
+                                   const struct fxb_arg *arg, struct fxb_error *err)
 {
     if (!arg->json || arg->json->type != FXB_JSON_ARRAY || !arg->param->type->shape ||
         fxb_param_shape(arg->param).size != 1)
@@ -195,13 +206,14 @@ bool fxb_args_parse(const struct fxb_arg_reading *reading, const struct fxb_sign
         const int animated_count = dependencies->animated_count;
         arg->first_link = dependencies->link_count;
         if (!parse_arg(&within, given, arg, err))
-            return hint_at_relatives(arena, signature, arg, err);
+            return hint_at_curve_or_range(arena, signature, arg, err);
         arg->end_link = dependencies->link_count;
         arg->is_animated = dependencies->animated_count > animated_count;
         /* An imported shader's parameters may not hide the names that its importer relies on. */
         if (!reading->owner->is_imported ||
             !(fxb_name_is_reserved(param->name) || fxb_scope_find(scope, param->name)))
             fxb_scope_define(scope, param->name, NULL, arg->value);
+        /* One that has companions is completed after the last of them. */
         leader = param->companions ? arg : leader;
         if ((!param->companions && !complete(&within, arg, err)) ||
             (leader && arg == leader + leader->param->companions &&

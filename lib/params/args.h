@@ -100,6 +100,10 @@ const struct fxb_arg *fxb_arg_named(const struct fxb_args *args, const char *nam
 /* For a manifest's expression that may not change with time: blames the argument that makes it. */
 bool fxb_reject_animated(const struct fxb_args *args, const struct fxb_json *json,
                          struct fxb_error *err);
+/* Reads such an expression, as one number within the shape's range. */
+bool fxb_args_constant(const struct fxb_args *args, const struct fxb_scope *scope,
+                       const struct fxb_json *json, struct fxb_shape shape, double *out,
+                       struct fxb_error *err);
 /* Records the value, if it changes. */
 void fxb_dependencies_add(struct fxb_arena *arena, struct fxb_dependencies *dependencies,
                           struct fxb_value *value);

@@ -25,9 +25,7 @@ static bool borrow_births(const struct fxb_arg_reading *reading, const struct fx
         births_named(link->args, link->args->uniform_count, uniform->derived->name);
     if (!theirs)
         return fxb_derived_reject_link(link, uniform->derived, err);
-    struct fxb_scope *scope = FXB_NEW(reading->scope->arena, struct fxb_scope, 1);
-    *scope = *reading->scope;
-    scope->clock = theirs->clock;
+    const struct fxb_scope *scope = fxb_scope_on_clock(reading->scope, theirs->clock);
     return fxb_births_create(scope, theirs->rate, theirs->burst, uniform->seconds,
                              reading->owner->json, &uniform->births, err);
 }
@@ -89,14 +87,9 @@ bool fxb_history_parse(const struct fxb_arg_reading *reading, const struct fxb_a
     if (is_inverse)
         return parse_inverse(reading, args, uniform, err);
     double samples = USUAL_SAMPLES;
-    struct fxb_value *written;
-    if (derived->samples) {
-        if (!fxb_value_parse(reading->scope, derived->samples, FXB_SCALAR, &written, err))
-            return false;
-        if (!written->is_constant)
-            return fxb_reject_animated(args, derived->samples, err);
-        samples = written->last[0];
-    }
+    if (derived->samples &&
+        !fxb_args_constant(args, reading->scope, derived->samples, FXB_SCALAR, &samples, err))
+        return false;
     uniform->samples = (int)fmin(fmax(round(samples), 2), MOST_SAMPLES);
     return true;
 }

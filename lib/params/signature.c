@@ -190,9 +190,10 @@ static const struct fxb_param *leader_of(const struct fxb_signature *signature,
 }
 
 /* A manifest may have a "margin" of its own. The image's is then IMAGE_margin. */
-static const struct fxb_json *give_way(struct fxb_arena *arena, const struct fxb_json *companions,
-                                       const struct fxb_json *image,
-                                       const struct fxb_signature *signature)
+static const struct fxb_json *rename_taken(struct fxb_arena *arena,
+                                           const struct fxb_json *companions,
+                                           const struct fxb_json *image,
+                                           const struct fxb_signature *signature)
 {
     struct fxb_json *renamed = fxb_json_new(arena, FXB_JSON_OBJECT, companions);
     for (int i = 0; i < companions->count; i++) {
@@ -220,7 +221,7 @@ static bool add_companions(struct fxb_arena *arena, const struct fxb_json *place
         return false;
     const struct fxb_json *params = fxb_json_get(json, "params");
     if (signature->params[index].type == &fxb_image_class)
-        params = give_way(arena, params, place, signature);
+        params = rename_taken(arena, params, place, signature);
     for (int i = 0; i < params->count; i++) {
         const struct fxb_param *taken = fxb_param_find(signature, params->items[i]->key);
         if (index + 1 < signature->param_count || (taken && leader_of(signature, taken)))

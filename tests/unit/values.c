@@ -14,13 +14,10 @@ static const struct fxb_json *json_of(const char *text)
 
 static const struct fxb_scope *scope_of(const struct fxb_clock *clock, const char *vars)
 {
-    struct fxb_scope *scope = FXB_NEW(test_arena(), struct fxb_scope, 1);
     struct fxb_load *load = FXB_NEW(test_arena(), struct fxb_load, 1);
     load->arena = test_arena();
-    *scope = (struct fxb_scope){.load = load,
-                                .arena = test_arena(),
-                                .names = FXB_NEW(test_arena(), struct fxb_names, 1),
-                                .clock = clock};
+    struct fxb_scope *scope = fxb_scope_create(load);
+    scope->clock = clock;
     const struct fxb_json *json = json_of(vars);
     for (int i = 0; i < json->count; i++)
         fxb_scope_define(scope, json->items[i]->key, json->items[i], NULL);
@@ -248,10 +245,9 @@ static void *misplace(void *symbol)
     bool ok = true;
     for (int i = 0; ok && i < 2000; i++) {
         struct fxb_load load = {.arena = fxb_arena_create()};
-        const struct fxb_scope scope = {
-            .load = &load, .arena = load.arena, .names = FXB_NEW(load.arena, struct fxb_names, 1)};
+        const struct fxb_scope *scope = fxb_scope_create(&load);
         struct fxb_error err;
-        ok = strstr(mistake_in(&scope, fxb_format(load.arena, "1 %s", (char *)symbol), &err),
+        ok = strstr(mistake_in(scope, fxb_format(load.arena, "1 %s", (char *)symbol), &err),
                     fxb_format(load.arena, "token \"%s", (char *)symbol));
         fxb_arena_free(load.arena);
     }

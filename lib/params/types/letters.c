@@ -92,7 +92,8 @@ bool fxb_letters_at(const struct fxb_arg *arg, const struct fxb_supply *supply,
     return true;
 }
 
-static bool supply_nothing(const struct fxb_arg *arg, struct fxb_supply *supply,
+/* The text supplies the letters. Without one, they were never read. */
+static bool check_has_text(const struct fxb_arg *arg, struct fxb_supply *supply,
                            struct fxb_error *err)
 {
     (void)supply;
@@ -102,4 +103,4 @@ static bool supply_nothing(const struct fxb_arg *arg, struct fxb_supply *supply,
 }
 
 const struct fxb_param_class fxb_letters_class = {
-    .name = "letters", .parse = parse, .supply = supply_nothing};
+    .name = "letters", .parse = parse, .supply = check_has_text};

@@ -106,7 +106,6 @@ static bool time_frames(const struct fxb_arg_reading *reading, const struct fxb_
 bool fxb_playback_parse(const struct fxb_arg_reading *reading, struct fxb_arg *image,
                         struct fxb_error *err)
 {
-
     for (int i = 1; !image->string && i <= image->param->companions; i++)
         if (!check_unwritten(image, image + i, "a file, and this is a layer", err))
             return false;

@@ -218,8 +218,8 @@ static void declare(const struct fxb_arg *arg, struct fxb_interface *interface)
                       stem, stem, stem, stem, stem, stem, stem);
     fxb_buffer_printf(glsl,
                       "uniform sampler2D %s_tints;\nvec4 %s_tint(vec2 at) {\n"
-                      "    at = %s_to_texels * vec3(at, 1.0) / vec2(textureSize(%s_tints, 0));\n   "
-                      " return %s ? textureLod(%s_tints, at, 0.0) : vec4(1.0);\n}\n",
+                      "    at = %s_to_texels * vec3(at, 1.0) / vec2(textureSize(%s_tints, 0));\n"
+                      "    return %s ? textureLod(%s_tints, at, 0.0) : vec4(1.0);\n}\n",
                       stem, stem, stem, stem, fxb_letters_of(arg) ? "true" : "false", stem);
 }
 
