@@ -21,6 +21,8 @@ enum { PARSER_BYTES = 16384, PARSER_BYTES_A_CHARACTER = 256 };
 enum { LONGEST = 20000 };
 /* Its messages quote the text, and overflow its buffer of 2048 bytes if that is long. */
 enum { LONGEST_QUOTED = 1800 };
+/* Its codes for a wrong count of arguments, which only its C++ header names. */
+enum { TOO_MANY_ARGUMENTS = 14, TOO_FEW_ARGUMENTS = 15 };
 
 /* muparser reads each name from an address. */
 struct slot {
@@ -120,6 +122,7 @@ static const char *advice_for(const char *name)
 {
     static const char *const advice[][2] = {
         {"index", "only a layer with \"repeat\" and a text's \"letters\" have it; vars do not"},
+        {"count", "only a layer with \"repeat\" and a text's \"letters\" have it; vars do not"},
         {"time", "the time in seconds is \"t\""},
         {"lerp", "use mix(a, b, share)"},
         {"saturate", "use clamp(x, 0, 1)"},
@@ -134,13 +137,18 @@ static const char *advice_for(const char *name)
 static bool reject_name(const struct fxb_scope *scope, const struct fxb_json *json,
                         const char *name, struct fxb_error *err)
 {
+    if (fxb_function_usage(name))
+        return fxb_json_reject(err, json, "\"%s\" is a function, and needs \"(\" straight after it",
+                               name) ||
+               fxb_hint(err, "write %s", fxb_function_usage(name));
     struct fxb_suggestion suggestion = {.typed = name};
     fxb_scope_offer(scope, &suggestion);
     for (int i = scope->clock ? T : PI; i < RESERVED_COUNT; i++)
         fxb_suggestion_offer(&suggestion, reserved_names[i]);
     fxb_functions_offer(&suggestion);
     fxb_json_error(err, json, false, "\"%s\" has no meaning in this expression", name);
-    const char *advice = suggestion.best[0] ? NULL : advice_for(name);
+    /* A var that is one letter off is likelier to be what was meant. */
+    const char *advice = suggestion.best[0] && suggestion.distance <= 1 ? NULL : advice_for(name);
     return advice ? fxb_hint(err, "%s", advice) : fxb_suggestion_hint(&suggestion, err);
 }
 
@@ -169,7 +177,7 @@ static bool connect_input(const struct fxb_scope *scope, const struct fxb_json *
     return true;
 }
 
-/* muparser would read these as an assignment and a list. */
+/* muparser would read the first two as an assignment and a list, and call the rest unexpected. */
 static bool check_operators(const struct fxb_json *json, struct fxb_error *err)
 {
     int depth = 0;
@@ -183,6 +191,10 @@ static bool check_operators(const struct fxb_json *json, struct fxb_error *err)
             return fxb_json_reject(err, json, "a comma is out of place; write decimals as 1.5");
         else if (*at == '%')
             return fxb_json_reject(err, json, "there is no %% operator; use mod(a, b)");
+        else if (*at == '*' && at[1] == '*')
+            return fxb_json_reject(err, json, "there is no ** operator; write a ^ b");
+        else if (*at == '!')
+            return fxb_json_reject(err, json, "there is no ! operator; write a == 0");
         else if (*at == '$')
             return fxb_json_reject(err, json, "in an expression, a var is named without $");
     }
@@ -206,9 +218,15 @@ static const char *describe_problem(const struct formula *formula, size_t length
     /* All parsers, on all threads, share that buffer. */
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     pthread_mutex_lock(&lock);
-    const char *problem = fxb_format(formula->arena, "%s", mupGetErrorMsg(formula->parser));
+    const char *message = fxb_format(formula->arena, "%s", mupGetErrorMsg(formula->parser));
+    const char *token = fxb_format(formula->arena, "%s", mupGetErrorToken(formula->parser));
     pthread_mutex_unlock(&lock);
-    return problem;
+    const int code = mupGetErrorCode(formula->parser);
+    const char *usage = fxb_function_usage(token);
+    if (!usage || (code != TOO_FEW_ARGUMENTS && code != TOO_MANY_ARGUMENTS))
+        return message;
+    return fxb_format(formula->arena, "%s has too %s arguments; write %s", token,
+                      code == TOO_FEW_ARGUMENTS ? "few" : "many", usage);
 }
 
 static struct formula *compile(struct fxb_load *load, const char *text)

@@ -4,6 +4,7 @@
 
 #include <math.h>
 #include <muParserDLL.h>
+#include <string.h>
 
 static double fract(double x)
 {
@@ -67,28 +68,45 @@ static double noise_of(void *seed, const double *numbers, int count)
     return 2 * mix(left, right, smoothstep(0, 1, numbers[0] - cell)) - 1;
 }
 
+/* Those with no code are muparser's own. */
 static const struct {
-    const char *name;
+    const char *name, *usage;
     muFun1_t one;
     muFun2_t two;
     muFun3_t three;
     muMultFunUserData_t seeded;
 } functions[] = {
-    {"floor", .one = floor},
-    {"ceil", .one = ceil},
-    {"round", .one = round},
-    {"fract", .one = fract},
-    {"radians", .one = radians},
-    {"degrees", .one = degrees},
-    {"mod", .two = mod},
-    {"pow", .two = pow},
-    {"hypot", .two = hypot},
-    {"step", .two = step},
-    {"mix", .three = mix},
-    {"clamp", .three = clamp},
-    {"smoothstep", .three = smoothstep},
-    {"random", .seeded = random_of},
-    {"noise", .seeded = noise_of},
+    {"floor", "floor(x)", .one = floor},
+    {"ceil", "ceil(x)", .one = ceil},
+    {"round", "round(x)", .one = round},
+    {"fract", "fract(x)", .one = fract},
+    {"radians", "radians(degrees)", .one = radians},
+    {"degrees", "degrees(radians)", .one = degrees},
+    {"mod", "mod(a, b)", .two = mod},
+    {"pow", "pow(x, power)", .two = pow},
+    {"hypot", "hypot(x, y)", .two = hypot},
+    {"step", "step(edge, x)", .two = step},
+    {"mix", "mix(a, b, share)", .three = mix},
+    {"clamp", "clamp(x, low, high)", .three = clamp},
+    {"smoothstep", "smoothstep(low, high, x)", .three = smoothstep},
+    {"random", "random(n), which gives another number for each n, as in random(frame)",
+     .seeded = random_of},
+    {"noise", "noise(x), as in noise(4 * t)", .seeded = noise_of},
+    {"sin", .usage = "sin(radians)"},
+    {"cos", .usage = "cos(radians)"},
+    {"tan", .usage = "tan(radians)"},
+    {"asin", .usage = "asin(x)"},
+    {"acos", .usage = "acos(x)"},
+    {"atan", .usage = "atan(x) or atan2(y, x)"},
+    {"atan2", .usage = "atan2(y, x)"},
+    {"sqrt", .usage = "sqrt(x)"},
+    {"exp", .usage = "exp(x)"},
+    {"log", .usage = "log(x)"},
+    {"log2", .usage = "log2(x)"},
+    {"abs", .usage = "abs(x)"},
+    {"sign", .usage = "sign(x)"},
+    {"min", .usage = "min(a, b, ...)"},
+    {"max", .usage = "max(a, b, ...)"},
 };
 
 void fxb_functions_define(void *parser, uint32_t *seed)
@@ -101,20 +119,23 @@ void fxb_functions_define(void *parser, uint32_t *seed)
             mupDefineFun2(parser, name, functions[i].two, true);
         else if (functions[i].three)
             mupDefineFun3(parser, name, functions[i].three, true);
-        else
+        else if (functions[i].seeded)
             mupDefineMultFunUserData(parser, name, functions[i].seeded, seed, false);
     }
     /* From 2.3.5 muparser has an rnd() with state, which would make each bake differ. */
     mupDefineMultFunUserData(parser, "rnd", random_of, seed, false);
 }
 
+const char *fxb_function_usage(const char *name)
+{
+    for (size_t i = 0; i < FXB_COUNT(functions); i++)
+        if (strcmp(functions[i].name, name) == 0)
+            return functions[i].usage;
+    return NULL;
+}
+
 void fxb_functions_offer(struct fxb_suggestion *suggestion)
 {
-    static const char *const muparser_has[] = {"sin",  "cos",   "tan",  "asin", "acos",
-                                               "atan", "atan2", "sqrt", "exp",  "log",
-                                               "log2", "abs",   "sign", "min",  "max"};
     for (size_t i = 0; i < FXB_COUNT(functions); i++)
         fxb_suggestion_offer(suggestion, functions[i].name);
-    for (size_t i = 0; i < FXB_COUNT(muparser_has); i++)
-        fxb_suggestion_offer(suggestion, muparser_has[i]);
 }
