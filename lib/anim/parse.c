@@ -120,17 +120,40 @@ static bool parse_css(const struct fxb_scope *scope, const struct fxb_json *json
     return fxb_hint(err, "use \"#rrggbb\", \"rgb(255, 128, 0)\", a CSS name, or [r, g, b, a]");
 }
 
-/* Follows keyframes and references to the first plain value. */
+/* 0 unless it is plainly a vector. */
+static int vector_size(const struct fxb_json *json)
+{
+    if (json->type == FXB_JSON_ARRAY && json->count <= FXB_VALUE_MAX)
+        return json->count;
+    return fxb_json_get(json, "along") ? 2 : 0;
+}
+
+/* What "$name", or a var's bare name, stands for; otherwise the JSON itself. */
+static const struct fxb_json *behind_name(const struct fxb_scope *scope,
+                                          const struct fxb_json *json)
+{
+    const struct fxb_var *var =
+        json->string ? fxb_scope_find(scope, json->string + (json->string[0] == '$')) : NULL;
+    return var && var->json ? var->json : json;
+}
+
+/* Follows names and keyframes to a vector. Any key may be the one, since a single number stands for
+ * a whole vector; but only the first is followed further, which keeps the search short. */
 static int written_size(const struct fxb_scope *scope, const struct fxb_json *json)
 {
-    struct fxb_error ignored;
-    for (int depth = 0; json && depth < 64 && fxb_scope_resolve(scope, &json, &ignored); depth++) {
+    for (int depth = 0; json && depth < DEEPEST_VALUE; depth++) {
+        if (vector_size(json))
+            return vector_size(json);
         const struct fxb_json *keys = fxb_json_get(json, "keys");
-        if (json->type == FXB_JSON_ARRAY && json->count && json->count <= FXB_VALUE_MAX)
-            return json->count;
-        if (fxb_json_get(json, "along"))
-            return 2;
-        json = keys && keys->count ? fxb_json_get(keys->items[0], "value") : NULL;
+        for (int i = 1; keys && i < keys->count; i++) {
+            const struct fxb_json *value = fxb_json_get(keys->items[i], "value");
+            if (value && vector_size(behind_name(scope, value)))
+                return vector_size(behind_name(scope, value));
+        }
+        if (keys && keys->count)
+            json = fxb_json_get(keys->items[0], "value");
+        else
+            json = behind_name(scope, json) != json ? behind_name(scope, json) : NULL;
     }
     return 1;
 }

@@ -271,6 +271,18 @@ static void each_thread_gets_its_own_message(void **state)
     check(!own && !other);
 }
 
+static void a_var_is_a_vector_wherever_it_says_so(void **state)
+{
+    (void)state;
+    const struct fxb_scope *scope =
+        scope_of(&one_shot, "{'p': [3, 4], 'q': 'p', 'squash': {'keys': [{'t': 0, 'value': 1}, "
+                            "{'t': 1, 'value': [2, 0.5]}]}}");
+    const struct fxb_shape pair = {.size = 2};
+    check_near(component(parse(scope, "$q", pair), 0, 1), 4, 0);
+    check_near(component(parse(scope, "$squash", pair), 0.5, 0), 1.5, 1e-12);
+    check_near(component(parse(scope, "$squash", pair), 0.5, 1), 0.75, 1e-12);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -285,6 +297,7 @@ int main(void)
         TEST(a_loop_holds_whole_cycles),
         TEST(a_long_mistake_is_named),
         TEST(each_thread_gets_its_own_message),
+        TEST(a_var_is_a_vector_wherever_it_says_so),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
