@@ -211,13 +211,14 @@ bool fxb_polyline_parse(const struct fxb_scope *scope, const struct fxb_json *js
         {FXB_FIELD(struct written, smooth)},
         {0},
     };
-    if (!fxb_scope_resolve(scope, &json, err))
+    if (!fxb_scope_resolve_value(&scope, &json, err))
         return false;
     if (json->type == FXB_JSON_STRING || fxb_json_get(json, "keys"))
         return parse_outlines(scope, json, out, err);
     written.points = json;
-    if ((json->type == FXB_JSON_OBJECT && !fxb_fields_parse(fields, json, &written, err)) ||
-        !fxb_scope_resolve(scope, &written.points, err))
+    if ((json->type == FXB_JSON_OBJECT &&
+         !fxb_fields_parse_in(scope, fields, json, &written, err)) ||
+        !fxb_scope_resolve_value(&scope, &written.points, err))
         return false;
     const struct fxb_json *points = written.points;
     if (points->type != FXB_JSON_ARRAY || points->count < 2 || points->count > MOST_POINTS ||

@@ -118,6 +118,16 @@ bool fxb_scope_resolve(const struct fxb_scope *scope, const struct fxb_json **js
     return true;
 }
 
+bool fxb_scope_resolve_value(const struct fxb_scope **scope, const struct fxb_json **json,
+                             struct fxb_error *err)
+{
+    struct fxb_var *var;
+    if (!fxb_scope_reference(*scope, *json, &var, err) || !fxb_scope_resolve(*scope, json, err))
+        return false;
+    *scope = var ? var->home : *scope;
+    return true;
+}
+
 bool fxb_var_enter(struct fxb_var *var, struct fxb_error *err)
 {
     if (var->is_being_read)

@@ -68,6 +68,10 @@ bool fxb_scope_follow(const struct fxb_scope *scope, const struct fxb_json **jso
 /* The same, and then "$$" in a string with "$". */
 bool fxb_scope_resolve(const struct fxb_scope *scope, const struct fxb_json **json,
                        struct fxb_error *err);
+/* The same for a value that is about to be parsed. After a var, *scope becomes the one that the var
+ * was written in, so that it keeps the document's clock. */
+bool fxb_scope_resolve_value(const struct fxb_scope **scope, const struct fxb_json **json,
+                             struct fxb_error *err);
 /* Brackets the reading of a var, to catch one that needs itself. */
 bool fxb_var_enter(struct fxb_var *var, struct fxb_error *err);
 void fxb_var_leave(struct fxb_var *var);

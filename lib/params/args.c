@@ -107,7 +107,8 @@ static bool parse_arg(const struct fxb_arg_reading *reading, const struct fxb_js
     const bool reads_vars = param->type->shape;
     /* A var that is null leaves the parameter as if it were not written. */
     const struct fxb_json *resolved = json;
-    if (json && !fxb_scope_resolve(reading->written, &resolved, err) && !reads_vars)
+    const struct fxb_scope *home = reading->written;
+    if (json && !fxb_scope_resolve_value(&home, &resolved, err) && !reads_vars)
         return false;
     arg->is_default = !json || resolved->type == FXB_JSON_NULL;
     if (arg->is_default && param->required) {
@@ -119,7 +120,7 @@ static bool parse_arg(const struct fxb_arg_reading *reading, const struct fxb_js
     if (arg->is_default) {
         json = param->def;
     } else {
-        within.scope = reading->written;
+        within.scope = reads_vars || param->type->is_read_in_place ? reading->written : home;
         json = reads_vars ? json : resolved;
     }
     arg->json = json;

@@ -65,13 +65,16 @@ struct fxb_param_class {
                   struct fxb_arg *arg, struct fxb_error *err);
     bool (*complete)(const struct fxb_arg_reading *reading, struct fxb_arg *arg,
                      struct fxb_error *err);
+    /* It is a set of keys, as "params" is, and no value: from a var too, it has the layer's clock
+     * and names. */
+    bool is_read_in_place;
 
     /* In a shader. */
     void (*declare)(const struct fxb_arg *arg, struct fxb_interface *interface);
     bool (*supply)(const struct fxb_arg *arg, struct fxb_supply *supply, struct fxb_error *err);
 
     /* For a type that is plain numbers: its GLSL scalar, and the shape of its value. One with a
-     * `shape` reads "$var" itself, so that an animated var keeps the document's clock. */
+     * `shape` reads "$var" itself, so that all the var's readers share one value. */
     const char *scalar;
     struct fxb_shape (*shape)(const struct fxb_param *param);
 };

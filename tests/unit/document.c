@@ -236,6 +236,31 @@ static void validation_goes_where_a_bake_would(void **state)
     check_contains(err.message, "at frame 3");
 }
 
+static void a_var_of_any_type_keeps_the_documents_clock(void **state)
+{
+    (void)state;
+    const char *late =
+        "{'size': [2, 2], 'fps': 4, 'vars': {'grey': {'keys': [{'t': 0, 'value': "
+        "'black'}, {'t': 1, 'value': 'white'}]}, 'line': [[0, 0], ['8 * t', 0]], 'shut': false}, "
+        "'layers': [{'begin': 0.5, %s}]}";
+    /* Frame 3 is at 0.75 s, which is 0.25 s on the layer's clock. */
+    const double grey = 0.75 * 255;
+    check_pixel(
+        test_render(test_format(late, "'effect': 'gradient', 'params': {'colors': '$grey'}"), 3), 1,
+        1, grey, grey, grey, 255);
+    static const char *const paths[] = {"'$line'", "{'points': '$line', 'closed': '$shut'}"};
+    for (size_t i = 0; i < FXB_COUNT(paths); i++) {
+        const char *keys =
+            test_format("'layers': [], 'offset': {'path': %s, 'along': 1}", paths[i]);
+        const struct fxb_layer *layer =
+            loaded(test_format(late, keys), NULL)->clips[0].scene->layers[0];
+        double offset[2];
+        struct fxb_error err;
+        check_ok(fxb_value_at(layer->offset, 0.75, offset, &err), &err);
+        check_near(offset[0], 8 * 0.75, 1e-12);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -249,6 +274,7 @@ int main(void)
         TEST(mistakes_are_named_and_placed),
         TEST(a_used_document_gets_a_plain_dollar_as_it_is),
         TEST(validation_goes_where_a_bake_would),
+        TEST(a_var_of_any_type_keeps_the_documents_clock),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

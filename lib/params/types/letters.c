@@ -103,4 +103,4 @@ static bool check_has_text(const struct fxb_arg *arg, struct fxb_supply *supply,
 }
 
 const struct fxb_param_class fxb_letters_class = {
-    .name = "letters", .parse = parse, .supply = check_has_text};
+    .name = "letters", .parse = parse, .is_read_in_place = true, .supply = check_has_text};

@@ -140,6 +140,7 @@ const struct fxb_param_class fxb_list_class = {
     .schema = schema,
     .parse = parse,
     .complete = complete,
+    .is_read_in_place = true,
     .declare = declare,
     .supply = supply_table,
 };
