@@ -1,7 +1,9 @@
 /* Field tables whose keys may be vars and constant expressions. */
 #include "anim/parse.h"
 
-static bool evaluate(const struct fxb_scope *scope, const struct fxb_json **json,
+#include <math.h>
+
+static bool evaluate(const struct fxb_scope *scope, const struct fxb_json **json, bool is_whole,
                      struct fxb_error *err)
 {
     const struct fxb_json *written = *json;
@@ -12,12 +14,18 @@ static bool evaluate(const struct fxb_scope *scope, const struct fxb_json **json
     *json = result;
     for (int i = 0; i < written->count; i++) {
         const struct fxb_json *item = written->items[i];
-        if (!evaluate(scope, &item, err))
+        if (!evaluate(scope, &item, is_whole, err))
             return false;
         fxb_json_add(scope->arena, result, NULL, item);
     }
-    return written->type == FXB_JSON_ARRAY ||
-           fxb_constant_parse(scope, written, &result->number, err);
+    if (written->type == FXB_JSON_ARRAY)
+        return true;
+    if (!fxb_constant_parse(scope, written, &result->number, err))
+        return false;
+    /* In doubles, 0.07 * 100 is a little more than 7. */
+    if (is_whole && fabs(result->number - round(result->number)) < 1e-9)
+        result->number = round(result->number);
+    return true;
 }
 
 bool fxb_fields_parse_in(const struct fxb_scope *scope, const struct fxb_field *fields,
@@ -30,11 +38,12 @@ bool fxb_fields_parse_in(const struct fxb_scope *scope, const struct fxb_field *
         const struct fxb_json *item = object->items[i];
         const struct fxb_field *field = fxb_field_find(fields, item->key);
         const enum fxb_field_type type = field ? field->type : FXB_FIELD_JSON;
-        const bool is_numeric = type == FXB_FIELD_INT || type == FXB_FIELD_NUMBER ||
-                                type == FXB_FIELD_INTS || type == FXB_FIELD_NUMBERS;
+        const bool is_whole = type == FXB_FIELD_INT || type == FXB_FIELD_INTS;
+        const bool is_numeric = is_whole || type == FXB_FIELD_NUMBER || type == FXB_FIELD_NUMBERS ||
+                                type == FXB_FIELD_RATE;
         const bool is_text = type == FXB_FIELD_JSON || type == FXB_FIELD_STRING;
         if ((!is_text && !fxb_scope_resolve(scope, &item, err)) ||
-            (is_numeric && !evaluate(scope, &item, err)))
+            (is_numeric && !evaluate(scope, &item, is_whole, err)))
             return false;
         fxb_json_add(scope->arena, plain, object->items[i]->key, item);
     }

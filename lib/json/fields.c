@@ -62,9 +62,11 @@ static bool parse_int(const struct fxb_field *field, const struct fxb_json *json
     double number;
     if (!parse_number(field, json, &number, err))
         return false;
-    if (number != floor(number) || fabs(number) > INT_MAX)
-        return fxb_json_reject(err, json, "expected a whole number of up to 31 bits, not %.10g",
-                               number);
+    if (number != floor(number))
+        return fxb_json_reject(err, json, "expected a whole number, not %.15g", number);
+    if (fabs(number) > INT_MAX)
+        return fxb_json_reject(err, json, "%.10g is out of range", number) ||
+               fxb_hint(err, "use %d to %d", -INT_MAX, INT_MAX);
     *out = (int)number;
     return true;
 }

@@ -49,6 +49,8 @@ static void frames_follow_duration_and_rate(void **state)
     assert_int_equal(loaded("{'duration': 0}", NULL)->settings.frames, 1);
     assert_int_equal(loaded("{'duration': 10, 'fps': '30000/1001'}", NULL)->settings.frames, 300);
     assert_int_equal(loaded("{'vars': {'n': 4}, 'frames': '2 * n'}", NULL)->settings.frames, 8);
+    assert_int_equal(loaded("{'vars': {'n': 4}, 'fps': '3 * n'}", NULL)->settings.frames, 12);
+    assert_int_equal(loaded("{'frames': '0.07 * 100'}", NULL)->settings.frames, 7);
     assert_int_equal(loaded("{'extends': 'bar.json', 'duration': 2}", NULL)->settings.frames, 60);
 }
 
@@ -168,6 +170,8 @@ static void mistakes_are_named_and_placed(void **state)
         {"{'sise': 1}", "doc.json:1:2: error: sise: there is no such key; did you mean \"size\"?"},
         {"{'version': 2, 'novel': 1}", "format version 2"},
         {"{'duration': 1, 'frames': 2}", "not both"},
+        {"{'frames': '5 / 2'}", "expected a whole number, not 2.5"},
+        {"{'seed': 3e9}", "3000000000 is out of range; use -2147483647 to 2147483647"},
         {"{'extends': 'doc.json'}", "extends itself"},
         {"{'extends': 'gone.json'}", "doc.json:1:13: error: extends: gone.json: cannot read"},
         {"{'layers': [{'use': 'doc.json'}]}", "uses itself"},
