@@ -62,6 +62,16 @@ static const struct fxb_json *merge_layers(struct fxb_load *load, const struct f
     return merged->json;
 }
 
+/* Its keys are the user's own names, which may well be "keys", "along" or "effect". */
+static bool holds_names(const struct fxb_json *object)
+{
+    static const char *const tables[] = {"vars", "variants", "params", "set"};
+    for (size_t i = 0; object->key && i < FXB_COUNT(tables); i++)
+        if (strcmp(object->key, tables[i]) == 0)
+            return true;
+    return false;
+}
+
 /* An animation is replaced whole. */
 static bool is_animation(const struct fxb_json *base, const struct fxb_json *over)
 {
@@ -88,9 +98,11 @@ static const struct fxb_json *merge(struct fxb_load *load, const struct fxb_json
     if (base->type == FXB_JSON_ARRAY && over->type == FXB_JSON_ARRAY &&
         strcmp(over->key, "layers") == 0)
         return merge_layers(load, base, over);
-    if (base->type != FXB_JSON_OBJECT || over->type != FXB_JSON_OBJECT || is_animation(base, over))
+    if (base->type != FXB_JSON_OBJECT || over->type != FXB_JSON_OBJECT)
         return over;
-    if (changes_effect(base, over))
+    if (!holds_names(over) && is_animation(base, over))
+        return over;
+    if (!holds_names(over) && changes_effect(base, over))
         base = fxb_json_with(arena, base, "params", NULL);
 
     struct fxb_map pending = {0};
@@ -114,9 +126,9 @@ const struct fxb_json *fxb_document_merge(struct fxb_load *load, const struct fx
                                           const struct fxb_json *document)
 {
     /* They are two ways to say one thing. */
-    if (fxb_json_get(document, "frames"))
+    if (fxb_json_given(document, "frames"))
         base = fxb_json_with(load->arena, base, "duration", NULL);
-    if (fxb_json_get(document, "duration"))
+    if (fxb_json_given(document, "duration"))
         base = fxb_json_with(load->arena, base, "frames", NULL);
     return merge(load, base, document);
 }

@@ -265,6 +265,18 @@ static void a_var_of_any_type_keeps_the_documents_clock(void **state)
     }
 }
 
+static void extends_keeps_what_it_does_not_name(void **state)
+{
+    (void)state;
+    test_write_text("base.json",
+                    test_json("{'duration': 2, 'vars': {'along': 3, 'keys': 4, 'b': 5}, "
+                              "'layers': [{'layers': [], 'rotation': 'along * keys + b'}]}"));
+    const struct fxb_document *document =
+        loaded("{'extends': 'base.json', 'frames': null, 'vars': {'b': 6}}", NULL);
+    check_near(document->clips[0].scene->layers[0]->rotation->last[0], 3 * 4 + 6, 0);
+    assert_int_equal(document->settings.frames, 2 * 30);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -279,6 +291,7 @@ int main(void)
         TEST(a_used_document_gets_a_plain_dollar_as_it_is),
         TEST(validation_goes_where_a_bake_would),
         TEST(a_var_of_any_type_keeps_the_documents_clock),
+        TEST(extends_keeps_what_it_does_not_name),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
