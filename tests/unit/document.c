@@ -277,6 +277,15 @@ static void extends_keeps_what_it_does_not_name(void **state)
     assert_int_equal(document->settings.frames, 2 * 30);
 }
 
+static void a_gradient_may_be_one_colour_of_expressions(void **state)
+{
+    (void)state;
+    check_pixel(test_render("{'size': [2, 2], 'fps': 4, 'layers': [{'effect': 'gradient', "
+                            "'params': {'colors': ['t', 0, 1]}}]}",
+                            1),
+                1, 1, 0.25 * 255, 0, 255, 255);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -292,6 +301,7 @@ int main(void)
         TEST(validation_goes_where_a_bake_would),
         TEST(a_var_of_any_type_keeps_the_documents_clock),
         TEST(extends_keeps_what_it_does_not_name),
+        TEST(a_gradient_may_be_one_colour_of_expressions),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,4 +1,5 @@
 /* Colours from 0 to 1, as a GLSL function. */
+#include "anim/color.h"
 #include "asset/palette.h"
 #include "params/class.h"
 
@@ -21,10 +22,20 @@ static const char definition[] =
     "  {'type': 'array', 'items': " FXB_SCHEMA_REF("gradient") "}]}";
 // clang-format on
 
-/* An array of colours is a gradient, and one that starts with a number is a colour. */
+/* No stop is a bare number, so an array that holds one is a colour's channels, as in ["t", 0, 0].
+ */
 static bool is_stop_list(const struct fxb_json *json)
 {
-    return json->type == FXB_JSON_ARRAY && json->count && json->items[0]->type != FXB_JSON_NUMBER;
+    if (json->type != FXB_JSON_ARRAY || !json->count)
+        return false;
+    double color[4];
+    const struct fxb_json *first = json->items[0];
+    if (first->type == FXB_JSON_ARRAY || (first->string && fxb_color_parse(first->string, color)))
+        return true;
+    for (int i = 0; i < json->count; i++)
+        if (json->items[i]->type == FXB_JSON_NUMBER)
+            return false;
+    return true;
 }
 
 static double even_place(int index, int count)
