@@ -286,6 +286,15 @@ static void a_gradient_may_be_one_colour_of_expressions(void **state)
                 1, 1, 0.25 * 255, 0, 255, 255);
 }
 
+static void each_copy_shows_its_index_when_the_count_is_set(void **state)
+{
+    (void)state;
+    const struct fxb_document *document =
+        loaded("{'layers': [{'effect': 'text', 'params': {'text': '$index'}}]}", "text.repeat=3");
+    const struct fxb_layer *second = document->clips[0].scene->layers[1];
+    assert_string_equal(fxb_arg_named(&second->args, "text")->string->string, "1");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -302,6 +311,7 @@ int main(void)
         TEST(a_var_of_any_type_keeps_the_documents_clock),
         TEST(extends_keeps_what_it_does_not_name),
         TEST(a_gradient_may_be_one_colour_of_expressions),
+        TEST(each_copy_shows_its_index_when_the_count_is_set),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -7,6 +7,7 @@
 #include "params/types/letters.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { MOST_BYTES = 65536, MOST_NUMBERS = 256, MOST_SEPARATOR_BYTES = 8 };
@@ -34,12 +35,19 @@ static const char *string_of(const struct fxb_args *args, const char *name)
     return json ? json->string : "";
 }
 
+/* `--set text=1.50` and `--set text={}` look like JSON, but mean what was typed. Another number may
+ * have the flag only as its place, as `index` has under `--set NAME.repeat=3`. */
+static bool is_as_typed(const struct fxb_json *json)
+{
+    return json->source->is_argument && json->offset == 0 &&
+           (json->type != FXB_JSON_NUMBER || json->number == strtod(json->source->bytes, NULL));
+}
+
 static bool parse(const struct fxb_arg_reading *reading, const struct fxb_json *json,
                   struct fxb_arg *arg, struct fxb_error *err)
 {
     struct fxb_arena *arena = reading->scope->arena;
-    /* `--set text=1.50` and `--set text={}` look like JSON, but mean what was typed. */
-    const bool is_typed = json->source->is_argument && json->offset == 0;
+    const bool is_typed = is_as_typed(json);
     if (json->type == FXB_JSON_NUMBER || (is_typed && json->type != FXB_JSON_STRING)) {
         struct fxb_buffer printed = {0};
         if (is_typed)
