@@ -10,6 +10,11 @@
 #include <stdio.h>
 #include <string.h>
 
+const char *fxb_path_label(const char *path)
+{
+    return path && strcmp(path, "-") == 0 ? "<stdin>" : path;
+}
+
 static bool too_large(const char *path, size_t limit, struct fxb_error *err)
 {
     return fxb_reject(err, path, "the file is larger than the limit of %zu MiB", limit >> 20);
@@ -82,7 +87,7 @@ bool fxb_load_file(struct fxb_load *load, const char *path, size_t limit,
     const bool is_stdin = strcmp(path, "-") == 0;
     const char *key = fxb_format(load->arena, "%s", path);
     struct fxb_source *source = FXB_NEW(load->arena, struct fxb_source, 1);
-    source->path = is_stdin ? "<stdin>" : key;
+    source->path = fxb_path_label(key);
     source->folder = fxb_path_folder(load->arena, path);
     if (fxb_path_is_builtin(path)) {
         const struct fxb_builtin *file = fxb_builtin_find(path);

@@ -48,6 +48,9 @@ bool fxb_load_has_room(const struct fxb_load *load, struct fxb_error *err);
  * that the load's owner sees why it failed. */
 bool fxb_load_expect(struct fxb_load *load, size_t bytes, struct fxb_error *err);
 
+/* How messages name a path: "-" is "<stdin>". NULL stays NULL. */
+const char *fxb_path_label(const char *path);
+
 /* Reads a regular or built-in file, once. The path "-" is standard input. With a `limit` above
  * FXB_MAX_TEXT_BYTES it is an asset, which does not count towards FXB_MAX_LOAD_BYTES. */
 bool fxb_load_file(struct fxb_load *load, const char *path, size_t limit,

@@ -360,6 +360,6 @@ bool fxb_document_load(struct fxb_load *load, const char *source,
         return true;
     /* The whole is at fault, not the value that happened to come last. */
     if (!fxb_load_has_room(load, err))
-        snprintf(err->file, sizeof err->file, "%s", source);
+        snprintf(err->file, sizeof err->file, "%s", fxb_path_label(source));
     return false;
 }

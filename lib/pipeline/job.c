@@ -17,6 +17,7 @@ bool fxb_job_report(struct fxb_job *job, const char *source, const struct fxb_er
     if (job->code == FXB_OK || err->code < job->code)
         job->code = err->code;
     struct fxb_error placed = *err;
+    source = fxb_path_label(source);
     if (source && job->task != FXB_TASK_PACK && job->operands.count > 1 &&
         err->code != FXB_DIFFERS && strcmp(err->file, source) != 0) {
         /* The place is a flag or a file that many sources may use. */
@@ -34,7 +35,7 @@ bool fxb_job_report(struct fxb_job *job, const char *source, const struct fxb_er
 void fxb_job_notices(struct fxb_job *job, const char *source, const struct fxb_load *load)
 {
     for (int i = 0; job->listener->notice && i < load->notice_count; i++)
-        job->listener->notice(job->listener->context, source, load->notices[i]);
+        job->listener->notice(job->listener->context, fxb_path_label(source), load->notices[i]);
 }
 
 void fxb_job_print(struct fxb_job *job, struct fxb_buffer *text)

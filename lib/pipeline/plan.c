@@ -71,7 +71,8 @@ static bool read_own_specs(const struct fxb_job *job, struct fxb_plan *plan, str
     const struct fxb_json *outputs = plan->document->settings.outputs;
     if (!outputs || !outputs->count)
         return job->task == FXB_TASK_VALIDATE ||
-               fxb_reject(err, plan->source, "there is nothing to write: no -o, no \"outputs\"") ||
+               fxb_reject(err, fxb_path_label(plan->source),
+                          "there is nothing to write: no -o, no \"outputs\"") ||
                fxb_hint(err, "for example: fxbake bake %s -o sheet.png", plan->source);
     return fxb_output_specs_read(job, plan->load.arena, outputs, &plan->specs, err);
 }

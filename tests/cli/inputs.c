@@ -300,6 +300,16 @@ static void svg_reads_only_its_own_folders_images_and_they_are_inputs(void **sta
     check_fails(2, "limit of 16384", "fxbake bake image --set image=art/a.svg -o s.png");
 }
 
+static void every_message_calls_standard_input_by_one_name(void **state)
+{
+    (void)state;
+    test_write_text("a.json", test_json("{'size': [4, 4], 'layers': [{'effect': 'blur'}]}"));
+    check_contains(check_shell("fxbake validate - <a.json").err,
+                   "<stdin>: notice: blur is a filter");
+    check_contains(test_shell("fxbake bake - <a.json").err,
+                   "<stdin>: error: there is nothing to write");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -315,6 +325,7 @@ int main(void)
         TEST(inks_become_the_colour_that_they_print),
         TEST(svg_is_drawn_at_the_size_that_it_is_shown),
         TEST(svg_reads_only_its_own_folders_images_and_they_are_inputs),
+        TEST(every_message_calls_standard_input_by_one_name),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
