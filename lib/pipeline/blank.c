@@ -17,9 +17,11 @@ static bool has_shader(const struct fxb_scene *scene)
     return false;
 }
 
-enum fxb_blank fxb_blank_start(const struct fxb_clip *clip)
+enum fxb_blank fxb_blank_start(const struct fxb_clip *clip, int count)
 {
-    return has_shader(clip->scene) ? FXB_BLANK_UNSEEN : FXB_BLANK_NO;
+    /* A part of an effect, or one end of a sweep, may well be empty. */
+    const bool is_whole = count == clip->scene->settings.frames && !clip->is_swept;
+    return is_whole || has_shader(clip->scene) ? FXB_BLANK_UNSEEN : FXB_BLANK_NO;
 }
 
 void fxb_blank_add(enum fxb_blank *blank, const uint8_t *pixels, int width, int height)

@@ -1,5 +1,5 @@
-/* Tells the user when an imported shader shows nothing. Most leave their values to a game's code.
- */
+/* Tells the user when a clip shows nothing, and which of an imported shader's uniforms may be why:
+ * most leave their values to a game's code. */
 #ifndef FXB_PIPELINE_BLANK_H
 #define FXB_PIPELINE_BLANK_H
 
@@ -11,10 +11,11 @@ enum fxb_blank {
     FXB_BLANK_UNSEEN,
     FXB_BLANK_CLEAR,
     FXB_BLANK_BLACK,
-    FXB_BLANK_NO, /* or the clip has no imported shader. Frames are no longer read */
+    FXB_BLANK_NO, /* or no notice is wanted. Frames are no longer read */
 };
 
-enum fxb_blank fxb_blank_start(const struct fxb_clip *clip);
+/* `count` of the clip's frames will be drawn. */
+enum fxb_blank fxb_blank_start(const struct fxb_clip *clip, int count);
 /* `pixels` is RGBA, with either kind of alpha. */
 void fxb_blank_add(enum fxb_blank *blank, const uint8_t *pixels, int width, int height);
 /* Gives the notice, if one is due. */

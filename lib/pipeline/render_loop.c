@@ -103,7 +103,9 @@ static bool wait_for_pixels(struct pass *pass, int number, struct fxb_frame_plan
     const bool is_new = !pass->still.width || number == pass->request->first;
     for (int i = 0; is_new && i < pass->formats.count; i++) {
         const struct fxb_plane_format format = pass->formats.items[i];
-        if (format.plane == FXB_PLANE_COLOR && format.type == FXB_CHANNEL_UINT8 && !format.layer)
+        if (format.layer) /* an output's channel, which may show an invisible layer */
+            *pass->blank = FXB_BLANK_NO;
+        else if (format.plane == FXB_PLANE_COLOR && format.type == FXB_CHANNEL_UINT8)
             fxb_blank_add(pass->blank, planes->pixels[i], planes->width, planes->height);
     }
     return true;
@@ -269,7 +271,7 @@ void fxb_render_loop_draw(struct fxb_render_loop *loop, struct fxb_render_reques
                           struct fxb_sink_group *sink_group)
 {
     struct fxb_sink_route *routes = request->routes;
-    enum fxb_blank blank = fxb_blank_start(request->clip);
+    enum fxb_blank blank = fxb_blank_start(request->clip, request->count);
     int passes = 1;
     qsort(routes, (size_t)request->route_count, sizeof *routes, by_density_and_need);
     for (int i = 1; i < request->route_count; i++)

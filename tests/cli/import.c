@@ -150,7 +150,10 @@ static void test_a_shader_that_shows_nothing_names_its_zeros(void **state)
     check_contains(said("a.frag"), "left at zero: last\n");
     check_contains(said("a.frag --set last=99"), "notice: every frame is clear\n");
     check(!strstr(said("a.frag --set last=19"), "notice"));
-    check(!strstr(said("shape --set color=transparent"), "notice"));
+    check_contains(said("shape --set color=transparent"), "notice: every frame is clear\n");
+    check(!strstr(said("shape --set color=transparent --at 0"), "notice"));
+    check(!strstr(said("shape --set color=black --set radius=0"), "notice"));
+    check(!strstr(said("shape --set shape.visible=false --channels @shape"), "notice"));
 }
 
 int main(void)
