@@ -69,7 +69,7 @@ static bool holds_names(const struct fxb_json *object)
     for (size_t i = 0; object->key && i < FXB_COUNT(tables); i++)
         if (strcmp(object->key, tables[i]) == 0)
             return true;
-    return false;
+    return object->parent && object->parent->key && strcmp(object->parent->key, "variants") == 0;
 }
 
 /* An animation is replaced whole. */

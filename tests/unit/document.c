@@ -275,6 +275,11 @@ static void extends_keeps_what_it_does_not_name(void **state)
         loaded("{'extends': 'base.json', 'frames': null, 'vars': {'b': 6}}", NULL);
     check_near(document->clips[0].scene->layers[0]->rotation->last[0], 3 * 4 + 6, 0);
     assert_int_equal(document->settings.frames, 2 * 30);
+
+    test_write_text("one.json",
+                    test_json("{'extends': 'base.json', 'variants': {'v': {'along': 7}}}"));
+    document = loaded("{'extends': 'one.json', 'variants': {'v': {'b': 1}}}", NULL);
+    check_near(document->clips[0].scene->layers[0]->rotation->last[0], 7 * 4 + 1, 0);
 }
 
 static void a_gradient_may_be_one_colour_of_expressions(void **state)
