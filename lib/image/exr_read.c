@@ -154,7 +154,11 @@ static exr_result_t decode_chunk(const struct reader *reader, const exr_chunk_in
         channel->user_pixel_stride = 4 * sizeof *rows;
         channel->user_line_stride = info->width * channel->user_pixel_stride;
     }
-    if (!(status = exr_decoding_choose_default_routines(reader->context, 0, &decoder)))
+    status = exr_decoding_choose_default_routines(reader->context, 0, &decoder);
+    /* A chunk that did not shrink is stored as it is, but OpenEXR 3.1 would unpack B44's. */
+    if (info->packed_size == info->unpacked_size)
+        decoder.decompress_fn = NULL;
+    if (!status)
         status = exr_decoding_run(reader->context, 0, &decoder);
     exr_decoding_destroy(reader->context, &decoder);
     return status;

@@ -2,6 +2,8 @@
 #include "image/picture.h"
 #include "support/pictures.h"
 
+#include <openexr.h>
+
 enum { HALF_ONE = 0x3C00 };
 
 static struct fxb_error err;
@@ -185,6 +187,53 @@ static void exr_files_of_other_tools_are_read(void **state)
     }
 }
 
+enum { TILED_WIDTH = 21, TILED_HEIGHT = 13, TILE_WIDTH = 8, TILE_HEIGHT = 5 };
+
+/* Exact as a half. */
+static float tiled_value(int x, int y, int channel)
+{
+    return (float)(x + 32 * y + 400 * channel) / 1024;
+}
+
+/* A tile's rows each hold their channels in turn, in the order of their names. */
+static void write_plain_tile(exr_context_t context, int column, int row)
+{
+    float tile[5 * TILE_WIDTH * TILE_HEIGHT];
+    size_t count = 0;
+    for (int y = row * TILE_HEIGHT; y < (row + 1) * TILE_HEIGHT && y < TILED_HEIGHT; y++)
+        for (int c = 3; c >= -1; c--)
+            for (int x = column * TILE_WIDTH; x < (column + 1) * TILE_WIDTH && x < TILED_WIDTH; x++)
+                tile[count++] = tiled_value(x, y, c);
+    check(!exr_write_tile_chunk(context, 0, column, row, 0, 0, tile, count * sizeof *tile));
+}
+
+/* Under any compression, a writer stores a tile as it is if that is no larger. */
+static void exr_tiles_are_put_together(void **state)
+{
+    (void)state;
+    static const char *const names[] = {"A", "B", "G", "R", "Z"};
+    for (exr_compression_t kind = EXR_COMPRESSION_NONE; kind <= EXR_COMPRESSION_B44A; kind++) {
+        exr_context_t context;
+        check(!exr_start_write(&context, "a.exr", EXR_WRITE_FILE_DIRECTLY, NULL) &&
+              !exr_add_part(context, NULL, EXR_STORAGE_TILED, &(int){0}) &&
+              !exr_initialize_required_attr_simple(context, 0, TILED_WIDTH, TILED_HEIGHT, kind) &&
+              !exr_set_tile_descriptor(context, 0, TILE_WIDTH, TILE_HEIGHT, EXR_TILE_ONE_LEVEL,
+                                       EXR_TILE_ROUND_DOWN));
+        for (size_t i = 0; i < FXB_COUNT(names); i++)
+            check(!exr_add_channel(context, 0, names[i], EXR_PIXEL_FLOAT, 0, 1, 1));
+        check(!exr_write_header(context));
+        for (int i = 0; i < 3 * 3; i++)
+            write_plain_tile(context, i % 3, i / 3);
+        check(!exr_finish(&context));
+        const struct fxb_picture got = read_back("a.exr");
+        check(got.width == TILED_WIDTH && got.height == TILED_HEIGHT);
+        float values[4 * TILED_WIDTH * TILED_HEIGHT];
+        fxb_channels_load(got.type, got.pixels, values, FXB_COUNT(values));
+        for (int i = 0; i < (int)FXB_COUNT(values); i++)
+            check_near(values[i], tiled_value(i / 4 % TILED_WIDTH, i / 4 / TILED_WIDTH, i % 4), 0);
+    }
+}
+
 /* Writes b.exr: a.exr with another value for an attribute. */
 static void change_attribute(const char *name, const char *type, const void *value, size_t size)
 {
@@ -317,6 +366,7 @@ int main(void)
         TEST(the_widest_rows_do_not_depend_on_the_pool),
         TEST(exr_keeps_light_above_one),
         TEST(exr_files_of_other_tools_are_read),
+        TEST(exr_tiles_are_put_together),
         TEST(exr_data_lies_within_the_display_window),
         TEST(damaged_files_are_refused),
         TEST(bleed_keeps_16_bits),
