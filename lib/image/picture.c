@@ -7,7 +7,8 @@
 #include "image/ktx.h"
 #include "image/png.h"
 #include "image/reader.h"
-#include "image/still.h"
+#include "image/tga.h"
+#include "image/webp.h"
 
 #include <webp/decode.h>
 

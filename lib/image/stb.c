@@ -1,7 +1,7 @@
 /* stb's readers and block compressor. stb_image has our allocator, since it leaves
  * unwritten what a damaged file lacks, and that part of the picture would show whatever the memory
  * had held. */
-#include "base/memory.h"
+#include "image/stb.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -20,3 +20,15 @@
 #endif
 #include <stb_dxt.h>
 #include <stb_image.h>
+
+bool fxb_stb_read(struct fxb_image_reader *reader, int index, uint8_t **pixels,
+                  struct fxb_error *err)
+{
+    (void)index;
+    int width, height, channels;
+    *pixels = stbi_load_from_memory((const uint8_t *)reader->file.data, (int)reader->file.size,
+                                    &width, &height, &channels, 4);
+    return (*pixels && width == reader->image.width && height == reader->image.height) ||
+           fxb_image_reader_reject(
+               reader, *pixels ? "its header is not valid" : stbi_failure_reason(), err);
+}

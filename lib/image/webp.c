@@ -1,5 +1,6 @@
+#include "image/webp.h"
+
 #include "image/reader.h"
-#include "image/still.h"
 
 #include <webp/decode.h>
 #include <webp/demux.h>

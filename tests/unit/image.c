@@ -196,6 +196,37 @@ static void tga_in_each_order_and_packing(void **state)
     check_pixel(decode("c.tga"), 8, 4, 192, 64, 16, 255);
 }
 
+static void bmp_runs_are_unpacked(void **state)
+{
+    (void)state;
+    check_shell("convert -size 19x11 -seed 1 plasma: -fill red -draw 'rectangle 3,2 15,6' "
+                "-colors 40 -type Palette -compress RLE BMP3:a.bmp");
+    assert_int_equal(test_read("a.bmp", NULL)[30], 1);
+    assert_int_equal(test_compare(decode("a.bmp"), read_with_imagemagick("a.bmp")).largest, 0);
+
+    /* Four bits an index: a run of two colours, a row's end, five spelt out, a jump and a run. */
+    static const uint8_t runs[] = {5, 0x12, 0, 0, 0, 5, 0x32, 0x10, 0x30,
+                                   0, 0,    2, 1, 1, 9, 0x33, 0,    1};
+    static const char *const rows[] = {"......33", "32103...", "12121..."};
+    enum { START = 54 + 4 * 4 };
+    uint8_t file[START + sizeof runs] = {'B',      'M',      [10] = START, [14] = 40, [18] = 8,
+                                         [22] = 3, [26] = 1, [28] = 4,     [30] = 2,  [46] = 4};
+    for (size_t i = 0; i < 4; i++)
+        memcpy(file + 54 + 4 * i, (uint8_t[]){30, 20, (uint8_t)(50 * i)}, 3);
+    memcpy(file + START, runs, sizeof runs);
+    test_write("b.bmp", file, sizeof file);
+    const struct test_picture got = decode("b.bmp");
+    for (int i = 0; i < 8 * 3; i++) {
+        const char index = rows[i / 8][i % 8];
+        if (index == '.')
+            check_pixel(got, i % 8, i / 8, 0, 0, 0, 0);
+        else
+            check_pixel(got, i % 8, i / 8, 50 * (index - '0'), 20, 30, 255);
+    }
+    for (size_t length = 0; length < sizeof file; length++)
+        refusal(file, length);
+}
+
 static void a_file_cut_anywhere_is_refused(void **state)
 {
     (void)state;
@@ -291,6 +322,7 @@ int main(void)
         TEST(jpeg_of_every_kind),
         TEST(jpeg_is_turned_upright),
         TEST(tga_in_each_order_and_packing),
+        TEST(bmp_runs_are_unpacked),
         TEST(a_file_cut_anywhere_is_refused),
         TEST(a_jpeg_that_lacks_pixels_is_refused),
         TEST(a_png_with_any_byte_changed_is_refused),
