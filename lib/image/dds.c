@@ -5,7 +5,6 @@
 #include "image/mipmaps.h"
 #include "image/reader.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #define FOUR_CC(a, b, c, d) ((a) | (b) << 8 | (c) << 16 | (d) << 24)
@@ -46,19 +45,14 @@ struct level {
     uint8_t *bytes;
 };
 
-static int units_across(const struct format *format, int pixels)
-{
-    return (pixels + format->unit_side - 1) / format->unit_side;
-}
-
 static size_t row_bytes(const struct format *format, int width)
 {
-    return (size_t)units_across(format, width) * (size_t)format->unit_bytes;
+    return (size_t)fxb_divide_up(width, format->unit_side) * (size_t)format->unit_bytes;
 }
 
 static size_t level_bytes(const struct format *format, int width, int height)
 {
-    return row_bytes(format, width) * (size_t)units_across(format, height);
+    return row_bytes(format, width) * (size_t)fxb_divide_up(height, format->unit_side);
 }
 
 /* Past the picture's edge, the edge repeats. */
@@ -75,8 +69,7 @@ static uint8_t grey_of(const uint8_t *pixel, const struct fxb_picture_options *o
     if (options->is_data || options->channels == 1)
         return pixel[0];
     const int luma = 54 * pixel[0] + 183 * pixel[1] + 19 * pixel[2];
-    const int alpha =
-        options->alpha == FXB_ALPHA_STRAIGHT && fxb_alpha_is_coverage(options) ? pixel[3] : 255;
+    const int alpha = fxb_color_is_straight(options) ? pixel[3] : 255;
     return (uint8_t)((luma * alpha + 128 * 255) / (256 * 255));
 }
 
@@ -158,7 +151,8 @@ void fxb_dds_encode(const struct fxb_picture *picture, const struct fxb_picture_
         const size_t start = file->size;
         const size_t size = level_bytes(format, level.picture.width, level.picture.height);
         level.bytes = (uint8_t *)fxb_buffer_resize(file, start + size) + start;
-        fxb_pool_for(pool, units_across(format, level.picture.height), encode_row, &level);
+        fxb_pool_for(pool, fxb_divide_up(level.picture.height, format->unit_side), encode_row,
+                     &level);
     }
     fxb_mipmap_free(&level.picture, picture);
 }
@@ -167,7 +161,8 @@ void fxb_dds_encode(const struct fxb_picture *picture, const struct fxb_picture_
 struct source {
     struct format format;
     enum fxb_dds_format block;
-    int places[4]; /* in a pixel; -1 where the channel is 255 */
+    int places[4];        /* in a pixel; -1 where the channel is 255 */
+    const uint8_t *units; /* of the level that is read */
 };
 
 /* Other tools leave what they like in the words that the kind does not use. */
@@ -195,9 +190,9 @@ static bool find_source(const uint32_t words[FORMAT_WORDS], struct source *sourc
     return true;
 }
 
-static uint8_t *decode_level(const uint8_t *from, const struct source *source, int width,
-                             int height)
+static uint8_t *decode_level(const struct source *source, int width, int height)
 {
+    const uint8_t *from = source->units;
     const int side = source->format.unit_side;
     uint8_t *pixels = fxb_alloc((size_t)width * (size_t)height, 4);
     for (int y = 0; y < height; y += side) {
@@ -248,54 +243,33 @@ static bool is_dds(struct fxb_bytes file)
     return fxb_bytes_hold(file, 0, "DDS ", 4);
 }
 
-/* Sets the image's size, and where its blocks start. */
-static bool find_level(const char *name, struct fxb_bytes file, int level, struct source *source,
-                       struct fxb_image *out, struct fxb_error *err)
+static bool open_dds(struct fxb_image_reader *reader, struct fxb_error *err)
 {
+    struct source *source = reader->state = FXB_NEW(reader->arena, struct source, 1);
     uint32_t words[WORDS];
-    read_header(file, words);
+    read_header(reader->file, words);
     if (!find_source(words + FORMAT, source))
-        return fxb_reject(err, name,
+        return fxb_reject(err, reader->name,
                           "the DDS file is not DXT1, DXT3, DXT5, BC4U, BC5U or 8 bits a channel") ||
                fxb_hint(err, "save it as one of those without the DX10 header, or as a PNG");
-    if (!fxb_image_check_size(name, words[WIDTH], words[HEIGHT], err))
+    if (!fxb_image_check_size(reader->name, words[WIDTH], words[HEIGHT], err))
         return false;
     int width = (int)words[WIDTH], height = (int)words[HEIGHT];
     size_t start = HEADER_BYTES;
-    for (; level > 0; level--, width = MAX(width / 2, 1), height = MAX(height / 2, 1))
+    for (int i = 0; i < reader->level; i++, width = MAX(width / 2, 1), height = MAX(height / 2, 1))
         start += level_bytes(&source->format, width, height);
-    if (file.size < start + level_bytes(&source->format, width, height))
-        return fxb_reject(err, name, "the DDS file is cut short");
-    *out = (struct fxb_image){width, height, .pixels = (const uint8_t *)file.data + start};
-    return true;
-}
-
-bool fxb_dds_decode(const char *name, struct fxb_bytes file, int level, struct fxb_image *out,
-                    struct fxb_error *err)
-{
-    struct source source;
-    if (!find_level(name, file, level, &source, out, err))
-        return false;
-    out->pixels = decode_level(out->pixels, &source, out->width, out->height);
-    return true;
-}
-
-static bool open_dds(struct fxb_image_reader *reader, struct fxb_error *err)
-{
-    struct source source;
-    struct fxb_image level;
-    return find_level(reader->name, reader->file, 0, &source, &level, err) &&
-           fxb_image_reader_accept(reader, (uint32_t)level.width, (uint32_t)level.height, true,
-                                   err);
+    if (reader->file.size < start + level_bytes(&source->format, width, height))
+        return fxb_reject(err, reader->name, "the DDS file is cut short");
+    source->units = (const uint8_t *)reader->file.data + start;
+    return fxb_image_reader_accept(reader, (uint32_t)width, (uint32_t)height, true, err);
 }
 
 static bool read_dds(struct fxb_image_reader *reader, int index, uint8_t **pixels,
                      struct fxb_error *err)
 {
-    struct fxb_image image = {0};
-    const bool ok = fxb_dds_decode(reader->name, reader->file, index, &image, err);
-    *pixels = (uint8_t *)image.pixels;
-    return ok;
+    (void)index, (void)err;
+    *pixels = decode_level(reader->state, reader->image.width, reader->image.height);
+    return true;
 }
 
 const struct fxb_image_format fxb_dds_format = {"DDS", is_dds, open_dds, .read = read_dds};

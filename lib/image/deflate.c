@@ -112,3 +112,14 @@ void fxb_deflate_piece(const uint8_t *bytes, size_t size, enum fxb_compression c
     if (!is_last)
         reopen(out, start);
 }
+
+bool fxb_inflate(const void *stream, size_t stream_size, uint8_t *out, size_t size)
+{
+    struct libdeflate_decompressor *decompressor = libdeflate_alloc_decompressor();
+    if (!decompressor)
+        fxb_fatal("out of memory");
+    const enum libdeflate_result result =
+        libdeflate_zlib_decompress(decompressor, stream, stream_size, out, size, NULL);
+    libdeflate_free_decompressor(decompressor);
+    return result == LIBDEFLATE_SUCCESS;
+}

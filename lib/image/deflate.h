@@ -1,4 +1,4 @@
-/* Raw deflate streams. Any thread may call these. */
+/* Deflate streams. Any thread may call these. */
 #ifndef FXB_IMAGE_DEFLATE_H
 #define FXB_IMAGE_DEFLATE_H
 
@@ -7,7 +7,10 @@
 
 #include <stdint.h>
 
-/* Appends a whole stream: from ISA-L for speed, or else from libdeflate. */
+/* The most bytes that one of a stream can stand for. */
+enum { FXB_DEFLATE_BEST_RATIO = 1032 };
+
+/* Appends a whole raw stream: from ISA-L for speed, or else from libdeflate. */
 void fxb_deflate(const uint8_t *bytes, size_t size, enum fxb_compression compression,
                  struct fxb_buffer *out);
 
@@ -15,5 +18,8 @@ void fxb_deflate(const uint8_t *bytes, size_t size, enum fxb_compression compres
  * can be made at the same time and then joined. */
 void fxb_deflate_piece(const uint8_t *bytes, size_t size, enum fxb_compression compression,
                        bool is_last, struct fxb_buffer *out);
+
+/* Whether the stream, in zlib's wrapping, is sound and unpacks to exactly `size` bytes. */
+bool fxb_inflate(const void *stream, size_t stream_size, uint8_t *out, size_t size);
 
 #endif

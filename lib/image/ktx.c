@@ -5,7 +5,6 @@
 #include "image/mipmaps.h"
 #include "image/reader.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 /* The header's words, after the 12 bytes of its magic. */
@@ -133,65 +132,48 @@ void fxb_ktx_describe(struct fxb_bytes file, struct fxb_buffer *text)
     fxb_mipmap_describe(fxb_ktx_levels(file), word_of(file, WIDTH), word_of(file, HEIGHT), text);
 }
 
-/* Sets the image's size, and where its blocks start. */
-static bool find_level(const char *name, struct fxb_bytes file, int level,
-                       struct fxb_astc_format *format, struct fxb_image *out, struct fxb_error *err)
-{
-    if (!read_format(file, format))
-        return fxb_reject(err, name, "the KTX file is not one picture in ASTC") ||
-               fxb_hint(err, "save it as a PNG");
-    if (!fxb_image_check_size(name, word_of(file, WIDTH), word_of(file, HEIGHT), err))
-        return false;
-    int width = (int)word_of(file, WIDTH), height = (int)word_of(file, HEIGHT);
-    uint64_t start = (uint64_t)4 * WORDS + word_of(file, NOTES_SIZE) + 4;
-    for (; level > 0; level--, width = MAX(width / 2, 1), height = MAX(height / 2, 1))
-        start += fxb_astc_bytes(*format, width, height) + 4;
-    if (file.size < start + fxb_astc_bytes(*format, width, height))
-        return fxb_reject(err, name, "the KTX file is cut short");
-    *out = (struct fxb_image){width, height, .pixels = (const uint8_t *)file.data + start};
-    return true;
-}
-
-bool fxb_ktx_decode(const char *name, struct fxb_bytes file, int level, struct fxb_image *out,
-                    struct fxb_error *err)
-{
-    struct fxb_astc_format format;
-    struct fxb_image image;
-    if (!find_level(name, file, level, &format, &image, err))
-        return false;
-    uint8_t *pixels = fxb_alloc(fxb_image_bytes(&image), 1);
-    const struct fxb_picture picture =
-        fxb_picture_of(pixels, image.width, image.height, image.type);
-    const char *problem = fxb_astc_decode(format, image.pixels, &picture);
-    if (problem) {
-        free(pixels);
-        return fxb_fail(err, name, "cannot decompress the picture: %s", problem);
-    }
-    *out = (struct fxb_image){image.width, image.height, .pixels = pixels};
-    return true;
-}
-
 static bool is_ktx(struct fxb_bytes file)
 {
     return fxb_bytes_match(file, FXB_KTX_MAGIC);
 }
 
+/* The level that is read. */
+struct level {
+    struct fxb_astc_format format;
+    const uint8_t *blocks;
+};
+
 static bool open_ktx(struct fxb_image_reader *reader, struct fxb_error *err)
 {
-    struct fxb_astc_format format;
-    struct fxb_image level;
-    return find_level(reader->name, reader->file, 0, &format, &level, err) &&
-           fxb_image_reader_accept(reader, (uint32_t)level.width, (uint32_t)level.height, true,
-                                   err);
+    const struct fxb_bytes file = reader->file;
+    struct level *level = reader->state = FXB_NEW(reader->arena, struct level, 1);
+    if (!read_format(file, &level->format))
+        return fxb_reject(err, reader->name, "the KTX file is not one picture in ASTC") ||
+               fxb_hint(err, "save it as a PNG");
+    if (!fxb_image_check_size(reader->name, word_of(file, WIDTH), word_of(file, HEIGHT), err))
+        return false;
+    int width = (int)word_of(file, WIDTH), height = (int)word_of(file, HEIGHT);
+    /* Each level follows a word with its size. */
+    uint64_t start = (uint64_t)4 * WORDS + word_of(file, NOTES_SIZE) + 4;
+    for (int i = 0; i < reader->level; i++, width = MAX(width / 2, 1), height = MAX(height / 2, 1))
+        start += fxb_astc_bytes(level->format, width, height) + 4;
+    if (file.size < start + fxb_astc_bytes(level->format, width, height))
+        return fxb_reject(err, reader->name, "the KTX file is cut short");
+    level->blocks = (const uint8_t *)file.data + start;
+    return fxb_image_reader_accept(reader, (uint32_t)width, (uint32_t)height, true, err);
 }
 
 static bool read_ktx(struct fxb_image_reader *reader, int index, uint8_t **pixels,
                      struct fxb_error *err)
 {
-    struct fxb_image image = {0};
-    const bool ok = fxb_ktx_decode(reader->name, reader->file, index, &image, err);
-    *pixels = (uint8_t *)image.pixels;
-    return ok;
+    (void)index;
+    const struct level *level = reader->state;
+    const struct fxb_image *image = &reader->image;
+    *pixels = fxb_alloc(fxb_image_bytes(image), 1);
+    const struct fxb_picture picture =
+        fxb_picture_of(*pixels, image->width, image->height, image->type);
+    const char *problem = fxb_astc_decode(level->format, level->blocks, &picture);
+    return !problem || fxb_fail(err, reader->name, "cannot decompress the picture: %s", problem);
 }
 
 const struct fxb_image_format fxb_ktx_format = {"KTX", is_ktx, open_ktx, .read = read_ktx};

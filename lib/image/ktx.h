@@ -12,8 +12,6 @@ enum { FXB_KTX_RECORD = 75 };
 
 bool fxb_ktx_encode(const struct fxb_picture *picture, const struct fxb_picture_options *options,
                     struct fxb_pool *pool, struct fxb_buffer *file, struct fxb_error *err);
-bool fxb_ktx_decode(const char *name, struct fxb_bytes file, int level, struct fxb_image *out,
-                    struct fxb_error *err);
 int fxb_ktx_levels(struct fxb_bytes file);
 void fxb_ktx_describe(struct fxb_bytes file, struct fxb_buffer *text);
 

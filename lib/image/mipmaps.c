@@ -15,11 +15,6 @@ int fxb_mipmap_levels(int64_t width, int64_t height)
     return levels;
 }
 
-bool fxb_alpha_is_coverage(const struct fxb_picture_options *options)
-{
-    return !options->is_data && options->channels != 1 && options->channels != 3;
-}
-
 struct halving {
     struct fxb_picture from, to;
     bool weighs_by_alpha;
@@ -82,8 +77,7 @@ void fxb_mipmap_halve(struct fxb_picture *level, const struct fxb_picture *first
     struct halving halving = {
         *level,
         fxb_picture_of(fxb_alloc((size_t)width * (size_t)height, 4), width, height, level->type),
-        options->alpha == FXB_ALPHA_STRAIGHT && fxb_alpha_is_coverage(options),
-
+        fxb_color_is_straight(options),
     };
     fxb_pool_for(pool, fxb_divide_up(height, BAND_HEIGHT), halve_band, &halving);
     fxb_mipmap_free(level, first);

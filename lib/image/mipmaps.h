@@ -6,7 +6,6 @@
 
 /* Down to one pixel. */
 int fxb_mipmap_levels(int64_t width, int64_t height);
-bool fxb_alpha_is_coverage(const struct fxb_picture_options *options);
 /* Replaces an 8-bit level with the next. It frees the pixels of any but `first`'s, and the caller
  * does so with the last. */
 void fxb_mipmap_halve(struct fxb_picture *level, const struct fxb_picture *first,

@@ -32,4 +32,15 @@ static inline bool fxb_alpha_is_premultiplied(enum fxb_alpha alpha)
     return alpha == FXB_ALPHA_PREMULTIPLIED || alpha == FXB_ALPHA_PREMULTIPLIED_LINEAR;
 }
 
+static inline bool fxb_alpha_is_coverage(const struct fxb_picture_options *options)
+{
+    return !options->is_data && options->channels != 1 && options->channels != 3;
+}
+
+/* Whether a pixel's colour shows only by as much as its alpha says, and has yet to be weighted. */
+static inline bool fxb_color_is_straight(const struct fxb_picture_options *options)
+{
+    return options->alpha == FXB_ALPHA_STRAIGHT && fxb_alpha_is_coverage(options);
+}
+
 #endif

@@ -1,6 +1,5 @@
 /* `colors`: a PNG file with a palette, which has alpha. */
 #include "base/integer.h"
-#include "image/mipmaps.h"
 #include "image/png.h"
 #include "image/quantiser.h"
 
@@ -98,9 +97,8 @@ void fxb_png_encode_palette(const struct fxb_picture *picture,
         struct fxb_palette_colors all = {.count = 1};
         const int most = MIN(options->colors - has_blank_pixel(picture), FXB_PALETTE_SIZE - 1);
         uint8_t *indices = fxb_alloc(count, 1);
-        (options->alpha == FXB_ALPHA_STRAIGHT && fxb_alpha_is_coverage(options)
-             ? quantise_straight
-             : quantise)(picture, most, &all, indices);
+        (fxb_color_is_straight(options) ? quantise_straight : quantise)(picture, most, &all,
+                                                                        indices);
         uint8_t *pixels = fxb_alloc(count, 4);
         for (size_t i = 0; i < count; i++)
             memcpy(pixels + 4 * i, all.rgba[indices[i]], 4);

@@ -1,9 +1,9 @@
 /* libspng inflates row by row with zlib, and takes several times as long over a frame. */
 #include "image/png_plain.h"
 
-#include "base/error.h"
 #include "base/integer.h"
 #include "base/simd.h"
+#include "image/deflate.h"
 
 #include <libdeflate.h>
 #include <stdlib.h>
@@ -37,17 +37,6 @@ static bool gather_stream(const uint8_t *bytes, size_t size, struct fxb_buffer *
             return memcmp(type, "IEND", 4) == 0 && stream->size > 0;
     }
     return false;
-}
-
-static bool inflate_whole(const struct fxb_buffer *stream, uint8_t *out, size_t size)
-{
-    struct libdeflate_decompressor *reader = libdeflate_alloc_decompressor();
-    if (!reader)
-        fxb_fatal("out of memory");
-    const bool ok = libdeflate_zlib_decompress(reader, stream->data, stream->size, out, size,
-                                               NULL) == LIBDEFLATE_SUCCESS;
-    libdeflate_free_decompressor(reader);
-    return ok;
 }
 
 /* `row` and `above` each have a clear pixel before them. */
@@ -109,7 +98,7 @@ uint8_t *fxb_png_read_plain(const uint8_t *bytes, size_t size, size_t width, siz
     uint8_t *pixels = fxb_realloc(NULL, filtered_size, 1);
     struct fxb_buffer stream = {0};
     const bool ok = gather_stream(bytes, size, &stream) &&
-                    inflate_whole(&stream, pixels, filtered_size) &&
+                    fxb_inflate(stream.data, stream.size, pixels, filtered_size) &&
                     undo_filters(pixels, 4 * width, height);
     fxb_buffer_free(&stream);
     if (ok)

@@ -1,9 +1,10 @@
+#include "image/deflate.h"
 #include "image/png_plain.h"
 #include "image/reader.h"
 
 #include <spng.h>
 
-enum { DEFLATE_BEST_RATIO = 1032, METADATA_BYTES = 128 << 20 };
+enum { METADATA_BYTES = 128 << 20 };
 
 static bool is_png(struct fxb_bytes file)
 {
@@ -48,7 +49,7 @@ static bool open_png(struct fxb_image_reader *reader, struct fxb_error *err)
     const size_t raw_bytes = (size_t)header->width * header->height / 8 *
                              channels[header->color_type] * header->bit_depth;
     if (!fxb_image_reader_accept(reader, header->width, header->height,
-                                 raw_bytes / DEFLATE_BEST_RATIO <= reader->file.size, err))
+                                 raw_bytes / FXB_DEFLATE_BEST_RATIO <= reader->file.size, err))
         return false;
     reader->image.type = header->bit_depth == 16 ? FXB_CHANNEL_UINT16 : FXB_CHANNEL_UINT8;
     struct spng_iccp profile;

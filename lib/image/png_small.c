@@ -18,11 +18,6 @@ struct scan {
     struct palette palette;
 };
 
-static const uint8_t *row_of(const struct fxb_picture *picture, int y)
-{
-    return picture->pixels + (size_t)y * picture->stride;
-}
-
 /* Adds the colour if it is new and there is room. */
 static int index_of(struct palette *palette, const uint8_t *pixel)
 {
@@ -56,7 +51,7 @@ static void scan_picture(const struct fxb_picture *picture, struct scan *scan)
     for (int y = 0;
          y < picture->height && (scan->is_grey || scan->is_opaque || seen.count <= MAX_COLOURS);
          y++) {
-        const uint8_t *pixel = row_of(picture, y);
+        const uint8_t *pixel = fxb_picture_at(picture, 0, y);
         for (int x = 0; x < picture->width; x++, pixel += 4) {
             scan->is_grey &= pixel[0] == pixel[1] && pixel[1] == pixel[2];
             scan->is_opaque &= pixel[3] == 255;
@@ -99,7 +94,7 @@ static void add_indexed(const struct fxb_picture *picture, struct palette *palet
     uint8_t *indices = fxb_alloc((size_t)row_bytes, (size_t)picture->height);
     const struct fxb_png_rows rows = {indices, (size_t)row_bytes, row_bytes, picture->height, 1};
     for (int y = 0; y < picture->height; y++) {
-        const uint8_t *pixel = row_of(picture, y);
+        const uint8_t *pixel = fxb_picture_at(picture, 0, y);
         uint8_t *to = indices + (size_t)y * rows.stride;
         for (int bit = 0; bit < picture->width * depth; bit += depth, pixel += 4)
             to[bit / 8] |= (uint8_t)(index_of(palette, pixel) << (8 - depth - bit % 8));

@@ -80,6 +80,7 @@ bool fxb_image_reader_open(struct fxb_image_reader *reader, struct fxb_error *er
     fxb_provenance_find(reader->file, &record);
     reader->image.is_premultiplied |= record.alpha != FXB_ALPHA_STRAIGHT;
     reader->stored = (struct fxb_pixel_form){reader->image.type, .alpha = record.alpha};
+    /* Such a file is sRGB-encoded after premultiplying, which only linear light can undo. */
     if (record.alpha == FXB_ALPHA_PREMULTIPLIED_LINEAR && !reader->keeps_form &&
         reader->orientation <= 1)
         reader->image.type = FXB_CHANNEL_HALF;
@@ -107,6 +108,7 @@ bool fxb_image_reader_read(struct fxb_image_reader *reader, int index, struct fx
                            struct fxb_error *err)
 {
     uint8_t *pixels = NULL;
+    /* The format sizes its pixels by the image, so it must see the type that the file has. */
     const enum fxb_channel_type type = reader->image.type;
     reader->image.type = reader->stored.type;
     const bool ok =

@@ -20,6 +20,7 @@ struct fxb_image_reader {
     struct fxb_bytes file;
     const char *layer; /* NULL, or the one layer or group of the file to show */
     bool keeps_form;   /* otherwise one of our premultiplied-linear files gives halves */
+    int level;         /* of a format that stores mipmaps */
 
     const struct fxb_image_format *format;
     struct fxb_image image; /* of each frame, without its pixels */

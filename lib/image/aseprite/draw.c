@@ -2,8 +2,8 @@
 #include "base/cursor.h"
 #include "base/integer.h"
 #include "image/aseprite/sprite.h"
+#include "image/deflate.h"
 
-#include <libdeflate.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -29,14 +29,8 @@ static bool unpack(const struct drawing *drawing, struct fxb_ase_pixels packed, 
         return true;
     }
     uint8_t *pixels = FXB_NEW(drawing->arena, uint8_t, packed.size);
-    struct libdeflate_decompressor *inflater = libdeflate_alloc_decompressor();
-    if (!inflater)
-        fxb_fatal("out of memory");
-    const enum libdeflate_result result = libdeflate_zlib_decompress(
-        inflater, packed.bytes.data, packed.bytes.size, pixels, packed.size, NULL);
-    libdeflate_free_decompressor(inflater);
     *out = pixels;
-    return result == LIBDEFLATE_SUCCESS ||
+    return fxb_inflate(packed.bytes.data, packed.bytes.size, pixels, packed.size) ||
            fxb_image_reader_reject(drawing->reader, "a cel's pixels do not unpack", drawing->err);
 }
 
@@ -121,7 +115,8 @@ static int by_depth(const void *left, const void *right)
     return a->layer + a->z != b->layer + b->z ? a->layer + a->z - b->layer - b->z : a->z - b->z;
 }
 
-/* The outermost group within `outer` that holds the layer and is drawn by itself; or `outer`. */
+/* The outermost group within `outer` that holds the layer and is drawn by itself; or `outer`.
+ * If the layer is not within `outer`, a number below that of any group and of the top. */
 static int group_of(const struct fxb_ase_sprite *sprite, int layer, int outer)
 {
     int found = outer;

@@ -2,10 +2,11 @@
 #include "base/limits.h"
 #include "base/suggest.h"
 #include "image/aseprite/sprite.h"
+#include "image/deflate.h"
 
 #include <string.h>
 
-enum { HEADER_BYTES = 128, FRAME_MAGIC = 0xF1FA, COLORS = 256, DEFLATE_BEST_RATIO = 1032 };
+enum { HEADER_BYTES = 128, FRAME_MAGIC = 0xF1FA, COLORS = 256 };
 enum { HAS_LAYER_OPACITY = 1, BLENDS_GROUPS = 2 };
 
 struct parser {
@@ -129,7 +130,7 @@ static bool take_pixels(struct parser *parser, double size, bool is_deflated,
 {
     const struct fxb_bytes bytes = parser->chunk.rest;
     if (size > FXB_MAX_ASSET_BYTES ||
-        size > (double)bytes.size * (is_deflated ? DEFLATE_BEST_RATIO : 1))
+        size > (double)bytes.size * (is_deflated ? FXB_DEFLATE_BEST_RATIO : 1))
         return reject(parser, "it cannot hold the pixels that it claims");
     *out = (struct fxb_ase_pixels){bytes, is_deflated, (size_t)size};
     return true;

@@ -1,5 +1,6 @@
 #include "ffmpeg.h"
 
+#include <libavutil/avstring.h>
 #include <libavutil/imgutils.h>
 #include <libavutil/opt.h>
 #include <libavutil/pixdesc.h>
@@ -96,7 +97,8 @@ static int allocate_frame(struct fxb_encoder *encoder)
 int fxb_encoder_open(const struct fxb_encoder_params *encoding, struct fxb_encoder **out)
 {
     struct fxb_encoder *encoder = *out = av_mallocz(sizeof *encoder);
-    char *url = fxb_file_url(encoding->path);
+    /* FFmpeg takes names as URLs, so a bare "x:y.mp4" would name a protocol. */
+    char *url = av_asprintf("file:%s", encoding->path);
     int code = AVERROR(ENOMEM);
     if (encoder && url)
         code = avformat_alloc_output_context2(&encoder->file, NULL, encoding->muxer, url);

@@ -6,13 +6,6 @@
 
 #include <libavcodec/avcodec.h>
 #include <libavformat/avformat.h>
-#include <libavutil/avstring.h>
-
-/* FFmpeg takes names as URLs, so a bare "x:y.mp4" would name a protocol. Free with av_free. */
-static inline char *fxb_file_url(const char *path)
-{
-    return av_asprintf("file:%s", path);
-}
 
 int fxb_encoder_open(const struct fxb_encoder_params *encoding, struct fxb_encoder **out);
 int fxb_encoder_write(struct fxb_encoder *encoder, const uint8_t *planes);
