@@ -14,6 +14,22 @@ bool fxb_cel_is_page(const struct fxb_cel *cel)
            cel->full[0] == page->width && cel->full[1] == page->height;
 }
 
+bool fxb_cel_is_opaque(const struct fxb_cel *cel)
+{
+    if (cel->reader || !cel->file)
+        return cel->reader && cel->reader->is_opaque;
+    struct fxb_load load = {.arena = fxb_arena_create()};
+    struct fxb_image_reader reader = {load.arena, .name = cel->file->path};
+    const struct fxb_source *file;
+    struct fxb_error ignored; /* it comes again when the frame is shown */
+    if (fxb_image_read(&load, reader.name, &file, &ignored))
+        reader.file = fxb_source_bytes(file);
+    const bool is_opaque =
+        reader.file.size && fxb_image_reader_open(&reader, &ignored) && reader.is_opaque;
+    fxb_arena_free(load.arena);
+    return is_opaque;
+}
+
 uint64_t fxb_cel_hash(const struct fxb_cel *cel)
 {
     const int part[] = {cel->corner[0], cel->corner[1], cel->size[0], cel->size[1], cel->offset[0],

@@ -166,3 +166,18 @@ bool fxb_flipbook_load(struct fxb_load *load, const char *path, struct fxb_flipb
     *out = *known;
     return true;
 }
+
+/* The first frame cannot speak for all: many writers leave alpha out of a frame that needs none. */
+bool fxb_flipbook_is_opaque(struct fxb_load *load, const struct fxb_flipbook *book)
+{
+    const char *key = fxb_format(load->arena, "opaque %p", (void *)book->cels);
+    bool *is_opaque = fxb_map_get(&load->made, key);
+    if (!is_opaque) {
+        is_opaque = FXB_NEW(load->arena, bool, 1);
+        *is_opaque = true;
+        for (int i = 0; *is_opaque && i < book->count; i++)
+            *is_opaque = fxb_cel_is_opaque(&book->cels[i]);
+        fxb_map_put(&load->made, load->arena, key, is_opaque);
+    }
+    return *is_opaque;
+}

@@ -27,7 +27,6 @@ struct fxb_flipbook {
     const double *starts; /* NULL if all last as long; otherwise of each, and then the end, in
                              frames at that rate */
     bool plays_once, is_premultiplied;
-    bool is_opaque; /* for certain */
 };
 
 #define FXB_FILES_WITH_CLIPS "a sheet's JSON or .atlas file, or an Aseprite file"
@@ -42,6 +41,9 @@ bool fxb_path_has_frames(struct fxb_load *load, const char *path);
 /* From such a path, or that of a file with layers. */
 bool fxb_flipbook_load(struct fxb_load *load, const char *path, struct fxb_flipbook_part part,
                        struct fxb_flipbook *out, struct fxb_error *err);
+
+/* Whether all its frames come from files that store no alpha. It reads those of a sequence. */
+bool fxb_flipbook_is_opaque(struct fxb_load *load, const struct fxb_flipbook *book);
 
 struct fxb_grid {
     int cells[2];          /* columns and rows */
@@ -65,6 +67,8 @@ struct fxb_flipbook fxb_flipbook_even(struct fxb_arena *arena, const struct fxb_
 
 /* cel.c */
 bool fxb_cel_is_page(const struct fxb_cel *cel);
+/* False if it is not certain. */
+bool fxb_cel_is_opaque(const struct fxb_cel *cel);
 /* The hash of the frame's picture, which takes no decoding. */
 uint64_t fxb_cel_hash(const struct fxb_cel *cel);
 /* The frame as a picture of its own, so that no filter can reach its neighbours. The arena owns it,

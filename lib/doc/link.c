@@ -19,7 +19,7 @@ static bool play_file(struct fxb_build *build, const struct fxb_json **json, str
         fxb_json_add(
             arena, rect, NULL,
             fxb_json_new_number(arena, i < 2 ? 0 : book.cels->full[i - 2] / book.density, path));
-    link->is_opaque = book.is_opaque;
+    link->is_opaque = fxb_flipbook_is_opaque(build->load, &book);
     *json = fxb_json_with(arena, empty, "effect", fxb_json_new_string(arena, "image", path));
     *json = fxb_json_with(arena, *json, "params", fxb_json_with(arena, empty, "image", path));
     *json = fxb_json_with(arena, *json, "rect", link->is_placed ? NULL : rect);

@@ -99,6 +99,7 @@ static bool open_bmp(struct fxb_image_reader *reader, struct fxb_error *err)
     }
     const uint64_t bits = fxb_little_at(file, WIDTH + 2 * side + 2, 2),
                    row_bytes = (width * bits + 31) / 32 * 4;
+    reader->is_opaque = bits != 16 && bits != 32;
     return fxb_image_reader_accept(
         reader, width, height,
         row_bytes && fxb_little_at(file, PIXELS_START, 4) + row_bytes * height <= file.size, err);

@@ -260,6 +260,9 @@ static bool open_dds(struct fxb_image_reader *reader, struct fxb_error *err)
         start += level_bytes(&source->format, width, height);
     if (reader->file.size < start + level_bytes(&source->format, width, height))
         return fxb_reject(err, reader->name, "the DDS file is cut short");
+    reader->is_opaque = source->format.unit_side > 1
+                            ? source->block == FXB_DDS_BC4 || source->block == FXB_DDS_BC5
+                            : source->places[3] < 0;
     source->units = (const uint8_t *)reader->file.data + start;
     return fxb_image_reader_accept(reader, (uint32_t)width, (uint32_t)height, true, err);
 }

@@ -129,7 +129,8 @@ static bool open_gif(struct fxb_image_reader *reader, struct fxb_error *err)
         }
         reader->is_opaque &= !is_cleared || (gif->control.TransparentColor < 0 &&
                                              box->Width == width && box->Height == height);
-        is_cleared = gif->control.DisposalMode == DISPOSE_BACKGROUND;
+        is_cleared = gif->control.DisposalMode == DISPOSE_BACKGROUND ||
+                     (is_cleared && gif->control.DisposalMode == DISPOSE_PREVIOUS);
         if (!skip_pixels(reader, err) ||
             !fxb_image_reader_add_frame(reader, fxb_browser_delay(gif->control.DelayTime / 100.0),
                                         err))

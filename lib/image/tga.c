@@ -55,8 +55,12 @@ static bool open_tga(struct fxb_image_reader *reader, struct fxb_error *err)
 {
     const uint32_t width = fxb_little_at(reader->file, 12, 2),
                    height = fxb_little_at(reader->file, 14, 2);
+    const uint8_t *header = (const uint8_t *)reader->file.data;
+    const int bits = header[header[1] ? 7 : 16]; /* of the palette's entries, if it has one */
+    const bool is_grey = (header[2] & 3) == 3;
+    reader->is_opaque = bits != (is_grey ? 16 : 32);
     /* stb_image honours the bit for rows that run upward, but not this one for right to left. */
-    reader->orientation = reader->file.data[17] & 16 ? 2 : 1;
+    reader->orientation = header[17] & 16 ? 2 : 1;
     return fxb_image_reader_accept(reader, width, height,
                                    holds_all_tga_pixels(reader->file, (size_t)width * height), err);
 }

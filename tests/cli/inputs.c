@@ -78,6 +78,20 @@ static void an_animation_plays_wherever_an_image_goes(void **state)
     assert_int_equal(check_shell("fxbake bake b.json -o -").out_size, 6 * 8 * 8 * 4);
 }
 
+static void a_sequence_with_no_alpha_masks_by_luminance(void **state)
+{
+    (void)state;
+    /* Each of another format. */
+    check_shell("convert " FRAMES
+                " -depth 8 -channel R -separate +channel +adjoin -write PNG:a_%%d "
+                "-type TrueColor -write TGA:b_%%d BMP3:c_%%d && mv b_1 a_1 && mv c_2 a_2");
+    const char *layers = "{'effect': 'shape', 'mask': 'a_%d'}";
+    assert_string_equal(frames_shown(layers, 3), "01201201");
+    /* One frame has alpha, so the others are opaque frames of a mask by alpha. */
+    test_write_png("a_2", (struct test_picture){1, 1, (uint8_t[]){255, 255, 255, 120}});
+    assert_string_equal(frames_shown(layers, 3), "33133133");
+}
+
 /* Each frame is only the part that changed, with each way of disposing of it. */
 static void optimised_frames_are_put_together_as_other_decoders_do(void **state)
 {
@@ -315,6 +329,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TEST(animations_and_videos_play_with_their_own_times),
         TEST(an_animation_plays_wherever_an_image_goes),
+        TEST(a_sequence_with_no_alpha_masks_by_luminance),
         TEST(optimised_frames_are_put_together_as_other_decoders_do),
         TEST(it_reads_every_sheet_that_it_writes),
         TEST(aseprites_json_gives_durations_tags_and_padding),

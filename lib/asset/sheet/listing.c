@@ -17,7 +17,6 @@ bool fxb_sheet_list_reader(struct fxb_sheet_listing *listing, const struct fxb_s
     listing->is_in_order = true;
     listing->book.plays_once = reader->plays == 1;
     listing->book.is_premultiplied = image->is_premultiplied;
-    listing->book.is_opaque = reader->is_opaque;
     for (int i = 0; i < reader->count; i++)
         FXB_APPEND(arena, listing->frames, listing->frame_count)->cel =
             (struct fxb_cel){file, reader, i, .full = {image->width, image->height},
