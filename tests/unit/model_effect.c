@@ -52,6 +52,34 @@ static void a_lone_file_stays_in_view_at_any_yaw_and_time(void **state)
     }
 }
 
+/* The fit is 1.06 times the model's reach from its centre, which these pictures span. */
+static void the_framing_holds_moved_parts_and_follows_the_heading(void **state)
+{
+    (void)state;
+    const char *view = "'file': 'a.obj', 'camera': 'orthographic', 'yaw': 0, 'pitch': 0";
+    struct fxb_buffer obj = {0};
+    test_add_card(&obj, "card", "1 1 1", 99, -1, 101, 1, 50);
+    save("a.obj", &obj);
+    const struct test_patch turned =
+        test_find_patch(render(test_format("%s, 'heading': 60", view), 0), 3);
+    const double side = 64 / 1.06;
+    check_near(turned.area, side * side * cos(M_PI / 3), 20);
+    check_near(turned.x, 32, 0.2);
+
+    /* Half-way through, the card's top is 4 above its centre at rest. */
+    const struct test_clip clip =
+        test_open(document("'frames': 4, 'loop': true,",
+                           test_format("%s, 'parts': [{'name': 'card', 'offset': [0, '3 * sin(pi * "
+                                       "progress)', 0]}]",
+                                       view)),
+                  0, 1);
+    for (int frame = 0; frame <= 2; frame += 2) {
+        const struct test_patch patch = test_find_patch(test_draw(clip, frame, false), 3);
+        check_near(patch.area, side * side / 16, 5);
+        check_near(patch.y, 32 - 1.5 * frame * side / 8, 0.2);
+    }
+}
+
 static void a_model_of_any_size_and_place_gives_the_same_picture(void **state)
 {
     (void)state;
@@ -358,6 +386,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(a_lone_file_stays_in_view_at_any_yaw_and_time),
+        TEST(the_framing_holds_moved_parts_and_follows_the_heading),
         TEST(a_model_of_any_size_and_place_gives_the_same_picture),
         TEST(perspective_shrinks_with_distance),
         TEST(yaw_turns_a_model_clockwise_and_pitch_looks_down),

@@ -1,6 +1,7 @@
 #include "params/types/model.h"
 
 #include "anim/calculus.h"
+#include "asset/model/bounds.h"
 #include "params/class.h"
 
 #include <math.h>
@@ -68,6 +69,22 @@ static void define_bounds(const struct fxb_scope *scope, const char *param,
     define_measure(scope, param, "girth", &bounds->girth, 1);
 }
 
+/* Over the layer's whole time, so that every frame has the same. A moment that cannot be posed is
+ * passed over, and is an error only if it is drawn. */
+static struct fxb_bounds bounds_of(const struct fxb_scope *scope,
+                                   const struct fxb_model_instance *instance)
+{
+    struct fxb_bounds bounds =
+        instance->animation ? instance->model->bounds : instance->model->rest_bounds;
+    const struct fxb_clock *clock = scope->clock;
+    const int steps = fxb_bounds_steps(clock->duration);
+    struct fxb_error ignored;
+    for (int i = 0; instance->turn_count && i <= steps; i++)
+        if (fxb_model_instance_pose(instance, clock->first + clock->duration * i / steps, &ignored))
+            fxb_bounds_widen(&bounds, scope->load, instance->pose);
+    return bounds;
+}
+
 static bool complete(const struct fxb_arg_reading *reading, struct fxb_arg *file,
                      struct fxb_error *err)
 {
@@ -90,11 +107,12 @@ static bool complete(const struct fxb_arg_reading *reading, struct fxb_arg *file
     instance->sides = (enum fxb_sides)fxb_arg_named(args, "sides")->value->last[0];
     instance->pose = fxb_pose_create(arena, instance->model);
     file->data = instance;
-    if (!read_animation(reading, args, instance, err))
+    if (!read_animation(reading, args, instance, err) ||
+        !read_turns(arena, fxb_arg_named(args, "parts"), instance, err))
         return false;
-    define_bounds(reading->scope, file->param->name,
-                  instance->animation ? &instance->model->bounds : &instance->model->rest_bounds);
-    return read_turns(arena, fxb_arg_named(args, "parts"), instance, err);
+    const struct fxb_bounds bounds = bounds_of(reading->scope, instance);
+    define_bounds(reading->scope, file->param->name, &bounds);
+    return true;
 }
 
 const struct fxb_param_class fxb_model_class = {

@@ -1,6 +1,6 @@
 #include "asset/model/reader/import.h"
 
-#include "asset/model/pose.h"
+#include "asset/model/bounds.h"
 
 #include <stdlib.h>
 #include <string.h>

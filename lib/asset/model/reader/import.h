@@ -61,7 +61,5 @@ bool fxb_model_import_material(struct fxb_model_import *import, const struct aiM
 void fxb_model_import_mesh(const struct fxb_model_import *import, const struct aiMesh *from,
                            struct fxb_mesh *mesh);
 void fxb_model_import_animations(const struct fxb_model_import *import);
-/* False if a vertex is ever at no finite place. */
-bool fxb_model_measure(struct fxb_model *model);
 
 #endif

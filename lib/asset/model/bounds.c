@@ -1,8 +1,9 @@
-/* Measures the space that a model takes up over all of its animations. */
-#include "asset/model/pose.h"
-#include "asset/model/reader/import.h"
+#include "asset/model/bounds.h"
 
+#include <cglm/cglm.h>
 #include <float.h>
+#include <stdio.h>
+#include <stdlib.h>
 
 enum {
     SAMPLES_PER_SECOND = 30,
@@ -46,7 +47,8 @@ static void offer(struct extremes *extremes, const vec3 point, int vertex)
 static struct probes choose_probes(struct fxb_arena *arena, const struct fxb_mesh *mesh)
 {
     const int bone_groups = mesh->bone_count ? mesh->bone_count : 1;
-    struct extremes *groups = FXB_NEW(arena, struct extremes, bone_groups + mesh->morph_count);
+    struct extremes *groups =
+        fxb_alloc((size_t)bone_groups + (size_t)mesh->morph_count, sizeof *groups);
     struct fxb_morph_step *step = mesh->morphs;
     for (int i = 0; i < mesh->vertex_count; i++) {
         float *position = mesh->vertices[i].position;
@@ -59,7 +61,7 @@ static struct probes choose_probes(struct fxb_arena *arena, const struct fxb_mes
         }
     }
     struct probes probes = {0};
-    bool *is_chosen = FXB_NEW(arena, bool, mesh->vertex_count);
+    bool *is_chosen = fxb_alloc((size_t)mesh->vertex_count, sizeof *is_chosen);
     for (int g = 0; g < bone_groups + mesh->morph_count; g++) {
         for (int i = 0; groups[g].is_used && i < 2 * AXIS_COUNT; i++) {
             const int vertex = groups[g].vertex[i / 2][i % 2];
@@ -68,6 +70,16 @@ static struct probes choose_probes(struct fxb_arena *arena, const struct fxb_mes
             is_chosen[vertex] = true;
         }
     }
+    free(is_chosen);
+    free(groups);
+    return probes;
+}
+
+static struct probes *choose_all_probes(struct fxb_arena *arena, const struct fxb_model *model)
+{
+    struct probes *probes = FXB_NEW(arena, struct probes, model->mesh_count);
+    for (int i = 0; i < model->mesh_count; i++)
+        probes[i] = choose_probes(arena, &model->meshes[i]);
     return probes;
 }
 
@@ -80,13 +92,10 @@ struct scan {
 };
 
 /* With no probes, every vertex counts. */
-static void scan_pose(struct scan *scan, const struct fxb_animation *animation, double seconds,
-                      const struct probes *probes)
+static void scan_pose(struct scan *scan, const struct probes *probes)
 {
     struct fxb_pose *pose = scan->pose;
     const struct fxb_model *model = pose->model;
-    fxb_pose_begin(pose, animation, seconds);
-    fxb_pose_finish(pose);
     for (int n = 0; n < model->node_count; n++) {
         const struct fxb_mesh *mesh = model->nodes[n].mesh;
         if (!mesh)
@@ -109,17 +118,29 @@ static void scan_pose(struct scan *scan, const struct fxb_animation *animation, 
     }
 }
 
+static void scan_moment(struct scan *scan, const struct fxb_animation *animation, double seconds,
+                        const struct probes *probes)
+{
+    fxb_pose_begin(scan->pose, animation, seconds);
+    fxb_pose_finish(scan->pose);
+    scan_pose(scan, probes);
+}
+
+int fxb_bounds_steps(double seconds)
+{
+    return (int)fmin(fmax(round(seconds * SAMPLES_PER_SECOND), FEWEST_SAMPLES), MOST_SAMPLES);
+}
+
 static void scan_all(struct scan *scan, int animation_count)
 {
     const struct fxb_model *model = scan->pose->model;
     scan->radius2 = scan->girth2 = 0;
-    scan_pose(scan, animation_count ? model->animations : NULL, 0, NULL);
+    scan_moment(scan, animation_count ? model->animations : NULL, 0, NULL);
     for (int a = 0; a < animation_count; a++) {
         const struct fxb_animation *animation = &model->animations[a];
-        const int steps = (int)fmin(
-            fmax(round(animation->duration * SAMPLES_PER_SECOND), FEWEST_SAMPLES), MOST_SAMPLES);
+        const int steps = fxb_bounds_steps(animation->duration);
         for (int i = 0; i <= steps; i++)
-            scan_pose(scan, animation, animation->duration * i / steps, scan->probes);
+            scan_moment(scan, animation, animation->duration * i / steps, scan->probes);
     }
 }
 
@@ -128,13 +149,11 @@ static bool measure(const struct fxb_model *model, int animation_count, struct f
     struct fxb_arena *scratch = fxb_arena_create();
     struct scan scan = {
         .pose = fxb_pose_create(scratch, model),
-        .probes = FXB_NEW(scratch, struct probes, model->mesh_count),
+        .probes = animation_count ? choose_all_probes(scratch, model) : NULL,
         .low = {FLT_MAX, FLT_MAX, FLT_MAX},
         .high = {-FLT_MAX, -FLT_MAX, -FLT_MAX},
         .is_finite = true,
     };
-    for (int i = 0; animation_count && i < model->mesh_count; i++)
-        scan.probes[i] = choose_probes(scratch, &model->meshes[i]);
     /* The first round finds the centre, and the second the distances from it. */
     scan_all(&scan, animation_count);
     glm_vec3_center(scan.low, scan.high, scan.center);
@@ -153,4 +172,26 @@ bool fxb_model_measure(struct fxb_model *model)
         return false;
     model->bounds = model->rest_bounds;
     return !model->animation_count || measure(model, model->animation_count, &model->bounds);
+}
+
+void fxb_bounds_widen(struct fxb_bounds *bounds, struct fxb_load *load, struct fxb_pose *pose)
+{
+    char key[32];
+    snprintf(key, sizeof key, "probes %p", (const void *)pose->model);
+    struct scan scan = {pose, fxb_map_get(&load->made, key), .is_finite = true};
+    if (!scan.probes) {
+        scan.probes = choose_all_probes(load->arena, pose->model);
+        fxb_map_put(&load->made, load->arena, fxb_format(load->arena, "%s", key), scan.probes);
+    }
+    for (int axis = 0; axis < 3; axis++)
+        scan.center[axis] = scan.low[axis] = scan.high[axis] = bounds->center[axis];
+    scan_pose(&scan, scan.probes);
+    if (!scan.is_finite)
+        return;
+    for (int axis = 0; axis < 3; axis++)
+        bounds->half_size[axis] =
+            fmaxf(bounds->half_size[axis],
+                  fmaxf(scan.high[axis] - scan.center[axis], scan.center[axis] - scan.low[axis]));
+    bounds->radius = fmaxf(bounds->radius, sqrtf(scan.radius2));
+    bounds->girth = fmaxf(bounds->girth, sqrtf(scan.girth2));
 }
