@@ -65,6 +65,14 @@ static void turn_between(struct span span, versor rotation)
     glm_quat_slerp(from, to, span.share, rotation);
 }
 
+void fxb_matrix_compose(vec3 position, versor rotation, vec3 scale, mat4 out)
+{
+    glm_quat_normalize(rotation);
+    glm_quat_mat4(rotation, out);
+    glm_scale(out, scale);
+    glm_vec3_copy(position, out[3]);
+}
+
 static void sample_joint(const struct fxb_joint_channel *joint, float seconds, mat4 local)
 {
     versor rotation = GLM_QUAT_IDENTITY_INIT;
@@ -72,12 +80,10 @@ static void sample_joint(const struct fxb_joint_channel *joint, float seconds, m
         sample(&joint->rotation, seconds, rotation);
     else
         turn_between(span_at(&joint->rotation, seconds), rotation);
-    glm_quat_normalize(rotation);
-    glm_quat_mat4(rotation, local);
-    vec3 scale = GLM_VEC3_ONE_INIT;
+    vec3 position = GLM_VEC3_ZERO_INIT, scale = GLM_VEC3_ONE_INIT;
+    sample(&joint->position, seconds, position);
     sample(&joint->scale, seconds, scale);
-    glm_scale(local, scale);
-    sample(&joint->position, seconds, local[3]);
+    fxb_matrix_compose(position, rotation, scale, local);
 }
 
 void fxb_pose_begin(struct fxb_pose *pose, const struct fxb_animation *animation, double seconds)

@@ -13,6 +13,9 @@ struct fxb_pose {
     mat4 *skin; /* scratch for fxb_pose_bind */
 };
 
+/* Scales, turns and then moves. It brings `rotation` to length 1. */
+void fxb_matrix_compose(vec3 position, versor rotation, vec3 scale, mat4 out);
+
 struct fxb_pose *fxb_pose_create(struct fxb_arena *arena, const struct fxb_model *model);
 /* With no animation, the model is at rest. A time outside the keys holds the nearest. */
 void fxb_pose_begin(struct fxb_pose *pose, const struct fxb_animation *animation, double seconds);

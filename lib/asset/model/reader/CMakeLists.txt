@@ -11,7 +11,7 @@ add_dependencies(libfxbake fxbake_reader)
 
 # Both ends hold a hash of the reader's code. It tells a reader of another build, and it makes a
 # change to the reader a new build for stamps.
-file(GLOB hashed CONFIGURE_DEPENDS *.[ch] gltf/*.[ch] ../*.h ../wire.c)
+file(GLOB hashed CONFIGURE_DEPENDS *.[ch] */*.[ch] ../*.h ../wire.c)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${hashed})
 set(id ${PROJECT_VERSION})
 foreach(path IN LISTS hashed)

@@ -1,4 +1,4 @@
-/* fxbake-model-reader: imports one model with assimp, and sends it as plain arrays. */
+/* fxbake-model-reader: imports one model, and sends it as plain arrays. */
 #include "asset/budget.h"
 #include "asset/model/protocol.h"
 #include "asset/model/reader/import.h"

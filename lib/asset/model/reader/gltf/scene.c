@@ -1,4 +1,5 @@
 /* The nodes of the default scene, and the meshes that they hold. */
+#include "asset/model/pose.h"
 #include "asset/model/reader/gltf/gltf.h"
 
 #include <string.h>
@@ -22,14 +23,6 @@ void fxb_gltf_node_pose(const cJSON *node, vec3 position, versor rotation, vec3 
     fxb_gltf_floats(node, "scale", scale, 3);
 }
 
-static void compose(vec3 position, versor rotation, vec3 scale, mat4 matrix)
-{
-    glm_quat_normalize(rotation);
-    glm_quat_mat4(rotation, matrix);
-    glm_scale(matrix, scale);
-    glm_vec3_copy(position, matrix[3]);
-}
-
 static struct fxb_model_node *add_node(struct fxb_gltf *gltf, const char *name, int parent)
 {
     if (gltf->import->model->node_count == MOST_NODES)
@@ -48,7 +41,7 @@ static void add_joint(struct fxb_gltf *gltf, struct fxb_gltf_item item, int pare
     vec3 position, scale;
     versor rotation;
     fxb_gltf_node_pose(item.json, position, rotation, scale);
-    compose(position, rotation, scale, node->local);
+    fxb_matrix_compose(position, rotation, scale, node->local);
     fxb_gltf_floats(item.json, "matrix", (float *)node->local, 16);
     node->holds_only_meshes =
         fxb_gltf_get(item.json, "mesh") && !cJSON_GetArraySize(fxb_gltf_get(item.json, "children"));
@@ -127,7 +120,7 @@ static void add_meshes(struct fxb_gltf *gltf, int index)
                        (size_t)given[i].width * sizeof(float));
         for (int i = 0; i < parts->count; i++) {
             struct fxb_model_node *holder = add_node(gltf, parts->names[i], gltf->joints[index]);
-            compose(pose[0], pose[1], pose[2], holder->local);
+            fxb_matrix_compose(pose[0], pose[1], pose[2], holder->local);
             fxb_model_hold_mesh(gltf->import->model, holder, &parts->meshes[i],
                                 parts->meshes[i].morph_count);
         }

@@ -1,6 +1,5 @@
 /* Serves assimp its files through the import's `read`, so that side files count as inputs. */
-#include "asset/model/reader/import.h"
-#include "base/any_case.h"
+#include "asset/model/reader/assimp/assimp.h"
 #include "base/path.h"
 
 #include <assimp/cfileio.h>
@@ -8,35 +7,6 @@
 #include <assimp/config.h>
 #include <assimp/postprocess.h>
 #include <string.h>
-
-static const char *find_any_tail(struct fxb_load *load, const char *folder, const char *name)
-{
-    struct fxb_arena *arena = load->arena;
-    const char *path = NULL;
-    for (const char *tail = name; *tail && !path; tail += strspn(tail, "/")) {
-        if (strncmp(tail, "./", 2) != 0)
-            path = fxb_find_any_case(load, folder, tail);
-        /* A project often keeps its textures in a folder beside that of its models. */
-        if (!path && tail != name && strchr(tail, '/'))
-            path = fxb_find_any_case(load, folder, fxb_format(arena, "../%s", tail));
-        tail += strcspn(tail, "/");
-    }
-    return path ? path
-                : fxb_find_any_case(load, folder,
-                                    fxb_format(arena, "textures/%s", fxb_path_name(name)));
-}
-
-const char *fxb_model_find_file(struct fxb_load *load, const char *folder, const char *written)
-{
-    char *name = fxb_forward_slashes(load->arena, written);
-    /* assimp keeps the spaces that end a line of an OBJ file. */
-    for (char *end = strchr(name, '\0'); end > name && strchr(" \t", end[-1]);)
-        *--end = '\0';
-    const char *path = find_any_tail(load, folder, name);
-    return path || !strchr(name, '%')
-               ? path
-               : find_any_tail(load, folder, fxb_percent_decoded(load->arena, name));
-}
 
 struct files {
     struct aiFileIO io; /* first, so that assimp's pointer to it leads here */
@@ -144,7 +114,7 @@ static void close_stream(struct aiFileIO *io, struct aiFile *file)
     (void)file;
 }
 
-bool fxb_model_read_scene(struct fxb_model_import *import, struct fxb_error *err)
+bool fxb_assimp_read_file(struct fxb_model_import *import, struct fxb_error *err)
 {
     const struct fxb_source *source = import->source;
     struct files files = {{open_stream, close_stream, NULL}, import, .err = err};

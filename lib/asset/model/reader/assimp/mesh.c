@@ -1,5 +1,4 @@
-#include "asset/model/pose.h"
-#include "asset/model/reader/import.h"
+#include "asset/model/reader/assimp/assimp.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -7,11 +6,6 @@
 static void copy_vector(const struct aiVector3D *from, vec3 to)
 {
     glm_vec3_copy((vec3){from->x, from->y, from->z}, to);
-}
-
-uint8_t fxb_model_byte(float value)
-{
-    return (uint8_t)(value > 0 ? fminf(value, 1) * 255 + 0.5F : 0);
 }
 
 static void read_vertex(const struct aiMesh *from, const struct fxb_material *material,
@@ -127,36 +121,17 @@ static void weld(struct fxb_mesh *mesh)
     mesh->vertices = fxb_realloc(mesh->vertices, count, sizeof *mesh->vertices);
 }
 
-void fxb_influence_add(struct fxb_influence *influence, int bone, float weight)
-{
-    for (int i = FXB_BONES_PER_VERTEX - 1; i >= 0 && weight > influence->weights[i]; i--) {
-        if (i + 1 < FXB_BONES_PER_VERTEX) {
-            influence->bones[i + 1] = influence->bones[i];
-            influence->weights[i + 1] = influence->weights[i];
-        }
-        influence->bones[i] = bone;
-        influence->weights[i] = weight;
-    }
-}
-
-void fxb_mesh_begin_skin(struct fxb_arena *arena, struct fxb_mesh *mesh, size_t bone_count)
-{
-    mesh->bones = FXB_NEW(arena, struct fxb_bone, bone_count + 1);
-    mesh->bones[mesh->bone_count++] = (struct fxb_bone){-1, GLM_MAT4_IDENTITY_INIT};
-    mesh->influences = FXB_NEW(arena, struct fxb_influence, mesh->vertex_count);
-}
-
 static void read_bones(const struct fxb_model_import *import, const struct aiMesh *from,
                        struct fxb_mesh *mesh)
 {
     fxb_mesh_begin_skin(import->load->arena, mesh, from->mNumBones);
     for (unsigned i = 0; i < from->mNumBones; i++) {
         const struct aiBone *bone = from->mBones[i];
-        const int node = fxb_model_joint(import, bone->mName.data);
+        const int node = fxb_assimp_joint(import, bone->mName.data);
         /* Exporters drop the ends of chains, whose vertices then go with the bone before. */
         if (node >= 0) {
             mesh->bones[mesh->bone_count].node = node;
-            fxb_model_matrix(&bone->mOffsetMatrix, mesh->bones[mesh->bone_count++].from_mesh);
+            fxb_assimp_matrix(&bone->mOffsetMatrix, mesh->bones[mesh->bone_count++].from_mesh);
         }
         for (unsigned w = 0; w < bone->mNumWeights; w++)
             fxb_influence_add(&mesh->influences[bone->mWeights[w].mVertexId], mesh->bone_count - 1,
@@ -188,8 +163,8 @@ static void read_morphs(const struct fxb_model_import *import, const struct aiMe
     }
 }
 
-void fxb_model_import_mesh(const struct fxb_model_import *import, const struct aiMesh *from,
-                           struct fxb_mesh *mesh)
+void fxb_assimp_mesh(const struct fxb_model_import *import, const struct aiMesh *from,
+                     struct fxb_mesh *mesh)
 {
     mesh->vertex_count = (int)from->mNumVertices;
     mesh->vertices = fxb_alloc(from->mNumVertices, sizeof *mesh->vertices);
@@ -209,18 +184,4 @@ void fxb_model_import_mesh(const struct fxb_model_import *import, const struct a
     if (from->mNumAnimMeshes)
         read_morphs(import, from, mesh);
     fxb_mesh_finish(mesh);
-}
-
-void fxb_mesh_finish(struct fxb_mesh *mesh)
-{
-    for (int i = 0; mesh->bone_count && i < mesh->vertex_count; i++) {
-        float *weights = mesh->influences[i].weights;
-        if (weights[0] > 0)
-            glm_vec4_divs(weights, glm_vec4_hadd(weights), weights);
-        else
-            weights[0] = 1;
-    }
-    mesh->hash = fxb_hash(mesh->vertices, (size_t)mesh->vertex_count * sizeof *mesh->vertices,
-                          fxb_hash(mesh->indices, (size_t)mesh->index_count * sizeof *mesh->indices,
-                                   fxb_mesh_deforms(mesh)));
 }

@@ -1,4 +1,4 @@
-#include "asset/model/reader/import.h"
+#include "asset/model/reader/assimp/assimp.h"
 
 #include <assimp/material.h>
 #include <stdlib.h>
@@ -45,15 +45,6 @@ static const struct aiTexture *embedded_texture(const struct aiScene *scene, con
         if (strcmp(scene->mTextures[i]->mFilename.data, name) == 0)
             return scene->mTextures[i];
     return NULL;
-}
-
-bool fxb_model_find_texture(struct fxb_model_import *import, const char *name,
-                            struct fxb_model_texture *texture, struct fxb_error *err)
-{
-    texture->name = fxb_model_find_file(import->load, import->source->folder, name);
-    return texture->name ||
-           fxb_reject(err, import->source->path, "the texture \"%s\" is missing", name) ||
-           fxb_hint(err, FXB_MODEL_MISSING_HINT);
 }
 
 static bool find_texture(struct fxb_model_import *import, const char *name,
@@ -146,8 +137,8 @@ static void guess_rules(struct fxb_material *material)
     material->alpha_mode = material->color[3] < 1 ? FXB_ALPHA_BLEND : FXB_ALPHA_AS_TEXTURE;
 }
 
-bool fxb_model_import_material(struct fxb_model_import *import, const struct aiMaterial *from,
-                               struct fxb_material *material, struct fxb_error *err)
+bool fxb_assimp_material(struct fxb_model_import *import, const struct aiMaterial *from,
+                         struct fxb_material *material, struct fxb_error *err)
 {
     *material = (struct fxb_material){.color = {0.8F, 0.8F, 0.8F}};
 

@@ -1,4 +1,4 @@
-#include "asset/model/reader/import.h"
+#include "asset/model/reader/assimp/assimp.h"
 
 #include <string.h>
 
@@ -35,7 +35,6 @@ static struct fxb_track vector_track(const struct reader *reader, const struct a
 static void read_joint(const struct reader *reader, const struct aiNodeAnim *from,
                        struct fxb_joint_channel *joint)
 {
-
     vec4 position;
     mat4 rotation;
     vec3 scale;
@@ -77,7 +76,7 @@ static void read_morph(const struct reader *reader, const struct aiMeshMorphAnim
     /* An FBX channel is named NODE*GEOMETRY. */
     const char *name = from->mName.data;
     const int owner =
-        fxb_model_joint(reader->import, fxb_arena_copy(reader->arena, name, strcspn(name, "*")));
+        fxb_assimp_joint(reader->import, fxb_arena_copy(reader->arena, name, strcspn(name, "*")));
     /* A node's meshes come straight after it. */
     for (int i = owner + 1; owner >= 0 && i < model->node_count && model->nodes[i].mesh; i++) {
         const struct fxb_mesh *mesh = model->nodes[i].mesh;
@@ -87,7 +86,7 @@ static void read_morph(const struct reader *reader, const struct aiMeshMorphAnim
     }
 }
 
-void fxb_model_import_animations(const struct fxb_model_import *import)
+void fxb_assimp_read_animations(const struct fxb_model_import *import)
 {
     struct fxb_arena *arena = import->load->arena;
     struct fxb_model *model = import->model;
@@ -105,7 +104,7 @@ void fxb_model_import_animations(const struct fxb_model_import *import)
                                              : fxb_format(arena, "animation%d", i);
         animation->duration = fmax(from->mDuration / reader.ticks_per_second, 0);
         for (unsigned c = 0; c < from->mNumChannels; c++) {
-            const int node = fxb_model_joint(import, from->mChannels[c]->mNodeName.data);
+            const int node = fxb_assimp_joint(import, from->mChannels[c]->mNodeName.data);
             if (node < 0)
                 continue;
             struct fxb_joint_channel *joint =
