@@ -23,6 +23,8 @@ bool fxb_image_check_size(const char *name, uint32_t width, uint32_t height, str
 /* Whether any pixel is clear, and whether any is partly so. */
 enum { FXB_HAS_CLEAR = 1, FXB_HAS_PARTIAL = 2 };
 unsigned fxb_image_alphas(const struct fxb_image *image);
+/* Two of Exif's orientations. */
+enum { FXB_FLIPPED_X = 2, FXB_FLIPPED_Y = 4 };
 /* For 8-bit pixels that malloc gave, which it replaces. `orientation` is Exif's, from 1 to 8. An
  * image with no pixels changes only its size. */
 void fxb_image_turn_upright(struct fxb_image *image, int orientation);

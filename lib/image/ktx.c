@@ -1,5 +1,6 @@
 #include "image/ktx.h"
 
+#include "base/cursor.h"
 #include "base/integer.h"
 #include "image/astc.h"
 #include "image/mipmaps.h"
@@ -137,6 +138,15 @@ static bool is_ktx(struct fxb_bytes file)
     return fxb_bytes_match(file, FXB_KTX_MAGIC);
 }
 
+/* Some exporters store the bottom row first, as OpenGL wants it, and say so in a note. */
+static bool runs_upward(struct fxb_bytes file)
+{
+    static const char note[] = "KTXorientation\0S=r,T=u";
+    struct fxb_cursor cursor = fxb_cursor_at(file, (size_t)4 * WORDS);
+    const struct fxb_bytes notes = fxb_cursor_take(&cursor, word_of(file, NOTES_SIZE));
+    return memmem(notes.data, notes.size, note, sizeof note - 1) != NULL;
+}
+
 /* The level that is read. */
 struct level {
     struct fxb_astc_format format;
@@ -159,6 +169,7 @@ static bool open_ktx(struct fxb_image_reader *reader, struct fxb_error *err)
         start += fxb_astc_bytes(level->format, width, height) + 4;
     if (file.size < start + fxb_astc_bytes(level->format, width, height))
         return fxb_reject(err, reader->name, "the KTX file is cut short");
+    reader->orientation = runs_upward(file) ? FXB_FLIPPED_Y : 0;
     level->blocks = (const uint8_t *)file.data + start;
     return fxb_image_reader_accept(reader, (uint32_t)width, (uint32_t)height, true, err);
 }

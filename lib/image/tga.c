@@ -60,9 +60,25 @@ static bool open_tga(struct fxb_image_reader *reader, struct fxb_error *err)
     const bool is_grey = (header[2] & 3) == 3;
     reader->is_opaque = bits != (is_grey ? 16 : 32);
     /* stb_image honours the bit for rows that run upward, but not this one for right to left. */
-    reader->orientation = header[17] & 16 ? 2 : 1;
+    reader->orientation = header[17] & 16 ? FXB_FLIPPED_X : 0;
     return fxb_image_reader_accept(reader, width, height,
                                    holds_all_tga_pixels(reader->file, (size_t)width * height), err);
 }
 
-const struct fxb_image_format fxb_tga_format = {"TGA", is_tga, open_tga, .read = fxb_stb_read};
+/* A header that counts no bits of alpha should mean that a fourth byte is padding. But many writers
+ * store alpha and leave the count out, so only a picture that would be all clear is taken so. */
+static bool read_tga(struct fxb_image_reader *reader, int index, uint8_t **pixels,
+                     struct fxb_error *err)
+{
+    if (!fxb_stb_read(reader, index, pixels, err))
+        return false;
+    const size_t size = fxb_image_bytes(&reader->image);
+    bool is_padding = !(reader->file.data[17] & 15);
+    for (size_t at = 3; is_padding && at < size; at += 4)
+        is_padding = !(*pixels)[at];
+    for (size_t at = 3; is_padding && at < size; at += 4)
+        (*pixels)[at] = 255;
+    return true;
+}
+
+const struct fxb_image_format fxb_tga_format = {"TGA", is_tga, open_tga, .read = read_tga};

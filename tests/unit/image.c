@@ -190,6 +190,17 @@ static void tga_in_each_order_and_packing(void **state)
         test_write("a.tga", file, sizeof file);
         check_pixel(decode("a.tga"), 0, 0, top_left_by_origin[origin], 20, 30, 128);
     }
+    /* The fourth byte is padding only if the header counts no alpha, and no pixel has any. */
+    file[17] = 1 << 5;
+    test_write("a.tga", file, sizeof file);
+    check_pixel(decode("a.tga"), 0, 0, 0, 20, 30, 128);
+    for (size_t i = 0; i < 4; i++)
+        file[18 + 4 * i + 3] = 0;
+    for (uint8_t alpha_bits = 0; alpha_bits <= 8; alpha_bits += 8) {
+        file[17] |= alpha_bits;
+        test_write("a.tga", file, sizeof file);
+        check_pixel(decode("a.tga"), 0, 0, 0, 20, 30, alpha_bits ? 0 : 255);
+    }
     check_shell("convert -size 9x5 xc:'#c04010' -compress RLE -type Palette b.tga && "
                 "convert -size 9x5 xc:'#c04010' -compress RLE -type TrueColor c.tga");
     check_pixel(decode("b.tga"), 8, 4, 192, 64, 16, 255);

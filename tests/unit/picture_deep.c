@@ -345,6 +345,17 @@ static void block_formats_hold_data_under_any_alpha(void **state)
     check_near(read_back("a.dds").pixels[0], 0.7152 * 128, 1);
 }
 
+static void a_ktx_file_says_which_way_its_rows_run(void **state)
+{
+    (void)state;
+    static const uint8_t black_over_white[] = {0, 0, 0, 255, 255, 255, 255, 255};
+    save(fxb_picture_of(black_over_white, 1, 2, FXB_CHANNEL_UINT8),
+         (struct fxb_picture_options){"a.ktx", .astc_block = 4}, NULL);
+    check_near(read_back("a.ktx").pixels[0], 0, 2);
+    check_shell("LC_ALL=C sed s/S=r,T=d/S=r,T=u/ a.ktx > b.ktx");
+    check_near(read_back("b.ktx").pixels[0], 255, 2);
+}
+
 static void mipmaps_of_data_are_plain_averages(void **state)
 {
     (void)state;
@@ -371,6 +382,7 @@ int main(void)
         TEST(damaged_files_are_refused),
         TEST(bleed_keeps_16_bits),
         TEST(block_formats_hold_data_under_any_alpha),
+        TEST(a_ktx_file_says_which_way_its_rows_run),
         TEST(mipmaps_of_data_are_plain_averages),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
