@@ -90,6 +90,10 @@ struct fxb_gltf_draco fxb_gltf_draco_open(struct fxb_gltf *gltf, const cJSON *pr
     const struct aiScene *scene = aiImportFileFromMemory(file.data, (unsigned)file.size, 0, "gltf");
     fxb_buffer_free(&file);
     fxb_arena_defer(gltf->arena, release_scene, (void *)scene);
+    if (!scene && !is_small)
+        fxb_gltf_fail(gltf,
+                      "a Draco mesh of over %d vertices does not unpack; export it without Draco",
+                      UINT16_MAX);
     if (!scene || !scene->mNumMeshes)
         fxb_gltf_fail(gltf, "its Draco data does not unpack: %s", aiGetErrorString());
     draco.mesh = scene->mMeshes[0];
