@@ -45,13 +45,14 @@ bool fxb_flipbook_load(struct fxb_load *load, const char *path, struct fxb_flipb
 /* Whether all its frames come from files that store no alpha. It reads those of a sequence. */
 bool fxb_flipbook_is_opaque(struct fxb_load *load, const struct fxb_flipbook *book);
 
-struct fxb_grid {
+struct fxb_cell_grid {
     int cells[2];          /* columns and rows */
     int margin[2], gap[2]; /* round the page, and between cells */
 };
 /* Row by row. An error has no place yet. */
 bool fxb_flipbook_of_grid(struct fxb_arena *arena, const struct fxb_image *page,
-                          struct fxb_grid grid, struct fxb_flipbook *out, struct fxb_error *err);
+                          struct fxb_cell_grid grid, struct fxb_flipbook *out,
+                          struct fxb_error *err);
 
 /* Sets `fps` and `starts` from the cels. Lengths that differ only as whole ticks must count as
  * equal. */

@@ -18,7 +18,8 @@ static bool divide(int side, int count, int margin, int gap, int *cell, int *spa
 }
 
 bool fxb_flipbook_of_grid(struct fxb_arena *arena, const struct fxb_image *page,
-                          struct fxb_grid grid, struct fxb_flipbook *out, struct fxb_error *err)
+                          struct fxb_cell_grid grid, struct fxb_flipbook *out,
+                          struct fxb_error *err)
 {
     const int sides[] = {page->width, page->height}, count = grid.cells[0] * grid.cells[1];
     int size[2], span[2];

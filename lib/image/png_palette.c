@@ -42,15 +42,15 @@ static void quantise(const struct fxb_picture *picture, int most, struct fxb_pal
 {
     const size_t count = (size_t)picture->width * (size_t)picture->height;
     uint8_t *own = fxb_alloc(count, 1);
-    struct fxb_palette *palette = fxb_palette_create(true);
-    fxb_palette_count(palette, picture);
-    const struct fxb_palette_colors *colors = fxb_palette_choose(palette, most + 1);
-    fxb_palette_map(palette, picture, own);
+    struct fxb_quantiser *quantiser = fxb_quantiser_create(true);
+    fxb_quantiser_count(quantiser, picture);
+    const struct fxb_palette_colors *colors = fxb_quantiser_choose(quantiser, most + 1);
+    fxb_quantiser_map(quantiser, picture, own);
     for (size_t i = 0; i < count; i++)
         indices[i] = own[i] ? (uint8_t)(all->count + own[i] - 1) : indices[i];
     for (int i = 1; i < colors->count; i++)
         memcpy(all->rgba[all->count++], colors->rgba[i], 4);
-    fxb_palette_free(palette);
+    fxb_quantiser_free(quantiser);
     free(own);
 }
 

@@ -25,7 +25,7 @@ struct bin {
     int32_t mean[4];
 };
 
-struct fxb_palette {
+struct fxb_quantiser {
     bool has_alpha;
     struct bin *bins; /* a hash table while counting */
     int bin_count;
@@ -44,22 +44,22 @@ struct box {
     int axis, mean; /* the channel with the most error, and its mean rounded down */
 };
 
-struct fxb_palette *fxb_palette_create(bool has_alpha)
+struct fxb_quantiser *fxb_quantiser_create(bool has_alpha)
 {
-    struct fxb_palette *palette = fxb_alloc(1, sizeof *palette);
-    palette->bins = fxb_alloc(SLOTS, sizeof *palette->bins);
-    palette->key_mask = UINT32_MAX;
-    palette->has_alpha = has_alpha;
-    return palette;
+    struct fxb_quantiser *quantiser = fxb_alloc(1, sizeof *quantiser);
+    quantiser->bins = fxb_alloc(SLOTS, sizeof *quantiser->bins);
+    quantiser->key_mask = UINT32_MAX;
+    quantiser->has_alpha = has_alpha;
+    return quantiser;
 }
 
-void fxb_palette_free(struct fxb_palette *palette)
+void fxb_quantiser_free(struct fxb_quantiser *quantiser)
 {
-    if (!palette)
+    if (!quantiser)
         return;
-    free(palette->bins);
-    free((void *)palette->nearest);
-    free(palette);
+    free(quantiser->bins);
+    free((void *)quantiser->nearest);
+    free(quantiser);
 }
 
 static uint32_t pack(int32_t r, int32_t g, int32_t b)
@@ -79,36 +79,36 @@ static void merge(struct bin *into, const struct bin *bin)
         into->sum[c] += bin->sum[c];
 }
 
-static void insert(struct fxb_palette *palette, const struct bin *bin)
+static void insert(struct fxb_quantiser *quantiser, const struct bin *bin)
 {
-    const uint32_t key = bin->key & palette->key_mask;
+    const uint32_t key = bin->key & quantiser->key_mask;
     uint32_t slot = hash_of(key, SLOT_BITS);
-    while (palette->bins[slot].count && palette->bins[slot].key != key)
+    while (quantiser->bins[slot].count && quantiser->bins[slot].key != key)
         slot = (slot + 1) % SLOTS;
-    palette->bin_count += palette->bins[slot].count == 0;
-    palette->bins[slot].key = key;
-    merge(&palette->bins[slot], bin);
+    quantiser->bin_count += quantiser->bins[slot].count == 0;
+    quantiser->bins[slot].key = key;
+    merge(&quantiser->bins[slot], bin);
 }
 
 /* Ignores one more bit of each channel. */
-static void coarsen(struct fxb_palette *palette)
+static void coarsen(struct fxb_quantiser *quantiser)
 {
-    struct bin *old = palette->bins;
-    palette->bins = fxb_alloc(SLOTS, sizeof *palette->bins);
-    palette->bin_count = 0;
-    palette->key_mask = palette->key_mask << 1 & 0xfefefefe;
+    struct bin *old = quantiser->bins;
+    quantiser->bins = fxb_alloc(SLOTS, sizeof *quantiser->bins);
+    quantiser->bin_count = 0;
+    quantiser->key_mask = quantiser->key_mask << 1 & 0xfefefefe;
     for (int i = 0; i < SLOTS; i++)
         if (old[i].count)
-            insert(palette, &old[i]);
+            insert(quantiser, &old[i]);
     free(old);
 }
 
-static bool is_clear(const struct fxb_palette *palette, const uint8_t *pixel)
+static bool is_clear(const struct fxb_quantiser *quantiser, const uint8_t *pixel)
 {
-    return palette->has_alpha ? !(pixel[0] | pixel[1] | pixel[2] | pixel[3]) : pixel[3] < 128;
+    return quantiser->has_alpha ? !(pixel[0] | pixel[1] | pixel[2] | pixel[3]) : pixel[3] < 128;
 }
 
-void fxb_palette_count(struct fxb_palette *palette, const struct fxb_picture *picture)
+void fxb_quantiser_count(struct fxb_quantiser *quantiser, const struct fxb_picture *picture)
 {
     for (size_t y = 0; y < (size_t)picture->height; y++) {
         const uint8_t *pixel = picture->pixels + y * picture->stride;
@@ -116,17 +116,18 @@ void fxb_palette_count(struct fxb_palette *palette, const struct fxb_picture *pi
         for (size_t run; pixel < end; pixel += 4 * run) {
             for (run = 1; pixel + 4 * run < end && memcmp(pixel, pixel + 4 * run, 4) == 0;)
                 run++;
-            palette->colors.has_soft_alpha |= pixel[3] != 0 && pixel[3] != 255;
-            palette->colors.has_clear |= is_clear(palette, pixel);
-            if (is_clear(palette, pixel))
+            quantiser->colors.has_soft_alpha |= pixel[3] != 0 && pixel[3] != 255;
+            quantiser->colors.has_clear |= is_clear(quantiser, pixel);
+            if (is_clear(quantiser, pixel))
                 continue;
-            const uint32_t alpha = palette->has_alpha ? pixel[3] : 0;
-            insert(palette, &(struct bin){.count = run,
-                                          .sum = {run * pixel[0], run * pixel[1], run * pixel[2],
-                                                  run * alpha},
-                                          .key = pack(pixel[0], pixel[1], pixel[2]) | alpha << 24});
-            while (palette->bin_count > MOST_BINS)
-                coarsen(palette);
+            const uint32_t alpha = quantiser->has_alpha ? pixel[3] : 0;
+            insert(
+                quantiser,
+                &(struct bin){.count = run,
+                              .sum = {run * pixel[0], run * pixel[1], run * pixel[2], run * alpha},
+                              .key = pack(pixel[0], pixel[1], pixel[2]) | alpha << 24});
+            while (quantiser->bin_count > MOST_BINS)
+                coarsen(quantiser);
         }
     }
 }
@@ -188,13 +189,13 @@ static int split_boxes(struct box *boxes, int most)
     return count;
 }
 
-FXB_VECTORISED static uint8_t search(const struct fxb_palette *palette, const int32_t color[4])
+FXB_VECTORISED static uint8_t search(const struct fxb_quantiser *quantiser, const int32_t color[4])
 {
     int32_t best = INT32_MAX;
-    for (int32_t i = FXB_PALETTE_CLEAR + 1; i < palette->colors.count; i++) {
+    for (int32_t i = FXB_PALETTE_CLEAR + 1; i < quantiser->colors.count; i++) {
         int32_t distance = 0;
         for (int c = 0; c < 4; c++) {
-            const int32_t difference = palette->channels[c][i] - color[c];
+            const int32_t difference = quantiser->channels[c][i] - color[c];
             distance += importance[c] * difference * difference;
         }
         const int32_t ranked = distance << 8 | i; /* so that a plain minimum finds the index */
@@ -203,19 +204,19 @@ FXB_VECTORISED static uint8_t search(const struct fxb_palette *palette, const in
     return (uint8_t)best;
 }
 
-static void set_colors(struct fxb_palette *palette, const struct bin groups[FXB_PALETTE_SIZE])
+static void set_colors(struct fxb_quantiser *quantiser, const struct bin groups[FXB_PALETTE_SIZE])
 {
     for (int i = 0; i < FXB_PALETTE_SIZE; i++) {
         for (int c = 0; c < 4 && groups[i].count; c++) {
-            palette->channels[c][i] = mean_of(&groups[i], c);
-            palette->colors.rgba[i][c] = (uint8_t)palette->channels[c][i];
+            quantiser->channels[c][i] = mean_of(&groups[i], c);
+            quantiser->colors.rgba[i][c] = (uint8_t)quantiser->channels[c][i];
         }
     }
 }
 
-const struct fxb_palette_colors *fxb_palette_choose(struct fxb_palette *palette, int most)
+const struct fxb_palette_colors *fxb_quantiser_choose(struct fxb_quantiser *quantiser, int most)
 {
-    struct bin *bins = palette->bins;
+    struct bin *bins = quantiser->bins;
     int count = 0;
     for (int i = 0; i < SLOTS; i++) {
         if (!bins[i].count)
@@ -230,32 +231,32 @@ const struct fxb_palette_colors *fxb_palette_choose(struct fxb_palette *palette,
         boxes[0] = make_box(bins, count);
         box_count = split_boxes(boxes, most - 1);
     }
-    palette->colors.count = box_count + 1;
+    quantiser->colors.count = box_count + 1;
     struct bin groups[FXB_PALETTE_SIZE] = {0};
     for (int i = 0; i < box_count; i++)
         for (int j = 0; j < boxes[i].count; j++)
             merge(&groups[i + 1], &boxes[i].bins[j]);
-    set_colors(palette, groups);
+    set_colors(quantiser, groups);
 
     /* k-means: each colour moves to the middle of those that are nearest to it. */
     for (int round = 0; round < REFINEMENTS; round++) {
         memset(groups, 0, sizeof groups);
         for (int i = 0; i < count; i++)
-            merge(&groups[search(palette, bins[i].mean)], &bins[i]);
-        set_colors(palette, groups);
+            merge(&groups[search(quantiser, bins[i].mean)], &bins[i]);
+        set_colors(quantiser, groups);
     }
-    if (!palette->has_alpha)
-        palette->nearest = fxb_alloc((size_t)1 << 24, sizeof *palette->nearest);
-    return &palette->colors;
+    if (!quantiser->has_alpha)
+        quantiser->nearest = fxb_alloc((size_t)1 << 24, sizeof *quantiser->nearest);
+    return &quantiser->colors;
 }
 
 /* Threads that race here store the same value. */
-static uint8_t nearest(struct fxb_palette *palette, const int32_t color[4])
+static uint8_t nearest(struct fxb_quantiser *quantiser, const int32_t color[4])
 {
-    _Atomic uint8_t *known = &palette->nearest[pack(color[0], color[1], color[2])];
+    _Atomic uint8_t *known = &quantiser->nearest[pack(color[0], color[1], color[2])];
     uint8_t index = atomic_load_explicit(known, memory_order_relaxed);
     if (!index) {
-        index = search(palette, color);
+        index = search(quantiser, color);
         atomic_store_explicit(known, index, memory_order_relaxed);
     }
     return index;
@@ -269,23 +270,23 @@ struct mix {
 
 /* The second entry lies beyond the colour, as seen from its nearest. One that is on or very near
  * an entry finds no second, so flat areas stay flat. */
-static struct mix choose_mix(struct fxb_palette *palette, const uint8_t *pixel)
+static struct mix choose_mix(struct fxb_quantiser *quantiser, const uint8_t *pixel)
 {
-    if (is_clear(palette, pixel))
+    if (is_clear(quantiser, pixel))
         return (struct mix){FXB_PALETTE_CLEAR, FXB_PALETTE_CLEAR, 0};
-    const int32_t color[4] = {pixel[0], pixel[1], pixel[2], palette->has_alpha ? pixel[3] : 0};
-    if (palette->has_alpha)
-        return (struct mix){.first = search(palette, color)};
-    struct mix mix = {.first = nearest(palette, color)};
+    const int32_t color[4] = {pixel[0], pixel[1], pixel[2], quantiser->has_alpha ? pixel[3] : 0};
+    if (quantiser->has_alpha)
+        return (struct mix){.first = search(quantiser, color)};
+    struct mix mix = {.first = nearest(quantiser, color)};
     int32_t error[3], beyond[4] = {0}, along = 0, length = 0;
     for (int c = 0; c < 3; c++) {
-        error[c] = color[c] - palette->channels[c][mix.first];
-        const int32_t value = palette->channels[c][mix.first] + DITHER_REACH * error[c];
+        error[c] = color[c] - quantiser->channels[c][mix.first];
+        const int32_t value = quantiser->channels[c][mix.first] + DITHER_REACH * error[c];
         beyond[c] = value < 0 ? 0 : value > 255 ? 255 : value;
     }
-    mix.second = nearest(palette, beyond);
+    mix.second = nearest(quantiser, beyond);
     for (int c = 0; c < 3; c++) {
-        const int32_t step = palette->channels[c][mix.second] - palette->channels[c][mix.first];
+        const int32_t step = quantiser->channels[c][mix.second] - quantiser->channels[c][mix.first];
         along += importance[c] * error[c] * step;
         length += importance[c] * step * step;
     }
@@ -293,8 +294,8 @@ static struct mix choose_mix(struct fxb_palette *palette, const uint8_t *pixel)
     return mix;
 }
 
-void fxb_palette_map(struct fxb_palette *palette, const struct fxb_picture *picture,
-                     uint8_t *indices)
+void fxb_quantiser_map(struct fxb_quantiser *quantiser, const struct fxb_picture *picture,
+                       uint8_t *indices)
 {
     /* A fixed pattern, because diffused error would flicker from frame to frame. */
     static const uint8_t bayer[4][4] = {
@@ -312,7 +313,7 @@ void fxb_palette_map(struct fxb_palette *palette, const struct fxb_picture *pict
             memcpy(&key, pixel, sizeof key);
             struct recent *recent = &recents[hash_of(key, RECENT_BITS)];
             if (recent->pixel != key)
-                *recent = (struct recent){key, choose_mix(palette, pixel)};
+                *recent = (struct recent){key, choose_mix(quantiser, pixel)};
             const struct mix mix = recent->mix;
             *indices++ = bayer[y % 4][x % 4] < mix.share ? mix.second : mix.first;
         }

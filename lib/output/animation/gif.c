@@ -23,7 +23,7 @@ struct gif {
     struct fxb_clip_info played; /* the file's timing, after any frames are dropped */
     bool drops_frames;
     struct fxb_stream spool, stream;
-    struct fxb_palette *palette;
+    struct fxb_quantiser *palette;
     bool has_soft_alpha;
 };
 
@@ -221,7 +221,7 @@ static void map_frame(void *jobs, int index)
     const struct fxb_picture picture = {image.pixels, image.width, image.height,
                                         .stride = (size_t)image.width * 4};
     job->indices = fxb_realloc(job->indices, (size_t)image.width, (size_t)image.height);
-    fxb_palette_map(gif->palette, &picture, job->indices);
+    fxb_quantiser_map(gif->palette, &picture, job->indices);
     free((void *)image.pixels);
 }
 
@@ -291,7 +291,7 @@ static bool write_file(struct fxb_sink *sink, struct fxb_error *err)
     const struct fxb_clip_info *clip = sink->clips;
     if (!fxb_stream_begin(&gif->stream, sink, err))
         return false;
-    struct writer writer = {fxb_palette_choose(gif->palette, FXB_PALETTE_SIZE), clip->width,
+    struct writer writer = {fxb_quantiser_choose(gif->palette, FXB_PALETTE_SIZE), clip->width,
                             clip->height, NULL};
     gif->has_soft_alpha = writer.colors->has_soft_alpha;
     if (!writer.colors->has_clear)
@@ -307,7 +307,7 @@ static bool write_file(struct fxb_sink *sink, struct fxb_error *err)
 static void release_frames(struct gif *gif)
 {
     fxb_stream_close(&gif->spool);
-    fxb_palette_free(gif->palette);
+    fxb_quantiser_free(gif->palette);
     gif->palette = NULL;
 }
 
@@ -317,14 +317,14 @@ static bool write_frame(struct fxb_sink *sink, const struct fxb_frame *frame,
     struct gif *gif = sink->state;
     const struct fxb_clip_info *clip = sink->clips;
     if (!gif->palette) {
-        gif->palette = fxb_palette_create(false);
+        gif->palette = fxb_quantiser_create(false);
         if (!fxb_stream_begin_spool(&gif->spool, sink, err))
             return false;
     }
     if (is_kept(gif, clip, frame->number)) {
         struct fxb_buffer copy = {0};
         const struct fxb_picture picture = fxb_canvas(clip, frame, 0, &copy);
-        fxb_palette_count(gif->palette, &picture);
+        fxb_quantiser_count(gif->palette, &picture);
         fxb_buffer_free(&copy);
         fxb_stream_put(&gif->spool, &png->size, sizeof png->size);
         fxb_stream_put(&gif->spool, png->data, png->size);

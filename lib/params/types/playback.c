@@ -65,7 +65,7 @@ static bool load_book(struct fxb_load *load, const struct fxb_arg *image, struct
             err);
     }
     const struct fxb_image *page;
-    struct fxb_grid grid = {0};
+    struct fxb_cell_grid grid = {0};
     return check_unwritten(image, image + CLIP, FXB_FILES_WITH_CLIPS, err) &&
            read_whole(image + COLUMNS, &grid.cells[0], err) &&
            read_whole(image + ROWS, &grid.cells[1], err) &&
