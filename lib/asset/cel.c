@@ -35,8 +35,8 @@ uint64_t fxb_cel_hash(const struct fxb_cel *cel)
     const int part[] = {cel->corner[0], cel->corner[1], cel->size[0], cel->size[1], cel->offset[0],
                         cel->offset[1], cel->full[0],   cel->full[1], cel->turn,    cel->index};
     const char *layer = cel->reader ? cel->reader->layer : NULL;
-    const uint64_t hash = cel->file ? cel->file->hash : cel->page->hash;
-    return cel->file && !cel->reader
+    const uint64_t hash = cel->page ? cel->page->hash : cel->file->hash;
+    return !cel->page && !cel->reader
                ? hash
                : fxb_hash(part, sizeof part, layer ? fxb_hash_text(layer, hash) : hash);
 }

@@ -56,10 +56,10 @@ static bool load_sequence(struct fxb_load *load, const char *pattern, struct fxb
     long range[2];
     if (!find_range(load, pattern, range, err))
         return false;
-    *out = (struct fxb_flipbook){.density = 1};
-    for (long number = range[0]; number <= range[1]; number++) {
-        struct fxb_cel *cel = FXB_APPEND(arena, out->cels, out->count);
-        if (!fxb_load_record(load, numbered(arena, pattern, number), &cel->file, err))
+    const int count = (int)(range[1] - range[0] + 1);
+    *out = (struct fxb_flipbook){FXB_NEW(arena, struct fxb_cel, count), count, .density = 1};
+    for (int i = 0; i < count; i++) {
+        if (!fxb_load_record(load, numbered(arena, pattern, range[0] + i), &out->cels[i].file, err))
             return fxb_hint(err, "the sequence runs from %ld to %ld", range[0], range[1]);
     }
     struct fxb_image first;

@@ -115,7 +115,7 @@ static bool open_gif(struct fxb_image_reader *reader, struct fxb_error *err)
     if (!start_over(reader, err))
         return false;
     int width = gif->file->SWidth, height = gif->file->SHeight;
-    bool is_found, is_cleared = true;
+    bool is_found = false, is_cleared = true;
     reader->is_opaque = true;
     while (true) {
         if (!find_frame(reader, &is_found, err))
@@ -166,7 +166,7 @@ static bool draw_rows(struct fxb_image_reader *reader, const ColorMapObject *col
 static bool advance(struct fxb_image_reader *reader, const uint8_t **canvas, struct fxb_error *err)
 {
     struct gif *gif = reader->state;
-    bool is_found;
+    bool is_found = false;
     if ((!reader->next && !start_over(reader, err)) || !find_frame(reader, &is_found, err))
         return false;
     const GifImageDesc *box = &gif->file->Image;

@@ -44,7 +44,7 @@ struct fxb_model_node *fxb_model_add_node(struct fxb_model_import *import, const
                                           int parent);
 void fxb_model_hold_mesh(struct fxb_model *model, struct fxb_model_node *node,
                          const struct fxb_mesh *mesh, int morph_count);
-uint8_t fxb_model_byte(float share);
+uint8_t fxb_model_byte(float value);
 /* Makes room for so many bones after bone 0, which takes the vertices that no other moves. */
 void fxb_mesh_begin_skin(struct fxb_arena *arena, struct fxb_mesh *mesh, size_t bone_count);
 void fxb_influence_add(struct fxb_influence *influence, int bone, float weight);
