@@ -1,10 +1,18 @@
-/* The importers of GLSL dialects, each with the contract of fxb_import. */
+/* The importers of shader dialects, each with the contract of fxb_import. */
 #ifndef FXB_IMPORT_DIALECTS_H
 #define FXB_IMPORT_DIALECTS_H
 
 #include "effect/effect.h"
 #include "shader/scan.h"
 
+/* Recognises the dialect and fills in `effect`, which is zeroed but for its name. `json` is the
+ * parsed source when that is a JSON file, and otherwise NULL. */
+bool fxb_import(struct fxb_load *load, const struct fxb_source *source, const struct fxb_json *json,
+                struct fxb_effect *effect, struct fxb_error *err);
+
+/* An XNA or MonoGame .fx file. */
+bool fxb_import_hlsl(struct fxb_load *load, const struct fxb_source *source,
+                     struct fxb_effect *effect, struct fxb_error *err);
 bool fxb_import_plain(struct fxb_load *load, const struct fxb_source *source,
                       struct fxb_effect *effect, struct fxb_error *err);
 bool fxb_import_transition(struct fxb_load *load, const struct fxb_source *source,
@@ -29,6 +37,8 @@ bool fxb_import_isf(struct fxb_load *load, const struct fxb_source *source,
 /* `source` is the Image tab; the others lie beside it. */
 bool fxb_import_shadertoy_files(struct fxb_load *load, const struct fxb_source *source,
                                 struct fxb_effect *effect, struct fxb_error *err);
+/* Whether this JSON is a Shadertoy export. */
+bool fxb_is_shadertoy_json(const struct fxb_json *json);
 bool fxb_import_shadertoy_json(struct fxb_load *load, const struct fxb_json *json,
                                struct fxb_effect *effect, struct fxb_error *err);
 

@@ -5,12 +5,13 @@
 #include "base/path.h"
 #include "base/suggest.h"
 #include "effect/manifest.h"
+#include "import/dialects.h"
 
 #include <string.h>
 
 bool fxb_json_is_effect(const struct fxb_json *json)
 {
-    return fxb_json_get(json, "passes") || fxb_import_knows_json(json);
+    return fxb_json_get(json, "passes") || fxb_is_shadertoy_json(json);
 }
 
 static bool find_builtin(struct fxb_arena *arena, const char *name, const char **path,
@@ -42,7 +43,7 @@ static bool read_effect(struct fxb_load *load, const char *path, struct fxb_effe
         strcmp(fxb_path_name(path), FXB_MANIFEST) == 0 && strcmp(source->folder, ".") != 0;
     effect->name = fxb_path_stem(load->arena, is_named_by_folder ? source->folder : path);
     effect->files.name = effect->name;
-    if (json && !fxb_import_knows_json(json))
+    if (json && !fxb_is_shadertoy_json(json))
         return fxb_manifest_parse(load, json, effect, err);
     const bool ok = fxb_import(load, source, json, effect, err);
     effect->is_imported = true;

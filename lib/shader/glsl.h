@@ -1,27 +1,12 @@
-/* GLSL text from users' files, marked so that a compiler's errors lead back to them. */
+/* Reads a shader and its includes into one text, with line marks. */
 #ifndef FXB_SHADER_GLSL_H
 #define FXB_SHADER_GLSL_H
 
-#include "base/load.h"
+#include "shader/line_marks.h"
 #include "shader/scan.h"
 
 enum { FXB_MAX_TOKENS = 2000000 }; /* of one shader, with its includes and what its macros make */
 
-/* The files that #line directives number. Start from {.name = ...}. */
-struct fxb_shader_files {
-    const char *name; /* the place of an error while there are none */
-    const char **paths;
-    int count;
-    struct fxb_map marks; /* a path -> its int line 0 */
-};
-
-/* Drivers lose a #line's source number, so the file goes into the line number:
- * (index in files->paths + 1) * FXB_LINES_PER_FILE + line. Lower numbers are generated code. */
-enum { FXB_LINES_PER_FILE = 1000000 };
-
-/* Appends a #line directive: what follows is `line` of `file`, or, for NULL, generated. */
-void fxb_glsl_mark(struct fxb_arena *arena, struct fxb_shader_files *files, const char *file,
-                   int line, struct fxb_buffer *glsl);
 /* An included file lies in `folder`, but "common/..." falls back on the built-in effects/common. */
 const char *fxb_included_path(struct fxb_load *load, const char *folder, const char *name);
 /* The name between the quotes or angle brackets that `at` points to; or NULL. */
@@ -33,16 +18,5 @@ bool fxb_load_shader(struct fxb_load *load, const struct fxb_shader_files *files
 bool fxb_glsl_append(struct fxb_load *load, struct fxb_shader_files *files,
                      const struct fxb_source *source, struct fxb_buffer *glsl,
                      struct fxb_error *err);
-/* Sets an input error from a compiler's log, at the user's file and line. Returns false. */
-bool fxb_glsl_reject(const struct fxb_shader_files *files, const char *log, struct fxb_error *err);
-/* Sets an input error at the token's own file and line, and yields false. */
-#define fxb_token_reject(files, token, err, ...)                                                   \
-    (fxb_error_set(err, FXB_BAD_INPUT, NULL, 0, __VA_ARGS__),                                      \
-     fxb_glsl_blame(files, (token)->line, err), fxb_false())
-/* Gives an error the place of a marked line. */
-void fxb_glsl_blame(const struct fxb_shader_files *files, long mark, struct fxb_error *err);
-/* Rewriting can multiply a shader's text, so it asks this as it goes: see fxb_load_has_room. */
-bool fxb_token_has_room(const struct fxb_load *load, const struct fxb_shader_files *files,
-                        const struct fxb_token *token, struct fxb_error *err);
 
 #endif

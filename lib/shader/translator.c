@@ -99,8 +99,6 @@ bool fxb_translator_decompile(struct fxb_arena *arena, const struct fxb_shader_f
                           "once translated, the shader passes the limit of %d tokens",
                           FXB_MAX_TOKENS);
     *out = fxb_scan(arena, bytes.data);
-    for (struct fxb_token *token = *out; token->kind != FXB_TOKEN_END; token++)
-        if (fxb_token_among(token, "mediump lowp"))
-            token->replacement = "highp";
+    fxb_tokens_replace(*out, "mediump lowp", "highp");
     return true;
 }

@@ -80,6 +80,9 @@ void fxb_adapter_add_copy(const struct fxb_glsl_adapter *adapter, const char *ta
 /* For a vertex shader. */
 const char *fxb_adapter_vertex(const struct fxb_glsl_adapter *adapter,
                                struct fxb_adapter_pass pass);
+/* Makes the pass draw one quad, whose four corners go through that GLSL. */
+void fxb_adapter_set_vertex(const struct fxb_glsl_adapter *adapter, struct fxb_pass *pass,
+                            const char *vertex);
 
 /* What importers add to an effect. Each result is valid until the next of its kind is added. */
 struct fxb_param *fxb_adapter_add_param(const struct fxb_glsl_adapter *adapter, const char *name,

@@ -55,8 +55,8 @@ struct fxb_hlsl_cut {
 };
 
 struct fxb_hlsl {
-    struct fxb_glsl_adapter
-        adapter; /* only its load and effect, for adding parameters and for errors */
+    /* Only its load and effect are used, for adding parameters and for errors. */
+    struct fxb_glsl_adapter adapter;
     struct fxb_arena *arena;
     struct fxb_token *tokens;
 

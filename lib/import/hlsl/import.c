@@ -1,5 +1,5 @@
 /* XNA and MonoGame effects. */
-#include "import/import.h"
+#include "import/dialects.h"
 
 #include "base/builtin.h"
 #include "import/hlsl/hlsl.h"

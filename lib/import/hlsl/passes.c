@@ -113,9 +113,7 @@ static void add_drawing(const struct fxb_hlsl *hlsl, const struct fxb_hlsl_pass 
         return;
     write_stage(hlsl, written, FXB_HLSL_VERTEX, &glsl);
     fxb_buffer_text(&glsl, fxb_hlsl_builtin(hlsl->arena, "quad.glsl"));
-    pass->vertex = fxb_buffer_finish(&glsl, hlsl->arena);
-    pass->geometry = FXB_GEOMETRY_STRIP;
-    pass->count = fxb_adapter_json(&hlsl->adapter, "4");
+    fxb_adapter_set_vertex(&hlsl->adapter, pass, fxb_buffer_finish(&glsl, hlsl->arena));
 }
 
 static void add_targets(const struct fxb_hlsl *hlsl)

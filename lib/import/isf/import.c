@@ -136,9 +136,7 @@ static void add_pass(const struct fxb_glsl_adapter *fragment, const struct fxb_g
         return;
     pass.body =
         fxb_format(arena, "    fx_adapter_main();\n    fx_adapter_emit(%s1.0);", target ? "" : "-");
-    added->vertex = fxb_adapter_vertex(vertex, pass);
-    added->geometry = FXB_GEOMETRY_STRIP;
-    added->count = fxb_adapter_json(fragment, "4");
+    fxb_adapter_set_vertex(fragment, added, fxb_adapter_vertex(vertex, pass));
 }
 
 static bool add_passes(const struct fxb_glsl_adapter *fragment,

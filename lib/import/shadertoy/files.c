@@ -1,22 +1,16 @@
 /* Reads a Shadertoy shader from a file for each tab. Such files do not say what the channels hold,
- * unless by the #iChannel lines of Visual Studio Code's Shader Toy extension. A layer's parameters
- * may say so too. */
+ * unless by the #iChannel lines of Visual Studio Code's Shader Toy extension. */
 #include "import/dialects.h"
 
 #include "base/path.h"
 #include "base/search.h"
 #include "effect/manifest.h"
-#include "import/import.h"
+#include "import/shadertoy/names.h"
 #include "import/shadertoy/wiring.h"
 #include "shader/glsl.h"
 #include "shader/live.h"
 
-#include <ctype.h>
 #include <string.h>
-
-#define SEPARATORS " ._-"
-
-enum { COMMON = FXB_TOY_IMAGE, SIBLING_COUNT };
 
 struct reader {
     struct fxb_load *load;
@@ -24,20 +18,6 @@ struct reader {
     const char *paths[FXB_TOY_TAB_COUNT], *common;
     struct fxb_toy_tab *tabs;
 };
-
-/* "Fire - Buffer A.glsl" gives "firebuffera". */
-static char *plain_stem(struct fxb_arena *arena, const char *path)
-{
-    char *stem = fxb_path_stem(arena, path), *to = stem;
-    for (const char *from = stem; *from; from++)
-        if (!strchr(SEPARATORS, *from))
-            *to++ = (char)tolower((unsigned char)*from);
-    *to = '\0';
-    return stem;
-}
-
-static const char *const tab_words[SIBLING_COUNT] = {"buffera bufa", "bufferb bufb", "bufferc bufc",
-                                                     "bufferd bufd", "cubea",        "common"};
 
 /* The pattern of these letters with any separators after each. A space parts alternatives. */
 static void add_letters(struct fxb_arena *arena, const char *letters, size_t length,
@@ -47,7 +27,7 @@ static void add_letters(struct fxb_arena *arena, const char *letters, size_t len
         if (letters[i] == ' ')
             fxb_buffer_text(pattern, "|");
         else
-            fxb_buffer_printf(pattern, "%s[" SEPARATORS "]*",
+            fxb_buffer_printf(pattern, "%s[" FXB_TOY_SEPARATORS "]*",
                               fxb_pattern_of(arena, letters + i, 1));
 }
 
@@ -55,26 +35,26 @@ static void add_letters(struct fxb_arena *arena, const char *letters, size_t len
 static void find_siblings(struct reader *reader, const struct fxb_source *image)
 {
     struct fxb_arena *arena = reader->load->arena;
-    const char *prefix = plain_stem(arena, image->path);
+    const char *prefix = fxb_toy_plain_stem(arena, image->path);
     const char *extension = fxb_path_extension(image->path);
     const size_t length =
         strlen(prefix) - (fxb_path_ends_with(prefix, "image") ? strlen("image") : 0);
     struct fxb_buffer pattern = {0};
-    fxb_buffer_text(&pattern, "[" SEPARATORS "]*");
+    fxb_buffer_text(&pattern, "[" FXB_TOY_SEPARATORS "]*");
     add_letters(arena, prefix, length, &pattern);
-    for (int i = 0; i < SIBLING_COUNT; i++) {
+    for (int i = 0; i < FXB_TOY_SIBLING_COUNT; i++) {
         fxb_buffer_text(&pattern, i ? "|" : "(");
-        add_letters(arena, tab_words[i], strlen(tab_words[i]), &pattern);
+        add_letters(arena, fxb_toy_tab_words[i], strlen(fxb_toy_tab_words[i]), &pattern);
     }
     fxb_buffer_printf(&pattern, ")%s", fxb_pattern_of(arena, extension, strlen(extension)));
     const struct fxb_matches matches =
         fxb_load_search(reader->load, image->folder, fxb_buffer_finish(&pattern, arena));
     for (int match = 0; match < matches.count; match++) {
-        const char *stem = plain_stem(arena, matches.paths[match]);
-        for (int i = 0; i < SIBLING_COUNT && strlen(stem) > length; i++) {
-            const char **found = i == COMMON ? &reader->common : &reader->paths[i];
+        const char *stem = fxb_toy_plain_stem(arena, matches.paths[match]);
+        for (int i = 0; i < FXB_TOY_SIBLING_COUNT && strlen(stem) > length; i++) {
+            const char **found = i == FXB_TOY_COMMON ? &reader->common : &reader->paths[i];
             if (!*found &&
-                fxb_token_among(&(struct fxb_token){.text = stem + length}, tab_words[i]))
+                fxb_token_among(&(struct fxb_token){.text = stem + length}, fxb_toy_tab_words[i]))
                 *found = matches.paths[match];
         }
     }
@@ -96,44 +76,14 @@ static int tab_of_file(struct reader *reader, const char *path)
     return unused;
 }
 
-/* Obeys a value that is a word of ours or the name of a tab. */
-static bool bind_word(struct fxb_arena *arena, int tab, const char *value,
-                      struct fxb_toy_input *input)
-{
-    for (enum fxb_toy_feed feed = 0; feed < FXB_TOY_FEED_COUNT; feed++) {
-        if (fxb_toy_feed_names[feed] && strcasecmp(value, fxb_toy_feed_names[feed]) == 0) {
-            input->feed = feed;
-            return true;
-        }
-    }
-    const struct fxb_token word = {.text = fxb_is_path(value) ? "" : plain_stem(arena, value)};
-    for (int i = 0; i < FXB_TOY_TAB_COUNT; i++) {
-        if ((i == tab && fxb_token_is(&word, "self")) ||
-            (i < FXB_TOY_IMAGE && fxb_token_among(&word, tab_words[i]))) {
-            fxb_toy_feed_from_tab(input, i);
-            return true;
-        }
-    }
-    return false;
-}
-
 /* These return what is wrong, or NULL. */
-static const char *check_tab(const struct fxb_toy_input *input, bool exists)
-{
-    if (input->feed != FXB_TOY_TAB)
-        return NULL;
-    if (input->tab == FXB_TOY_IMAGE)
-        return "the image cannot read itself; move its code to a buffer";
-    return exists ? NULL : "no file beside the image is that tab";
-}
-
 static const char *bind(struct reader *reader, int tab, const struct fxb_json *place,
                         const char *value, struct fxb_toy_input *input)
 {
     struct fxb_arena *arena = reader->load->arena;
     const struct fxb_source *code = place->source;
-    if (bind_word(arena, tab, value, input))
-        return check_tab(input, reader->paths[input->tab]);
+    if (fxb_toy_bind_word(arena, tab, value, input))
+        return fxb_toy_check_tab(input, reader->paths[input->tab]);
     input->feed = FXB_TOY_PICTURE;
     value += strncmp(value, "file://", 7) == 0 ? 7 : 0;
     if (strstr(value, "://")) {
@@ -296,69 +246,4 @@ bool fxb_import_shadertoy_files(struct fxb_load *load, const struct fxb_source *
     struct fxb_toy_tab tabs[FXB_TOY_TAB_COUNT];
     fxb_toy_settle(memcpy(tabs, reader.tabs, sizeof tabs));
     return fxb_toy_build(load, tabs, effect, err);
-}
-
-/* A parameter overrules a line. Whatever is no word and no tab's file is an image. */
-static bool bind_param(struct fxb_arena *arena, struct fxb_toy_tab *tabs, int tab,
-                       const struct fxb_json *value, struct fxb_toy_input *input,
-                       struct fxb_error *err)
-{
-    const char *text = value->type == FXB_JSON_STRING ? value->string : "";
-    input->feed = FXB_TOY_PICTURE;
-    for (int i = 0; i < FXB_TOY_TAB_COUNT; i++)
-        if (tabs[i].code && strcmp(fxb_path_name(text), fxb_path_name(tabs[i].code->path)) == 0)
-            fxb_toy_feed_from_tab(input, i);
-    bind_word(arena, tab, text, input);
-    const char *problem = check_tab(input, tabs[input->tab].code);
-    return !problem || fxb_json_reject(err, value, "%s", problem);
-}
-
-/* Equal for tabs of one shader that build the same effect. */
-static const char *key_of(struct fxb_arena *arena, const struct fxb_toy_tab *tabs)
-{
-    struct fxb_buffer key = {0};
-    fxb_buffer_printf(&key, "wiring %s ", tabs[FXB_TOY_IMAGE].code->path);
-    for (int tab = 0; tab < FXB_TOY_TAB_COUNT; tab++)
-        for (int i = 0; i < FXB_TOY_CHANNELS; i++)
-            fxb_buffer_printf(&key, "%d%d", tabs[tab].inputs[i].feed, tabs[tab].inputs[i].tab);
-    return fxb_buffer_finish(&key, arena);
-}
-
-bool fxb_import_wire(struct fxb_load *load, const struct fxb_json *params,
-                     const struct fxb_effect **effect, struct fxb_error *err)
-{
-    struct fxb_arena *arena = load->arena;
-    const struct fxb_effect *plain = *effect;
-    struct fxb_toy_tab tabs[FXB_TOY_TAB_COUNT];
-    fxb_toy_settle(memcpy(tabs, plain->loose_tabs, sizeof tabs));
-    fxb_map_put(&load->made, arena, key_of(arena, tabs), (void *)plain);
-
-    memcpy(tabs, plain->loose_tabs, sizeof tabs);
-    for (int tab = 0; tab < FXB_TOY_TAB_COUNT; tab++) {
-        for (int i = 0; tabs[tab].code && i < FXB_TOY_CHANNELS; i++) {
-            const struct fxb_json *value =
-                fxb_json_get(params, fxb_toy_channel_name(arena, tab, i));
-            if (value && value->type != FXB_JSON_NULL &&
-                !bind_param(arena, tabs, tab, value, &tabs[tab].inputs[i], err))
-                return false;
-        }
-    }
-    fxb_toy_settle(tabs);
-    if (!fxb_toy_check_settled(arena, tabs, err))
-        return false;
-    const char *key = key_of(arena, tabs);
-    if ((*effect = fxb_map_get(&load->made, key)))
-        return true;
-    struct fxb_effect *wired = FXB_NEW(arena, struct fxb_effect, 1);
-    *wired = (struct fxb_effect){.name = plain->name,
-                                 .description = plain->description,
-                                 .path = plain->path,
-                                 .is_imported = true,
-                                 .files = {.name = plain->name},
-                                 .loose_tabs = plain->loose_tabs};
-    if (!fxb_toy_build(load, tabs, wired, err) || !fxb_effect_examine(wired, 0, err))
-        return false;
-    fxb_map_put(&load->made, arena, key, wired);
-    *effect = wired;
-    return true;
 }

@@ -2,7 +2,6 @@
 #include "import/dialects.h"
 
 #include "base/path.h"
-#include "import/import.h"
 #include "import/shadertoy/shadertoy.h"
 
 #include <string.h>
@@ -23,7 +22,7 @@ static const struct fxb_json *first_shader(const struct fxb_json *json)
     return fxb_json_is(json, FXB_JSON_ARRAY) && json->count ? json->items[0] : json;
 }
 
-bool fxb_import_knows_json(const struct fxb_json *json)
+bool fxb_is_shadertoy_json(const struct fxb_json *json)
 {
     return fxb_json_get(first_shader(json), "renderpass") != NULL;
 }

@@ -1,13 +1,5 @@
 #include "import/sprite/sprite.h"
 
-void fxb_tokens_replace(struct fxb_token *token, const char *words, const char *replacement)
-{
-    for (; token->kind != FXB_TOKEN_END; token++)
-        if (token->kind == FXB_TOKEN_WORD && !fxb_token_is_erased(token) &&
-            fxb_token_among(token, words))
-            token->replacement = replacement;
-}
-
 static bool adapt(struct fxb_sprite_shader *shader, const struct fxb_sprite_stage *stage,
                   struct fxb_error *err)
 {
@@ -47,8 +39,6 @@ bool fxb_sprite_import(struct fxb_sprite_shader *shader, struct fxb_error *err)
         return true;
     if (!adapt(shader, &shader->vertex, err))
         return false;
-    pass->vertex = fxb_adapter_vertex(adapter, shader->vertex.pass);
-    pass->geometry = FXB_GEOMETRY_STRIP;
-    pass->count = fxb_adapter_json(adapter, "4");
+    fxb_adapter_set_vertex(adapter, pass, fxb_adapter_vertex(adapter, shader->vertex.pass));
     return true;
 }

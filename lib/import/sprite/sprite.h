@@ -23,8 +23,8 @@ struct fxb_sprite_stage {
 };
 
 struct fxb_sprite_shader {
-    struct fxb_glsl_adapter
-        adapter; /* of the stage that is being read; first, so that `translate` can find the rest */
+    /* Of the stage that is being read. It comes first, so that `translate` can find the rest. */
+    struct fxb_glsl_adapter adapter;
     struct fxb_sprite_stage fragment, vertex;
     const char *image; /* the sampler of the sprite's own picture, which the preambles declare */
     bool has_image;    /* if unset, that is what lies beneath; otherwise it is white */
@@ -34,7 +34,5 @@ struct fxb_sprite_shader {
 
 /* Adds its one pass. */
 bool fxb_sprite_import(struct fxb_sprite_shader *shader, struct fxb_error *err);
-/* Replaces each of the `words` from `token` on. */
-void fxb_tokens_replace(struct fxb_token *token, const char *words, const char *replacement);
 
 #endif

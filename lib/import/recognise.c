@@ -1,7 +1,7 @@
-#include "import/import.h"
+/* Tells which dialect a shader is in, and hands it to that importer. */
+#include "import/dialects.h"
 
 #include "base/path.h"
-#include "import/dialects.h"
 #include "shader/glsl.h"
 
 typedef bool importer(struct fxb_load *load, const struct fxb_source *source,
