@@ -1,6 +1,7 @@
 #include "shader/constant.h"
 
 #include "base/limits.h"
+#include "shader/declaration.h"
 #include "shader/hlsl_type.h"
 
 #include <math.h>
@@ -58,9 +59,16 @@ static double to_radians(double degrees)
 static const struct {
     const char *name;
     double (*apply)(double);
-} functions[] = {{"sin", sin},   {"cos", cos},           {"tan", tan}, {"sqrt", sqrt},
-                 {"abs", fabs},  {"exp", exp},           {"log", log}, {"floor", floor},
+} functions[] = {{"sin", sin},   {"cos", cos},           {"tan", tan},   {"asin", asin},
+                 {"acos", acos}, {"sqrt", sqrt},         {"abs", fabs},  {"exp", exp},
+                 {"exp2", exp2}, {"log", log},           {"log2", log2}, {"floor", floor},
                  {"ceil", ceil}, {"radians", to_radians}};
+
+static const struct {
+    const char *name;
+    double (*apply)(double, double);
+    bool keeps_whole;
+} functions_of_two[] = {{"pow", pow, false}, {"min", fmin, true}, {"max", fmax, true}};
 
 static uint32_t bits_of(double number)
 {
@@ -114,6 +122,13 @@ static double component(const struct fxb_constant *numbers, int index)
     return numbers->items[numbers->count == 1 ? 0 : index];
 }
 
+/* Of two vectors, the shorter counts, as in HLSL. */
+static int joint_count(const struct fxb_constant *left, const struct fxb_constant *right)
+{
+    const bool keeps_left = right->count == 1 || (left->count > 1 && left->count < right->count);
+    return keeps_left ? left->count : right->count;
+}
+
 static bool read_expression(struct reader *reader, struct fxb_constant *out);
 static bool read_operand(struct reader *reader, struct fxb_constant *out);
 
@@ -153,13 +168,49 @@ static bool convert(const struct reader *reader, const struct fxb_hlsl_type *typ
     return true;
 }
 
+/* GLSL's constructors convert as HLSL's do, but one number makes a matrix's diagonal. */
+static bool construct(const struct reader *reader, const struct fxb_token *name,
+                      struct fxb_constant *numbers)
+{
+    const char letter = *name->text;
+    const struct fxb_hlsl_type type = {letter == 'b'          ? FXB_HLSL_BOOL
+                                       : strchr("iu", letter) ? FXB_HLSL_INT
+                                                              : FXB_HLSL_FLOAT,
+                                       .columns = fxb_type_components(name)};
+    const int given = numbers->count,
+              rows = letter == 'm' ? type.columns / (name->text[3] - '0') : 0;
+    if ((rows && given > type.columns) || !convert(reader, &type, numbers))
+        return false;
+    for (int i = 0; rows && given == 1 && i < numbers->count; i++)
+        numbers->items[i] = i / rows == i % rows ? numbers->items[i] : 0;
+    return true;
+}
+
+static bool read_call_of_two(struct reader *reader, size_t function, struct fxb_constant *out)
+{
+    struct fxb_constant left, right;
+    if (!read_expression(reader, &left) || !accept(reader, ",") ||
+        !read_expression(reader, &right) || joint_count(&left, &right) > LONGEST_OPERAND)
+        return false;
+    *out = create(reader, joint_count(&left, &right),
+                  functions_of_two[function].keeps_whole && left.is_whole && right.is_whole);
+    for (int i = 0; i < out->count; i++)
+        out->items[i] = functions_of_two[function].apply(component(&left, i), component(&right, i));
+    return accept(reader, ")");
+}
+
 static bool read_call(struct reader *reader, const struct fxb_token *name, struct fxb_constant *out)
 {
+    for (size_t function = 0; function < FXB_COUNT(functions_of_two); function++)
+        if (fxb_token_is(name, functions_of_two[function].name))
+            return read_call_of_two(reader, function, out);
     const struct fxb_hlsl_type type = fxb_hlsl_type_named(name);
     if (!read_list(reader, ")", out))
         return false;
     if (type.columns)
         return convert(reader, &type, out);
+    if (fxb_type_components(name))
+        return construct(reader, name, out);
     out->is_whole = false;
     if (fxb_token_is(name, "normalize")) {
         double length = 0;
@@ -269,8 +320,7 @@ static bool read_operations(struct reader *reader, int above, struct fxb_constan
         struct fxb_constant left = *out, right;
         if (!read_operations(reader, operations[operation].precedence, &right))
             return false;
-        const bool keeps_left = right.count == 1 || (left.count > 1 && left.count < right.count);
-        const int count = keeps_left ? left.count : right.count;
+        const int count = joint_count(&left, &right);
         if (count > LONGEST_OPERAND)
             return false;
         *out = create(reader, count, left.is_whole && right.is_whole);

@@ -1,5 +1,5 @@
 /* Constant expressions: #if conditions, array lengths, default values and states. They are read as
- * HLSL, which serves for the whole numbers of GLSL too. */
+ * HLSL, with GLSL's constructors too. */
 #ifndef FXB_SHADER_CONSTANT_H
 #define FXB_SHADER_CONSTANT_H
 

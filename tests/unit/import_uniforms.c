@@ -1,4 +1,4 @@
-/* Uniforms that take several parameters: structs, long arrays and arrays of samplers. */
+/* Uniforms as parameters: structs, long arrays, arrays of samplers, and defaults. */
 #include "support/shader.h"
 
 #define LIGHT "struct Light { vec3 color; float power; };\n"
@@ -109,6 +109,25 @@ static void test_every_way_to_declare_a_struct_in_hlsl(void **state)
                 0, 0, 51, 102, 153, 255);
 }
 
+static void test_a_default_may_be_a_constant_expression(void **state)
+{
+    (void)state;
+    check_steps("const vec2 STEP = vec2(0.1, 0.2);\n"
+                "uniform vec2 pair = 2.0 * STEP;\n"
+                "uniform float third = max(sqrt(0.36), sin(radians(30.0)));\n" SHOW("pair, third"),
+                "");
+    /* GLSL cuts off a division of whole numbers, and one number makes a matrix's diagonal. */
+    check_steps("uniform int one = 3 / 2;\nuniform bool on = !false;\nuniform mat2 m = 0.4 * "
+                "mat2(1.0);\n" SHOW("0.2 * float(one), m[1][1] + m[0][1], on ? 0.6 : 0.0"),
+                "");
+    const char *hlsl = "float a = pow(0.2, 1), b = min(0.4, 1), c = max(0, 1);\n"
+                       "float4 F() : COLOR { return float4(a, b, c, 1); }";
+    check_pixel(test_shader("a.fx", hlsl, "'c': 0.6", 0), 0, 0, 51, 102, 153, 255);
+    check_contains(
+        test_shader_error("a.frag", "uniform float a = length(vec2(1));" SHOW("a, a, a"), ""),
+        "the default of \"a\" is too long or too complex");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -120,6 +139,7 @@ int main(void)
         TEST(test_samplers_in_structs_and_arrays),
         TEST(test_a_uniform_that_cannot_be_set_is_refused),
         TEST(test_every_way_to_declare_a_struct_in_hlsl),
+        TEST(test_a_default_may_be_a_constant_expression),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -119,6 +119,9 @@ struct fxb_adapter_numbers {
     int count;
     int taken; /* by the parts of a uniform so far */
 };
+/* Works out a variable's initialiser as a compiler would. False if it is too complex. */
+bool fxb_adapter_evaluate(const struct fxb_glsl_adapter *adapter,
+                          const struct fxb_declaration *variable, struct fxb_adapter_numbers *out);
 /* Whether a variable is one image, or few enough numbers. */
 bool fxb_adapter_is_one_param(const struct fxb_glsl_adapter *adapter,
                               const struct fxb_declaration *variable);

@@ -165,16 +165,27 @@ struct fxb_param *fxb_adapter_add_variable(const struct fxb_glsl_adapter *adapte
         fxb_token_is(variable->type, "sampler2D"));
 }
 
+/* Arithmetic stays as it was written, for `show`. But our expressions would not cut off a division
+ * of whole numbers, and know neither vectors nor GLSL's functions. */
+static bool read_initialiser(const struct fxb_glsl_adapter *adapter,
+                             const struct fxb_declaration *uniform, struct fxb_adapter_numbers *out)
+{
+    const bool is_read = read_value(adapter, uniform->equals + 1, out) == uniform->end;
+    const bool is_whole = fxb_type_components(uniform->type) && strchr("iu", *uniform->type->text);
+    return (is_read && !is_whole) || fxb_adapter_evaluate(adapter, uniform, out) || is_read;
+}
+
 static bool add_params(struct fxb_glsl_adapter *adapter, struct fxb_declaration uniform,
                        bool *is_set, struct fxb_error *err)
 {
     const char *name = uniform.name->text;
     struct fxb_adapter_numbers numbers = {0}, *initial = uniform.equals ? &numbers : NULL;
-    if (initial && read_value(adapter, uniform.equals + 1, initial) != uniform.end)
-        return fxb_token_reject(&adapter->effect->files, uniform.name, err,
-                                "the default of \"%s\" must be written with up to %d numbers", name,
-                                FXB_VALUE_MAX);
     uniform.type = fxb_adapter_plain_type(adapter, uniform.type);
+    if (initial && !read_initialiser(adapter, &uniform, initial))
+        return fxb_token_reject(&adapter->effect->files, uniform.name, err,
+                                "the default of \"%s\" is too long or too complex for a parameter",
+                                name) ||
+               fxb_hint(err, "write it as up to %d plain numbers", FXB_VALUE_MAX);
     if (initial && uniform.bracket && fxb_type_components(uniform.type))
         add_numbers(adapter, &uniform, name, initial->count, initial);
     else if (!fxb_adapter_is_one_param(adapter, &uniform))

@@ -1,4 +1,4 @@
-/* The length of an array, through the macros, constants and arithmetic that it is written with. */
+/* Works out an array's length or a uniform's default, through the macros and constants in it. */
 #include "import/glsl_adapter/adapter.h"
 
 #include "shader/constant.h"
@@ -7,7 +7,7 @@ enum { MOST_TOKENS = 256, LONGEST_ARRAY = 1 << 20 };
 
 struct expansion {
     const struct fxb_glsl_adapter *adapter;
-    const struct fxb_token *bracket;
+    const struct fxb_token *place; /* the [ or = before the expression */
     bool is_unsure;
     struct fxb_token tokens[MOST_TOKENS + 1];
     int count, steps;
@@ -24,7 +24,8 @@ void fxb_adapter_index_initialisers(struct fxb_glsl_adapter *adapter)
     struct fxb_arena *arena = adapter->load->arena;
     for (struct fxb_token *name = adapter->tokens; name->kind != FXB_TOKEN_END; name++) {
         if (name->kind != FXB_TOKEN_WORD || name->in_directive || !fxb_token_is(name + 1, "=") ||
-            fxb_token_is(name + 2, "=") || !fxb_token_among(name - 1, ", int uint float"))
+            fxb_token_is(name + 2, "=") ||
+            !(fxb_token_is(name - 1, ",") || fxb_type_components(name - 1)))
             continue;
         struct initialiser *known = fxb_map_get(&adapter->initialisers, name->text);
         if (known && (name->depth || !known->equals->depth)) {
@@ -60,9 +61,9 @@ static bool expand_name(struct expansion *expansion, const struct fxb_token *nam
         return expand(expansion, macro + 1, fxb_directive_end(macro));
     }
     if (!known)
-        return fxb_token_among(name, "int uint") && add(expansion, *name);
+        return add(expansion, *name);
     expansion->is_unsure |=
-        known->equals > expansion->bracket || (known->next && known->next < expansion->bracket);
+        known->equals > expansion->place || (known->next && known->next < expansion->place);
     return add(expansion, (struct fxb_token){"(", .kind = FXB_TOKEN_SYMBOL}) &&
            expand(expansion, known->equals + 1, fxb_token_until(known->equals, ",;")) &&
            add(expansion, (struct fxb_token){")", .kind = FXB_TOKEN_SYMBOL});
@@ -77,20 +78,39 @@ static bool expand(struct expansion *expansion, const struct fxb_token *token,
     return ok;
 }
 
+static bool evaluate(struct fxb_arena *arena, struct expansion *expansion,
+                     const struct fxb_token *end, struct fxb_constant *out)
+{
+    if (!expand(expansion, expansion->place + 1, end))
+        return false;
+    expansion->tokens[expansion->count] = (struct fxb_token){.text = ""};
+    return fxb_constant_evaluate(arena, &(struct fxb_map){0}, expansion->tokens, out) ==
+           expansion->tokens + expansion->count;
+}
+
 long fxb_adapter_array_length(const struct fxb_glsl_adapter *adapter, struct fxb_token *bracket,
                               bool must_be_sure)
 {
-    struct expansion expansion = {.adapter = adapter, .bracket = bracket};
-    if (!expand(&expansion, bracket + 1, fxb_token_close(bracket)) || !expansion.count ||
-        (must_be_sure && expansion.is_unsure))
-        return 0;
-    expansion.tokens[expansion.count] = (struct fxb_token){.text = ""};
+    struct expansion expansion = {.adapter = adapter, .place = bracket};
     struct fxb_arena *arena = fxb_arena_create();
     struct fxb_constant length;
-    const bool is_known = fxb_constant_evaluate(arena, &(struct fxb_map){0}, expansion.tokens,
-                                                &length) == expansion.tokens + expansion.count &&
-                          length.items[0] >= 1 && length.items[0] <= LONGEST_ARRAY;
+    const bool is_known = evaluate(arena, &expansion, fxb_token_close(bracket), &length) &&
+                          !(must_be_sure && expansion.is_unsure) && length.items[0] >= 1 &&
+                          length.items[0] <= LONGEST_ARRAY;
     const long result = is_known ? (long)length.items[0] : 0;
     fxb_arena_free(arena);
     return result;
+}
+
+bool fxb_adapter_evaluate(const struct fxb_glsl_adapter *adapter,
+                          const struct fxb_declaration *variable, struct fxb_adapter_numbers *out)
+{
+    struct fxb_arena *arena = adapter->load->arena;
+    struct expansion expansion = {.adapter = adapter, .place = variable->equals};
+    struct fxb_constant value;
+    if (!evaluate(arena, &expansion, variable->end, &value) || value.count > FXB_VALUE_MAX)
+        return false;
+    for (out->count = 0; out->count < value.count; out->count++)
+        out->items[out->count] = fxb_format(arena, "%.15g", value.items[out->count]);
+    return true;
 }
