@@ -63,6 +63,42 @@ static void the_sprite_is_what_lies_beneath(void **state)
     }
 }
 
+static void godots_sprite_shows_wherever_color_may_go_unwritten(void **state)
+{
+    (void)state;
+    /* Each makes the left column clear. The last four leave no pixel to the sprite, and so are
+     * drawn over the card. */
+    static const char *const bodies[] = {
+        "if (UV.x < 0.5) { COLOR = vec4(0.0); }",
+        "if (UV.x < 0.5) COLOR = vec4(0.0); else COLOR.a = 1.0;",
+        "for (float x = UV.x; x < 0.5; x++) COLOR = vec4(0.0);",
+        "if (UV.x < 0.5) COLOR = vec4(0.0); else if (UV.y < 0.5) { COLOR = vec4(0, 1, 0, 1); } "
+        "else discard;",
+        "COLOR.rgb = vec3(0, 1, 0); if (UV.x < 0.5) COLOR.a = 0.0; else COLOR.a = 1.0;",
+        "do { COLOR = vec4(0, 1, 0, step(0.5, UV.x)); } while (false);",
+        "switch (int(2.0 * UV.x)) { case 0: COLOR = vec4(0.0); break; default: COLOR = vec4(0, 1, "
+        "0, 1); }"};
+    for (size_t i = 0; i < FXB_COUNT(bodies); i++) {
+        const struct test_picture picture =
+            over_card("a.gdshader", test_format(CANVAS "void fragment() { %s }", bodies[i]));
+        check_near(test_pixel(picture, 0, 0)[3], i < 3 ? 0 : 255, 0);
+        check_pixel(picture, 1, 0, 0, 255, 0, 255);
+    }
+}
+
+static void love_has_cube_and_volume_images(void **state)
+{
+    (void)state;
+    test_write_column("a.png", (uint8_t[]){51, 0, 0, 0, 0, 102}, 6);
+    check_pixel(test_shader("a.glsl",
+                            "extern CubeImage sky; extern VolumeImage fog;\n"
+                            "vec4 effect(vec4 c, Image t, vec2 uv, vec2 at) {\n"
+                            "    return vec4(Texel(sky, vec3(1, 0, 0)).r, Texel(fog, vec3(0.5, "
+                            "0.5, 5.5 / 6.0)).r, 0, 1); }",
+                            "'sky': 'a.png', 'fog': 'a.png'", 0),
+                0, 0, 51, 102, 0, 255);
+}
+
 static void a_vertex_shader_moves_the_sprite_and_feeds_varyings(void **state)
 {
     (void)state;
@@ -182,6 +218,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TEST(coordinates_have_y_down_in_each),
         TEST(the_sprite_is_what_lies_beneath),
+        TEST(godots_sprite_shows_wherever_color_may_go_unwritten),
+        TEST(love_has_cube_and_volume_images),
         TEST(a_vertex_shader_moves_the_sprite_and_feeds_varyings),
         TEST(godots_hints_give_ranges_colours_and_sampling),
         TEST(godots_screen_and_blend_modes_work_on_what_lies_beneath),

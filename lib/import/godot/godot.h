@@ -20,6 +20,15 @@ struct fxb_godot {
     const char *screen; /* the first uniform that holds the screen, or NULL */
 };
 
+/* The tokens from `first` to before `end`. Both are NULL for a function that is not there. */
+struct fxb_godot_code {
+    struct fxb_token *first, *end;
+};
+
+/* usage.c: whether any token is one of the `words`. */
+bool fxb_godot_mentions(struct fxb_godot_code code, const char *words);
+/* Whether the sprite's texture can show in what fragment() draws. */
+bool fxb_godot_reads_sprite(struct fxb_godot_code fragment);
 /* translate.c: the adapter's `translate`. */
 bool fxb_godot_translate(struct fxb_glsl_adapter *adapter, struct fxb_token *tokens,
                          struct fxb_error *err);

@@ -1,25 +1,13 @@
 /* From Godot's language to the GLSL of one stage. */
 #include "import/godot/godot.h"
 
-struct function {
-    struct fxb_token *first, *end; /* both NULL if there is none */
-};
-
-static struct function function_named(struct fxb_token *tokens, const char *name)
+static struct fxb_godot_code function_named(struct fxb_token *tokens, const char *name)
 {
     struct fxb_token *found = fxb_token_find_function(tokens, name);
     struct fxb_token *close =
         found ? fxb_token_close(fxb_token_next(fxb_token_close(found + 1))) : NULL;
-    return (struct function){found ? found - 1 : NULL,
-                             found ? close + (close->kind != FXB_TOKEN_END) : NULL};
-}
-
-static bool mentions(struct function function, const char *words)
-{
-    for (const struct fxb_token *token = function.first; token < function.end; token++)
-        if (fxb_token_among(token, words))
-            return true;
-    return false;
+    return (struct fxb_godot_code){found ? found - 1 : NULL,
+                                   found ? close + (close->kind != FXB_TOKEN_END) : NULL};
 }
 
 /* Directives stay, since an #if may reach past it. */
@@ -28,29 +16,6 @@ static void erase(struct fxb_token *first, const struct fxb_token *end)
     for (; first < end; first++)
         if (!first->in_directive)
             first->replacement = "";
-}
-
-/* COLOR starts as the sprite's own, which counts unless all of it is written before it is read. */
-static bool reads_sprite(struct function fragment)
-{
-    enum { RGB = 1, ALPHA = 2 };
-    unsigned written = 0;
-    for (struct fxb_token *token = fragment.first; token < fragment.end && written != (RGB | ALPHA);
-         token++) {
-        if (!fxb_token_is(token, "COLOR"))
-            continue;
-        struct fxb_token *part = fxb_token_is(token + 1, ".") ? token + 2 : NULL,
-                         *equals = part ? part + 1 : token + 1;
-        const unsigned parts = !part || fxb_token_among(part, "rgba xyzw") ? RGB | ALPHA
-                               : fxb_token_among(part, "a w")              ? ALPHA
-                               : fxb_token_among(part, "rgb xyz")          ? RGB
-                                                                           : 0;
-        if (!parts || !fxb_token_is(equals, "=") || fxb_token_is(equals + 1, "=") ||
-            mentions((struct function){equals, fxb_token_until(equals, ";")}, "COLOR"))
-            return true;
-        written |= parts;
-    }
-    return written != (RGB | ALPHA);
 }
 
 static bool reject_version_3(const struct fxb_glsl_adapter *adapter, const struct fxb_token *token,
@@ -66,26 +31,26 @@ static bool read_hints(struct fxb_godot *godot, struct fxb_token *keyword, struc
     const struct fxb_glsl_adapter *adapter = &godot->sprite.adapter;
     struct fxb_token *colon = fxb_token_until(keyword, ":=;"), *name = keyword + 1;
     struct fxb_token *end = fxb_token_is(colon, ":") ? fxb_token_until(colon, "=;") : colon;
-    const struct function hints = {colon, end};
-    if (mentions(hints,
-                 "hint_color hint_albedo hint_black hint_white hint_black_albedo hint_aniso"))
+    const struct fxb_godot_code hints = {colon, end};
+    if (fxb_godot_mentions(
+            hints, "hint_color hint_albedo hint_black hint_white hint_black_albedo hint_aniso"))
         return reject_version_3(adapter, colon, err);
     for (struct fxb_token *token = keyword + 1; token < colon; token++)
         name = token->kind == FXB_TOKEN_WORD && !token->depth ? token : name;
     if (!adapter->is_vertex)
         *FXB_APPEND(adapter->load->arena, godot->hints, godot->hint_count) =
             (struct fxb_godot_hints){name->text, colon, end, fxb_token_is(end, "=")};
-    if (!godot->screen && mentions(hints, "hint_screen_texture"))
+    if (!godot->screen && fxb_godot_mentions(hints, "hint_screen_texture"))
         godot->screen = name->text;
     erase(colon, end);
     return true;
 }
 
 /* One that vertex() does not write goes only from fragment() to light(). */
-static void translate_varying(struct fxb_token *keyword, struct function vertex)
+static void translate_varying(struct fxb_token *keyword, struct fxb_godot_code vertex)
 {
     struct fxb_token *name = fxb_token_until(keyword, ";[") - 1;
-    const bool is_shared = mentions(vertex, name->text);
+    const bool is_shared = fxb_godot_mentions(vertex, name->text);
     if (fxb_token_among(keyword + 1, "flat smooth")) {
         keyword->replacement =
             is_shared && fxb_token_is(keyword + 1, "flat") ? "flat varying" : NULL;
@@ -109,7 +74,7 @@ static void translate_list(struct fxb_arena *arena, struct fxb_token *open)
 }
 
 static bool translate_statement(struct fxb_godot *godot, struct fxb_token *token,
-                                struct function vertex, struct fxb_error *err)
+                                struct fxb_godot_code vertex, struct fxb_error *err)
 {
     struct fxb_arena *arena = godot->sprite.adapter.load->arena;
     if (fxb_token_is(token, "{") && fxb_token_is(token - 1, "="))
@@ -136,9 +101,9 @@ bool fxb_godot_translate(struct fxb_glsl_adapter *adapter, struct fxb_token *tok
                          struct fxb_error *err)
 {
     struct fxb_godot *godot = (struct fxb_godot *)adapter;
-    const struct function vertex = function_named(tokens, "vertex"),
-                          fragment = function_named(tokens, "fragment"),
-                          light = function_named(tokens, "light");
+    const struct fxb_godot_code vertex = function_named(tokens, "vertex"),
+                                fragment = function_named(tokens, "fragment"),
+                                light = function_named(tokens, "light");
     for (struct fxb_token *token = tokens; token->kind != FXB_TOKEN_END; token++)
         if (!fxb_adapter_has_room(adapter, token, err) ||
             !translate_statement(godot, token, vertex, err))
@@ -153,7 +118,6 @@ bool fxb_godot_translate(struct fxb_glsl_adapter *adapter, struct fxb_token *tok
     if (adapter->is_vertex)
         fxb_tokens_replace(tokens, "discard dFdx dFdy fwidth", "");
     godot->has_fragment = fragment.first != NULL;
-    godot->sprite.has_image = !godot->screen && (!fragment.first || mentions(fragment, "TEXTURE") ||
-                                                 reads_sprite(fragment));
+    godot->sprite.has_image = !godot->screen && fxb_godot_reads_sprite(fragment);
     return true;
 }

@@ -86,6 +86,8 @@ static bool translate(struct fxb_glsl_adapter *adapter, struct fxb_token *tokens
     fxb_tokens_replace(tokens, "extern", "uniform");
     fxb_tokens_replace(tokens, "number", "float");
     fxb_tokens_replace(tokens, "Image", "sampler2D");
+    fxb_tokens_replace(tokens, "CubeImage", "samplerCube");
+    fxb_tokens_replace(tokens, "VolumeImage", "sampler3D");
     fxb_tokens_replace(tokens, "Texel", "texture2D");
     return true;
 }
