@@ -27,10 +27,10 @@ Flight flight_of(int i) {
 
 // All but its places. `size` is the parameter's value at its birth.
 Particle aged(int id, float age, float lifetime, float size) {
-    vec4 whim = whim_of(id);
+    vec4 variation = variation_of(id);
     float life = age / lifetime;
-    size = size * (1.0 - p_size_variation * whim.x) * p_size_over_life(life);
-    float flicker = sin(TAU * (p_twinkle_speed * (0.6 + 0.8 * whim.z) * age + whim.w));
+    size = size * (1.0 - p_size_variation * variation.x) * p_size_over_life(life);
+    float flicker = sin(TAU * (p_twinkle_speed * (0.6 + 0.8 * variation.z) * age + variation.w));
     return Particle(vec2(0.0), vec2(0.0), vec2(0.0), age, life, life <= 1.0 ? size : 0.0,
                     p_alpha(life) * (1.0 - p_twinkle * smoothstep(-1.0, 1.0, flicker)),
                     scramble(hash(id) + 4u));

@@ -19,6 +19,11 @@ vec4 exact_mix(vec4 from, vec4 to, float share) {
     return mixed;
 }
 
+float exact_dot(vec2 a, vec2 b) {
+    precise float sum = a.x * b.x + a.y * b.y;
+    return sum;
+}
+
 float exact_dot(vec3 a, vec3 b) {
     precise float sum = a.x * b.x + a.y * b.y + a.z * b.z;
     return sum;

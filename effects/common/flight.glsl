@@ -31,7 +31,7 @@ vec3 even_random(int id) {
 }
 
 // For its size, its eddies' phase, and the twinkle's two.
-vec4 whim_of(int id) { return random4(scramble(hash(id) + 1u)); }
+vec4 variation_of(int id) { return random4(scramble(hash(id) + 1u)); }
 
 // In shares of the extent.
 vec2 birthplace(vec2 random) {
@@ -59,7 +59,7 @@ Flight launched(int id, vec3 even, vec2 offset, vec4 launch, vec4 form, vec3 ext
                                DIVIDED(extra.z * offset, max(LENGTH(rounded), 1e-6));
     velocity = velocity * (1.0 - p_speed_variation * pace.x) + extra.xy;
     FX_PRECISE float lifetime = max(p_life * (1.0 - p_life_variation * pace.y), 1e-6);
-    return Flight(launch.xy, offset, velocity, plane, lifetime, 2.0 * whim_of(id).y);
+    return Flight(launch.xy, offset, velocity, plane, lifetime, 2.0 * variation_of(id).y);
 }
 
 // How far drag lets a unit of velocity, and one of acceleration, carry a particle. The series takes

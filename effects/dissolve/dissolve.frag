@@ -1,3 +1,4 @@
+#include "common/along.glsl"
 #include "common/math.glsl"
 #include "common/noise.glsl"
 
@@ -15,9 +16,7 @@ float lifetime(vec2 position) {
     // Summed noise crowds about its middle; this spreads it, so that the burn keeps an even pace.
     grain = smoothstep(0.1, 0.9, grain);
     if (p_map_set) grain = texture(p_map, position / fx_size).r;
-    vec2 direction = turned(vec2(1.0, 0.0), radians(p_angle));
-    float along = 0.5 + dot(position - fx_size / 2.0, direction) / dot(fx_size, abs(direction));
-    return clamp(mix(grain, along, p_sweep), 0.0, 1.0);
+    return clamp(mix(grain, along_rect(position, p_angle), p_sweep), 0.0, 1.0);
 }
 
 // With its change across a pixel, which fwidth would give differently on each device.

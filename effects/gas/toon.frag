@@ -1,4 +1,4 @@
-// Cuts what surface.comp found into flat bands.
+// Cuts what toon-surface.comp found into flat bands.
 #include "tone.glsl"
 
 // How lit, how hot and how far inside the silhouette a pixel is.

@@ -1,3 +1,4 @@
+#include "common/along.glsl"
 #include "common/math.glsl"
 #include "common/noise.glsl"
 
@@ -24,10 +25,7 @@ float band_coverage(vec2 position) {
 }
 
 float ramp_position(vec2 position) {
-    if (p_kind == p_kind_linear) {
-        vec2 direction = turned(vec2(1.0, 0.0), radians(p_angle));
-        return 0.5 + dot(position - fx_size / 2.0, direction) / dot(fx_size, abs(direction));
-    }
+    if (p_kind == p_kind_linear) return along_rect(position, p_angle);
     vec2 at = polar(position);
     float reach = at.x, sweep = at.y;
     if (p_kind == p_kind_radial) return reach;

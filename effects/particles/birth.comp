@@ -28,7 +28,7 @@ bool pick_opaque(vec2 random, out vec2 place) {
 }
 
 vec4 effect(ivec3 cell) {
-    int rank = tenant_of(cell).x, i = d_births_count - 1 - rank;
+    int rank = occupant_of(cell).x, i = d_births_count - 1 - rank;
     if (rank < 0) return vec4(0.0);
     if (rank >= d_births_new) return stride_of(fx_delta);
 

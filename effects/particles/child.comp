@@ -27,17 +27,17 @@ vec2 turn_at(vec4 hit) {
 }
 
 vec4 effect(ivec3 cell) {
-    ivec2 tenant = tenant_of(cell);
-    if (tenant.x < 0) return vec4(0.0);
-    if (tenant.x < d_births_new) store(cell, VITALS, vec4(0.0));
+    ivec2 occupant = occupant_of(cell);
+    if (occupant.x < 0) return vec4(0.0);
+    if (occupant.x < d_births_new) store(cell, VITALS, vec4(0.0));
     else if (imageLoad(in_particles, ivec3(cell.xy, VITALS)).y > 0.0) return stride_of(fx_delta);
 
     Ring ring = ring_of(imageLoad(in_parents_ring, ivec3(0)));
-    if (tenant.x >= ring.count) return vec4(0.0);
-    int parent = tenant.y / int(d_litter), slot = round_ring(ring, tenant.x) * int(d_elders.z) + parent;
-    int id = id_of(tenant.x, tenant.y);
+    if (occupant.x >= ring.count) return vec4(0.0);
+    int parent = occupant.y / int(d_per_parent), slot = round_ring(ring, occupant.x) * int(d_of_parent.z) + parent;
+    int id = id_of(occupant.x, occupant.y);
     vec4 vitals = imageLoad(in_parents, cell_of_slot(slot, VITALS)), hit = imageLoad(in_parents, cell_of_slot(slot, HIT));
-    precise float due = due_at(tenant.y - parent * int(d_litter), id, vitals, hit), age = vitals.x - due;
+    precise float due = due_at(occupant.y - parent * int(d_per_parent), id, vitals, hit), age = vitals.x - due;
     if (vitals.y == 0.0 || age < 0.0 || age > LATEST) return vec4(0.0);
 
     // Back along the parent's flight, but not through what it has hit since.

@@ -2,7 +2,7 @@
 #include "step.glsl"
 
 // Its rank, and its number within its block. The rank is -1 if the slot is not in use.
-ivec2 tenant_of(ivec3 cell) {
+ivec2 occupant_of(ivec3 cell) {
     Ring ring = ring_of(imageLoad(in_ring, ivec3(0)));
     ivec2 place = in_blocks(cell.x + 2048 * cell.y);
     int rank = round_ring(ring, place.x);

@@ -44,11 +44,11 @@ Shown shown_of(int i) {
         return Shown(particle, p_tint(own_tint(d_births_id(i))), particle.age, i);
     }
     Ring ring = ring_of(texelFetch(t_ring, ivec3(0), 0));
-    ivec2 tenant = in_blocks(i);
-    int rank = d_births_count - 1 - tenant.x, slot = round_ring(ring, min(rank, ring.size - 1)) * int(d_brood) + tenant.y;
+    ivec2 occupant = in_blocks(i);
+    int rank = d_births_count - 1 - occupant.x, slot = round_ring(ring, min(rank, ring.size - 1)) * int(d_block_size) + occupant.y;
     vec4 vitals = state_of(slot, VITALS);
     bool is_born = rank < ring.count && vitals.y > 0.0;
-    Shown shown = Shown(aged(id_of(rank, tenant.y), vitals.x, max(vitals.y, 1e-6), is_born ? vitals.z : 0.0),
+    Shown shown = Shown(aged(id_of(rank, occupant.y), vitals.x, max(vitals.y, 1e-6), is_born ? vitals.z : 0.0),
                         p_tint(vitals.w), state_of(slot, DRIFT).z, slot);
     shown.particle.at = state_of(slot, MOTION).xy;
     if (p_emit_from_set) shown.tint *= state_of(slot, DYE);

@@ -1,8 +1,8 @@
 // Where a simulated particle's state lies.
 //
 // Each birth of the first generation takes the next place in a ring. In a layer of children, that
-// place is a block of d_brood slots: one for each descendant that it may have there. So no slot is
-// searched for, and a particle has the same randomness and order each time round a loop.
+// place is a block of d_block_size slots: one for each descendant that it may have there. So no
+// slot is searched for, and a particle has the same randomness and order each time round a loop.
 #include "common/random.glsl"
 
 // A slot is a column of the volume `particles`. These are its z:
@@ -30,11 +30,11 @@ ivec3 cell_of_slot(int slot, int z) { return ivec3(slot & 2047, slot >> 11, z); 
 
 // A first generation's rank or place, and the number within its block.
 ivec2 in_blocks(int number) {
-    int block = p_parent_set ? number / int(d_brood) : number;
-    return ivec2(block, number - block * int(d_brood));
+    int block = p_parent_set ? number / int(d_block_size) : number;
+    return ivec2(block, number - block * int(d_block_size));
 }
 
-int id_of(int rank, int number) { return d_births_id(d_births_count - 1 - rank) * int(d_brood) + number; }
+int id_of(int rank, int number) { return d_births_id(d_births_count - 1 - rank) * int(d_block_size) + number; }
 
 // Its place in the tint.
 float own_tint(int id) { return random4(scramble(hash(id) + 4u)).z; }

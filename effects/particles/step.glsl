@@ -3,11 +3,6 @@
 
 vec2 exact_reciprocal(vec2 v) { return vec2(exact_reciprocal(v.x), exact_reciprocal(v.y)); }
 
-float exact_dot(vec2 a, vec2 b) {
-    precise float sum = a.x * b.x + a.y * b.y;
-    return sum;
-}
-
 // With a further turn of Newton's method, since a bounce must find its surface to a hundredth of a pixel.
 float fine_root(float x) {
     precise float y = exact_inverse_root(x);

@@ -1,3 +1,4 @@
+#include "common/along.glsl"
 #include "common/distance.glsl"
 #include "common/math.glsl"
 
@@ -37,8 +38,7 @@ vec4 effect(vec2 position) {
     float thinnest = p_kind == p_kind_ring ? p_thickness : min(fx_size.x, fx_size.y);
     float coverage = min(fx_cover(outside), FX_PIXEL_ART ? 1.0 : thinnest / fx_pixel);
 
-    vec2 direction = turned(vec2(1.0, 0.0), radians(p_gradient_angle));
-    vec4 color = p_color * p_gradient(0.5 + dot(point, direction) / dot(fx_size, abs(direction)));
+    vec4 color = p_color * p_gradient(along_rect(position, p_gradient_angle));
     if (p_texture_set) color *= texture(p_texture, position / fx_size);
     if (p_stroke > 0.0)
         color = mix(fx_over(p_stroke_color, color), color,

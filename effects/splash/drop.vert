@@ -5,10 +5,10 @@
 
 void main() {
     Drop drop = read_drop(fx_instance, 1.0);
-    float alone = 1.0 - smoothstep(1.0, 3.0, drop.crowd), whim = random1(hash(floatBitsToInt(drop.grain)));
+    float alone = 1.0 - smoothstep(1.0, 3.0, drop.crowd), variation = random1(hash(floatBitsToInt(drop.grain)));
     // A strand of single drops would be even all along, where a real one swells and necks.
     float bead = exp(0.55 * sin(5.0 * drop.grain));
-    float spacings = mix(mix(1.5 * bead, 2.3, drop.crowded), p_drop_size * mix(0.55, 1.5, whim * whim), alone);
+    float spacings = mix(mix(1.5 * bead, 2.3, drop.crowded), p_drop_size * mix(0.55, 1.5, variation * variation), alone);
 
     // Stretches add up when their angles are doubled.
     vec2 doubled = drop.heading.x * drop.heading + drop.heading.y * vec2(-drop.heading.y, drop.heading.x);

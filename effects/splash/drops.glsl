@@ -10,11 +10,6 @@ const float TOP_SPEED = 20000.0;
 #define EACH_DROP(drop, lane) \
     for (int drop = (lane).x, end = min(int(in_tallies[0]), capacity()); drop < end; drop += int(d_lanes))
 
-float dot2(vec2 a, vec2 b) {
-    precise float sum = a.x * b.x + a.y * b.y;
-    return sum;
-}
-
 vec4 motion_of(vec2 position, vec2 velocity) {
     return flushed(vec4(position, min(max(velocity, -TOP_SPEED), TOP_SPEED)));
 }

@@ -53,7 +53,7 @@ Birth filled(int row, int column) {
     bool is_in_rect = all(greaterThanEqual(position, vec2(0.0))) && all(lessThan(position, fx_size));
     bool is_inside = r_image_set            ? is_in_rect && is_opaque(r_image, position)
                    : r_shape == r_shape_box ? max(abs(outward.x), abs(outward.y)) < 1.0
-                                            : dot2(outward, outward) < 1.0;
+                                            : exact_dot(outward, outward) < 1.0;
     return Birth(position, outward, away, gain_at(lump), r_is_due > 0.0 ? min(r_wait, d_interval) : d_interval, is_inside);
 }
 

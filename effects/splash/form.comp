@@ -10,7 +10,7 @@ void effect(ivec3 lane) {
         EACH_PLACE(place, in_crowds, cell, p_substeps) {
             vec4 other = imageLoad(in_motions, place);
             precise vec2 away = min(max((other.xy - motion.xy) * d_per_reach, -2.0), 2.0);
-            precise float squared = min(dot2(away, away), 1.0), weight = (1.0 - squared * squared) * FIXED;
+            precise float squared = min(exact_dot(away, away), 1.0), weight = (1.0 - squared * squared) * FIXED;
             precise vec2 slip = min(abs(other.zw - motion.zw) * exact_reciprocal(max(fx_size.x, fx_size.y)), 8.0);
             precise vec4 first = vec4(away, 1.0, slip.x + slip.y) * weight;
             precise vec3 second = away.xyx * away.xyy * weight;

@@ -38,13 +38,13 @@ vec4 moved(vec2 from, vec2 speed, float seconds) {
         precise vec2 relative = velocity - solid.velocity;
         if (clearance <= 0.0) {
             position = position + solid.normal * min(-clearance, d_spacing);
-            relative = relative - solid.normal * min(dot2(relative, solid.normal), 0.0);
+            relative = relative - solid.normal * min(exact_dot(relative, solid.normal), 0.0);
             velocity = relative + solid.velocity;
         }
         if (left <= 0.0) break;
         precise float stride = max(clearance, 0.0) + 0.15 * d_spacing;
         precise vec2 passing = velocity - mover_velocity(position);
-        precise float fastest = max(max(dot2(velocity, velocity), dot2(passing, passing)), 1e-6);
+        precise float fastest = max(max(exact_dot(velocity, velocity), exact_dot(passing, passing)), 1e-6);
         precise float taken = min(left, stride * exact_inverse_root(fastest));
         position = position + velocity * taken;
         left = left - taken;

@@ -7,17 +7,16 @@ const int PLACES = 24;
 const float FIXED = 262144.0, PER_FIXED = 0.000003814697265625;
 
 struct Neighbour {
-    vec2 away; // in units of the reach
     vec2 toward; // 1 long, or 0 for the drop itself
     float near; // from 0 at the reach to 1
 };
 
 Neighbour neighbour_at(vec2 position, vec2 other) {
     precise vec2 away = (other - position) * d_per_reach;
-    precise float squared = dot2(away, away), inverse = exact_inverse_root(max(squared, 1e-12));
+    precise float squared = exact_dot(away, away), inverse = exact_inverse_root(max(squared, 1e-12));
     precise vec2 toward = away * inverse;
     precise float near = max(1.0 - squared * inverse, 0.0);
-    return Neighbour(away, toward, near);
+    return Neighbour(toward, near);
 }
 
 ivec2 cell_of(vec2 position) {

@@ -20,7 +20,7 @@ Solid measured(vec2 position, int channel, vec2 velocity) {
     precise float down = imageLoad(in_solid, low + ivec3(0, 1, 0))[channel] - first;
     precise float twist = imageLoad(in_solid, low + ivec3(1, 1, 0))[channel] - first - across - down;
     precise vec2 slope = (vec2(across, down) + twist * share.yx) * d_per_texel;
-    precise vec2 normal = slope * exact_inverse_root(max(dot2(slope, slope), 1e-4));
+    precise vec2 normal = slope * exact_inverse_root(max(exact_dot(slope, slope), 1e-4));
     precise float distance = first + across * share.x + down * share.y + twist * share.x * share.y;
     return Solid(distance, normal, velocity);
 }

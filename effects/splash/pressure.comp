@@ -19,7 +19,7 @@ void effect(ivec3 lane) {
             vec4 other = imageLoad(in_motions, place);
             Neighbour it = neighbour_at(motion.xy, other.xy);
             precise vec2 slip = min(max((other.zw - motion.zw) * to_reaches, -8.0), 8.0) * (it.near * FIXED);
-            precise vec4 terms = vec4(it.near * it.near * FIXED, it.near * FIXED, dot2(slip, it.toward), abs(slip.x) + abs(slip.y));
+            precise vec4 terms = vec4(it.near * it.near * FIXED, it.near * FIXED, exact_dot(slip, it.toward), abs(slip.x) + abs(slip.y));
             crowding += ivec4(terms);
             dragged += ivec2(slip);
         }
@@ -28,7 +28,7 @@ void effect(ivec3 lane) {
         precise vec2 wall_slip = (solid.velocity - motion.zw) * to_reaches * wall;
         precise vec4 sums = vec4(crowding) * PER_FIXED;
         precise float density = sums.x - 1.0 + SOLID_DROPS * wall * wall;
-        precise float squeezing = 2.0 * (SOLID_DROPS * dot2(wall_slip, solid.normal) - sums.z);
+        precise float squeezing = 2.0 * (SOLID_DROPS * exact_dot(wall_slip, solid.normal) - sums.z);
         // A nozzle may pour into a crowd, which must then give way gently.
         precise float grown = p_emitters_pours(int(traits.z)) > 0.0 ? min(age * d_per_substep * 0.0125, 1.0) : 1.0;
         precise float excess = min(density - REST_DENSITY, 0.004 + 3.0 * (grown * grown) * (grown * grown) * (grown * grown));
