@@ -70,6 +70,10 @@ static void a_strip_becomes_a_ring_and_a_strip_again(void **state)
         render(test_format(RAMP "%s, %s", test_format(there, "ring"), test_format(there, "strip")));
     for (int x = 8; x < 56; x++)
         check_near(test_pixel(back, x, 30)[0], 255 * (x + 0.5) / 64, 1.5);
+    check_contains(
+        test_render_error(
+            "{'size': [64, 64], 'layers': [{'effect': 'polar', 'params': {'inner': 40}}]}", 0),
+        "wider than the ring");
 }
 
 static struct test_picture noise(const char *kind, const char *more)
