@@ -287,6 +287,7 @@ static void resolve_format(const struct file_type *type, struct fxb_output *outp
 static bool resolve_maps(struct fxb_arena *arena, const struct fxb_json *object,
                          struct fxb_output *output, struct fxb_error *err)
 {
+    /* The names start at the first map, and the planes one earlier, at the colour. */
     output->maps = fxb_planes_listed(output->maps << 1);
     if (output->normal_map != FXB_NORMALS_OFF)
         output->maps |= 1U << FXB_PLANE_NORMAL;
@@ -383,6 +384,8 @@ bool fxb_output_parse(struct fxb_arena *arena, const struct fxb_json *object,
 struct fxb_picture_options fxb_output_picture_options(const struct fxb_output *output,
                                                       const char *path)
 {
+    /* A file of two channels would be read as grey and alpha. */
+    const int channels = output->source_count == 2 ? 3 : output->source_count;
     return (struct fxb_picture_options){.path = path,
                                         .alpha = output->alpha,
                                         .compression = output->compression,
@@ -390,8 +393,7 @@ struct fxb_picture_options fxb_output_picture_options(const struct fxb_output *o
                                         .astc_block = output->astc_block,
                                         .colors = output->colors,
                                         .mipmaps = output->mipmaps,
-                                        .channels =
-                                            output->source_count == 2 ? 3 : output->source_count,
+                                        .channels = channels,
                                         .is_data = output->alpha == FXB_ALPHA_RAW};
 }
 

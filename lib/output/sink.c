@@ -4,13 +4,13 @@
 #include "base/path.h"
 #include "output/lossy.h"
 #include "output/maps/motion.h"
-#include "output/video/video.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-extern const struct fxb_sink_class fxb_files_sink, fxb_raw_sink, fxb_sheet_sink;
+extern const struct fxb_sink_class fxb_files_sink, fxb_raw_sink, fxb_sheet_sink, fxb_video_sink,
+    fxb_gif_sink, fxb_apng_sink, fxb_animated_webp_sink;
 
 /* The first row that fits is taken. */
 static const struct {
@@ -51,6 +51,11 @@ void fxb_sink_close(struct fxb_sink *sink)
     fxb_buffer_free(&sink->last_scratch);
     sink->class = NULL;
     sink->state = NULL;
+}
+
+bool fxb_sink_end_file(struct fxb_sink *sink, struct fxb_error *err)
+{
+    return fxb_transaction_end_file(sink->transaction, sink->output.path, err);
 }
 
 static bool gets_map(const struct fxb_sink *sink, const struct fxb_clip_info *clip,

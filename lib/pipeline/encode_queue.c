@@ -105,7 +105,7 @@ static struct fxb_frame frame_of(const struct fxb_sink_task *task, int index)
     const struct fxb_sink *sink = &task->route.sink_queue->sink;
     struct fxb_frame frame = {task->route.clip,
                               batch->number + index,
-                              .tiles = task->route.sink_queue->sink.clips[task->route.clip].tiles,
+                              .tiles = sink->clips[task->route.clip].tiles,
                               .width = planes->width,
                               .height = planes->height,
                               .stored = sink->stored};
@@ -139,6 +139,7 @@ static bool write_frame(struct fxb_sink_task *task, int index, struct fxb_error 
     const struct fxb_frame frame = frame_of(task, index);
     if (task->repeats[index])
         return sink->class->repeat(sink, &frame, &sink->last_scratch, err);
+    /* The sink keeps this scratch, since the next frame may repeat it from another batch. */
     const struct fxb_buffer spare = sink->last_scratch;
     sink->last_scratch = task->scratch[index];
     task->scratch[index] = spare;

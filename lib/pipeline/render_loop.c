@@ -239,7 +239,7 @@ static void draw_frames(struct pass *pass, int index, int passes)
     for (int done = 0; done < request->count && !pass->sink_group->has_failed; done += length) {
         const int count = request->count - done < length ? request->count - done : length;
         draw_batch(pass, request->first + done, count, frame_bytes);
-        /* Ever more rarely, since it makes the device wait. */
+        /* After batches 0, 1, 2, 4, 8 and so on, since it makes the device wait. */
         if ((done / length & (done / length - 1)) == 0)
             check_loops(pass, request->first + done);
         const int64_t before = (int64_t)index * request->count + done;

@@ -12,7 +12,7 @@
 #include "output/metadata/metadata.h"
 #include "output/metadata/places.h"
 #include "output/metadata/unity/unity.h"
-#include "pipeline/incremental/stamp.h"
+#include "pipeline/incremental/depfile.h"
 
 #include <stdlib.h>
 #include <string.h>

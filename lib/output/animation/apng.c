@@ -2,8 +2,8 @@
 #include "base/integer.h"
 #include "image/png.h"
 #include "output/animation/animation.h"
+#include "output/animation/stream.h"
 #include "output/canvas.h"
-#include "output/video/video.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -104,6 +104,6 @@ const struct fxb_sink_class fxb_apng_sink = {
     .prepare = prepare_frame,
     .write = write_frame,
     .repeat = write_frame,
-    .finish = fxb_video_commit,
+    .finish = fxb_sink_end_file,
     .close = close_apng,
 };

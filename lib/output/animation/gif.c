@@ -4,9 +4,9 @@
 #include "image/quantiser.h"
 #include "image/reader.h"
 #include "output/animation/animation.h"
+#include "output/animation/stream.h"
 #include "output/canvas.h"
 #include "output/lossy.h"
-#include "output/video/video.h"
 
 #include <gif_lib.h>
 #include <stdlib.h>
@@ -352,7 +352,7 @@ static bool finish_gif(struct fxb_sink *sink, struct fxb_error *err)
                         "%s: a GIF's pixels are clear or solid, so soft alpha is cut at half; set "
                         "a background, or write .apng or .webp",
                         sink->output.path);
-    return fxb_video_commit(sink, err);
+    return fxb_sink_end_file(sink, err);
 }
 
 static void close_gif(struct fxb_sink *sink)

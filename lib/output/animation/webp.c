@@ -1,8 +1,8 @@
 /* Animated WebP: each frame is encoded as a lossless still, and its chunk is wrapped as a frame.
  * libwebp's animation encoder would merge equal frames, use one thread and hold the whole file. */
 #include "output/animation/animation.h"
+#include "output/animation/stream.h"
 #include "output/canvas.h"
-#include "output/video/video.h"
 
 #include <stdlib.h>
 #include <webp/encode.h>
@@ -112,6 +112,6 @@ const struct fxb_sink_class fxb_animated_webp_sink = {
     .prepare = prepare_frame,
     .write = write_frame,
     .repeat = write_frame,
-    .finish = fxb_video_commit,
+    .finish = fxb_sink_end_file,
     .close = close_webp,
 };

@@ -29,6 +29,7 @@ static int gather(struct packer *packer, int first, int end)
     for (int i = first; i < end; i++) {
         const struct fxb_sheet_frame *frame = &sheet->frames[i];
         int *cell = &packer->cell_of_tile[frame->tile];
+        /* An index left from an earlier gathering fails this test, so none need be cleared. */
         if (*cell < packer->cell_count &&
             sheet->frames[packer->originals[*cell]].tile == frame->tile)
             continue;

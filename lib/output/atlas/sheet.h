@@ -1,5 +1,4 @@
-/* The one description of a sprite sheet, which the layouts fill in and the metadata writers read.
- */
+/* The one description of a sprite sheet. The layouts fill it in, and the metadata is made of it. */
 #ifndef FXB_OUTPUT_ATLAS_SHEET_H
 #define FXB_OUTPUT_ATLAS_SHEET_H
 

@@ -6,9 +6,8 @@
 #include <math.h>
 
 enum {
-    RELIEF =
-        8, /* how high an opaque or white pixel stands at strength 1, in the document's pixels */
-    PUFFS = 6, /* smoke is taken to be as deep as the frame's side divided by this */
+    RELIEF = 8, /* the height of an opaque or white pixel at strength 1, in document pixels */
+    PUFFS = 6,  /* smoke is taken to be as deep as the frame's side divided by this */
 };
 
 static float height_of(const struct fxb_map_rows *rows, const float *pixel)
@@ -16,7 +15,8 @@ static float height_of(const struct fxb_map_rows *rows, const float *pixel)
     return rows->output->normal_map == FXB_NORMALS_LUMINANCE ? fxb_luma(pixel) : pixel[3];
 }
 
-/* Sobel's slopes. */
+/* Sobel's slopes, whose weights add up to 8. Each column is summed once, and the last three are
+ * kept. */
 void fxb_derive_normals(const struct fxb_map_rows *rows, float *map)
 {
     const float gain = (float)(RELIEF * rows->output->normal_strength * rows->density) / 8;

@@ -34,8 +34,7 @@ void fxb_color_row(const struct fxb_output *output, const struct fxb_frame *fram
             row[at + c] *= row[at + 3];
 }
 
-/* Beyond the frame its edge pixels repeat, so that a full frame gets no bevel; or the frame does.
- */
+/* Beyond a frame that does not tile, its edge pixels repeat, so that it gets no bevel there. */
 static int within(int at, int size, bool wraps)
 {
     return wraps ? (at % size + size) % size : MIN(MAX(at, 0), size - 1);
@@ -82,6 +81,7 @@ static void load_drawn(const struct cut *cut, enum fxb_plane plane, int y)
                           4 * (size_t)part.width);
 }
 
+/* What the layers drew counts for the share of the pixel's alpha that they cover. */
 static void mix_drawn(const struct cut *cut, int y)
 {
     load_drawn(cut, cut->plane, y);

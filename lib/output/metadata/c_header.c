@@ -51,13 +51,11 @@ static char *identifier(struct fxb_arena *arena, const char *name, int (*set_cas
 static void print_constants(const struct fxb_sheet *sheet, const char *prefix,
                             struct fxb_buffer *text)
 {
-    const struct fxb_output *output = sheet->output;
     fxb_buffer_printf(text,
                       "\nenum {\n    %s_PAGE_COUNT = %d,\n    %s_FRAME_COUNT = %d,\n"
                       "    %s_ANIMATION_COUNT = %d,\n    %s_PREMULTIPLIED = %d\n};\n\nenum {\n",
                       prefix, sheet->page_count, prefix, sheet->frame_count, prefix,
-                      sheet->clip_count, prefix,
-                      fxb_alpha_is_premultiplied(fxb_plane_output(output, FXB_PLANE_COLOR).alpha));
+                      sheet->clip_count, prefix, fxb_sheet_is_premultiplied(sheet));
     struct fxb_map taken = {0};
     for (int i = 0; i < sheet->clip_count; i++) {
         /* Names that differ only in case or punctuation are told apart by their index. */
@@ -102,7 +100,7 @@ static void print_frames(const struct fxb_sheet *sheet, const char *prefix, stru
         fxb_buffer_text(text, "    {");
         quote(clip->name, text);
         fxb_buffer_printf(text, ", %d, %d, %.10g, %d, %.10g},\n", i, clip->count,
-                          fxb_clip_info_fps(clip), clip->loop, clip->density);
+                          fxb_rate_number(clip->fps), clip->loop, clip->density);
     }
     fxb_buffer_text(text, "};\n");
 }
@@ -117,7 +115,7 @@ static void print_durations(const struct fxb_sheet *sheet, const char *prefix,
          clip++)
         for (int i = 0; i < clip->count; i++)
             fxb_buffer_printf(text, "    %.10g,\n",
-                              fxb_clip_length(clip, i) / fxb_clip_info_fps(clip));
+                              fxb_clip_length(clip, i) / fxb_rate_number(clip->fps));
     fxb_buffer_text(text, "};\n");
 }
 

@@ -38,8 +38,8 @@ static void print(const struct fxb_sheet *sheet, int index, struct fxb_buffer *t
                       "    <key>pixelFormat</key><string>RGBA8888</string>\n"
                       "    <key>premultiplyAlpha</key><%s/>\n"
                       "    <key>size</key><string>{%d,%d}</string>\n",
-                      fxb_alpha_is_premultiplied(sheet->output->alpha) ? "true" : "false",
-                      page->width, page->height);
+                      fxb_sheet_is_premultiplied(sheet) ? "true" : "false", page->width,
+                      page->height);
     fxb_meta_xml("    <key>realTextureFileName</key><string>", fxb_sheet_image(sheet, index),
                  "</string>\n", text);
     fxb_meta_xml("    <key>textureFileName</key><string>", fxb_sheet_image(sheet, index),

@@ -86,7 +86,7 @@ static void print_class(const struct fxb_sheet *sheet, const struct fxb_sheet_fr
     /* The prefix keeps a name such as "none" or "linear" from being read as a keyword. */
     if (clip->count > 1)
         fxb_buffer_printf(text, "\n  animation: fxbake-%s %.10gs step-end %s;", name,
-                          fxb_clip_start(clip, clip->count) / fxb_clip_info_fps(clip),
+                          fxb_clip_start(clip, clip->count) / fxb_rate_number(clip->fps),
                           clip->loop ? "infinite" : "forwards");
     fxb_buffer_text(text, "\n}\n");
 }

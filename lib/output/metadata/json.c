@@ -12,7 +12,7 @@ static void print_clip(const struct fxb_sheet_frame *frames, struct fxb_buffer *
 {
     const struct fxb_clip_info *clip = frames->clip;
     fxb_buffer_printf(text, "{\"fps\": %.10g, \"loop\": %s, \"size\": {\"w\": %d, \"h\": %d}, ",
-                      fxb_clip_info_fps(clip), clip->loop ? "true" : "false", clip->width,
+                      fxb_rate_number(clip->fps), clip->loop ? "true" : "false", clip->width,
                       clip->height);
     if (clip->is_swept)
         fxb_buffer_printf(text, "\"value\": %.15g, ", clip->swept);

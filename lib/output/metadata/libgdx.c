@@ -50,7 +50,7 @@ static void print_pages(const struct fxb_sheet *sheet, bool is_spines, struct fx
         fxb_buffer_printf(text, "size: %d, %d\nformat: RGBA8888\nfilter: %s\nrepeat: none\n",
                           page->width, page->height,
                           is_pixel_art ? "Nearest, Nearest" : "Linear, Linear");
-        if (fxb_alpha_is_premultiplied(fxb_plane_output(sheet->output, FXB_PLANE_COLOR).alpha))
+        if (fxb_sheet_is_premultiplied(sheet))
             fxb_buffer_text(text, "pma: true\n");
         for (int i = 0; i < page->count; i++)
             print_frame(sheet->output, &sheet->frames[page->first + i], is_spines, text);

@@ -49,9 +49,10 @@ bool fxb_meta_check_image(const struct fxb_sheet *sheet, const char *engine, str
 /* Appends a name between two pieces of markup. */
 void fxb_meta_xml(const char *before, const char *name, const char *after, struct fxb_buffer *text);
 
-static inline double fxb_clip_info_fps(const struct fxb_clip_info *clip)
+/* A sheet of `channels` holds data, whatever its `alpha` says. */
+static inline bool fxb_sheet_is_premultiplied(const struct fxb_sheet *sheet)
 {
-    return (double)clip->fps.num / clip->fps.den;
+    return fxb_alpha_is_premultiplied(fxb_plane_output(sheet->output, FXB_PLANE_COLOR).alpha);
 }
 
 static inline bool fxb_sheet_frame_is_trimmed(const struct fxb_sheet_frame *frame)

@@ -25,13 +25,13 @@ static void print_animation(const struct fxb_sheet_frame *frames, const char *te
     const struct fxb_clip_info *clip = frames->clip;
     fxb_meta_string("\n    {\"key\": ", clip->name, text);
     fxb_buffer_printf(text, ", \"frameRate\": %.10g, \"repeat\": %d, \"frames\": [",
-                      fxb_clip_info_fps(clip), clip->loop ? -1 : 0);
+                      fxb_rate_number(clip->fps), clip->loop ? -1 : 0);
     for (int i = 0; i < clip->count; i++) {
         fxb_meta_string(i ? ", {\"key\": " : "{\"key\": ", texture, text);
         fxb_meta_string(", \"frame\": ", frames[i].key, text);
         if (clip->starts)
             fxb_buffer_printf(text, ", \"duration\": %.10g",
-                              1000 * fxb_clip_length(clip, i) / fxb_clip_info_fps(clip));
+                              1000 * fxb_clip_length(clip, i) / fxb_rate_number(clip->fps));
         fxb_buffer_text(text, "}");
     }
     fxb_buffer_text(text, "]}");

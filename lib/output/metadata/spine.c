@@ -33,7 +33,7 @@ static void print_animation(const struct fxb_clip_info *clip, struct fxb_buffer 
     for (int i = 0; i <= clip->count; i++)
         fxb_buffer_printf(
             text, "%s\n        {\"time\": %.9g, \"index\": %d}", i ? "," : ": {\"sequence\": [",
-            fxb_clip_start(clip, i) / fxb_clip_info_fps(clip), i < clip->count ? i : i - 1);
+            fxb_clip_start(clip, i) / fxb_rate_number(clip->fps), i < clip->count ? i : i - 1);
     fxb_buffer_text(text, "]}}}}}");
 }
 

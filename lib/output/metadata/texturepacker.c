@@ -1,7 +1,5 @@
 #include "output/metadata/texturepacker.h"
 
-#include "output/animation/animation.h"
-
 #include <string.h>
 
 void fxb_meta_string(const char *before, const char *string, struct fxb_buffer *text)

@@ -131,39 +131,35 @@ static bool check_claim(struct fxb_transaction *self, const char *path, const ch
     return check_owner(self, path, real, state, is_ours, err);
 }
 
-static bool claim(struct fxb_transaction *self, const struct fxb_series *series, const char *within,
-                  fxb_recogniser *is_ours, struct fxb_error *err)
-{
-    char path[FXB_PATH_SIZE];
-    struct fxb_file_state state = {0};
-    bool ok = true;
-    fxb_transaction_lock_with_parent(self);
-    for (int i = 0; ok && i < series->count; i++)
-        ok = check_claim(self, fxb_series_path(series, i, path), within, is_ours, &state, err);
-    if (ok && series->count) {
-        struct fxb_claim *added = fxb_path_set_add(&self->paths, series);
-        added->marks = FXB_NEW(self->arena, uint32_t, series->count);
-        added->is_ours = is_ours;
-        added->approved = fxb_file_version(&state);
-        if (self->params.parent)
-            fxb_path_set_add(&self->params.parent->paths, series);
-    }
-    fxb_transaction_unlock_with_parent(self);
-    return ok;
-}
-
 bool fxb_transaction_claim_series(struct fxb_transaction *transaction,
                                   const struct fxb_series *series, const char *within,
                                   fxb_recogniser *is_ours, struct fxb_error *err)
 {
-    return claim(transaction, series, within, is_ours, err);
+    char path[FXB_PATH_SIZE];
+    struct fxb_file_state state = {0};
+    bool ok = true;
+    fxb_transaction_lock_with_parent(transaction);
+    for (int i = 0; ok && i < series->count; i++)
+        ok = check_claim(transaction, fxb_series_path(series, i, path), within, is_ours, &state,
+                         err);
+    if (ok && series->count) {
+        struct fxb_claim *added = fxb_path_set_add(&transaction->paths, series);
+        added->marks = FXB_NEW(transaction->arena, uint32_t, series->count);
+        added->is_ours = is_ours;
+        added->approved = fxb_file_version(&state);
+        if (transaction->params.parent)
+            fxb_path_set_add(&transaction->params.parent->paths, series);
+    }
+    fxb_transaction_unlock_with_parent(transaction);
+    return ok;
 }
 
 bool fxb_transaction_claim_derived(struct fxb_transaction *transaction, const char *path,
                                    const char *within, fxb_recogniser *is_ours,
                                    struct fxb_error *err)
 {
-    return claim(transaction, &(struct fxb_series){path, .count = 1}, within, is_ours, err);
+    return fxb_transaction_claim_series(transaction, &(struct fxb_series){path, .count = 1}, within,
+                                        is_ours, err);
 }
 
 bool fxb_transaction_claim(struct fxb_transaction *transaction, const char *path,

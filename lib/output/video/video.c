@@ -1,5 +1,4 @@
-#include "output/video/video.h"
-
+/* MP4, WebM, MOV and Ogg, by the path's extension. Only this sink needs the video module. */
 #include "image/video/loader.h"
 #include "output/canvas.h"
 #include "output/lossy.h"
@@ -128,11 +127,6 @@ static bool write_frame(struct fxb_sink *sink, const struct fxb_frame *frame,
     return check_written(sink, code, "write the video", err);
 }
 
-bool fxb_video_commit(struct fxb_sink *sink, struct fxb_error *err)
-{
-    return fxb_transaction_end_file(sink->transaction, sink->output.path, err);
-}
-
 static void close_video(struct fxb_sink *sink)
 {
     struct video *video = sink->state;
@@ -146,6 +140,6 @@ const struct fxb_sink_class fxb_video_sink = {
     .prepare = prepare_frame,
     .write = write_frame,
     .repeat = write_frame,
-    .finish = fxb_video_commit,
+    .finish = fxb_sink_end_file,
     .close = close_video,
 };

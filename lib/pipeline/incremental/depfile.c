@@ -1,4 +1,4 @@
-#include "pipeline/incremental/stamp.h"
+#include "pipeline/incremental/depfile.h"
 
 #include "base/integer.h"
 #include "base/path.h"

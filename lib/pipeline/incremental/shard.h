@@ -16,8 +16,8 @@ struct fxb_shard {
     int first, last, total;
     struct fxb_rate fps;
     bool loop, pixel_art, premultiplied;
-    int maps, drawn_maps; /* those beside its frames; and of them, those that `pack` cannot work out
-                             anew */
+    int maps;       /* beside its frames */
+    int drawn_maps; /* of those, the ones that `pack` cannot work out anew */
     int tiles;
     double density;
     double value; /* swept; NAN when there is none */

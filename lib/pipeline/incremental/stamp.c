@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "pipeline/incremental/build_id.h"
+#include "pipeline/incremental/depfile.h"
 #include "platform/disk.h"
 
 #include <errno.h>
@@ -92,7 +93,7 @@ static bool read_record(struct fxb_arena *arena, const struct fxb_json *record,
     const struct fxb_json *places = fxb_json_get(record, "places");
     uint64_t number;
     if (!fxb_json_is(places, FXB_JSON_ARRAY) ||
-        !read_hash(fxb_json_get(record, "company"), &entry->group_hash) ||
+        !read_hash(fxb_json_get(record, "group"), &entry->group_hash) ||
         !read_count(fxb_json_get(record, "frames"), FXB_MAX_FRAMES, &number) ||
         !read_files(arena, fxb_json_get(record, "inputs"), &entry->inputs) ||
         !read_file_sets(arena, fxb_json_get(record, "outputs"), &entry->outputs))
@@ -274,7 +275,7 @@ static void print_record(const struct fxb_entry *entry, struct fxb_buffer *text)
 {
     fxb_json_print_string(entry->source, text);
     fxb_buffer_printf(text,
-                      ": {\"company\": \"%016" PRIx64 "\", \"frames\": %" PRId64 ", \"places\": [",
+                      ": {\"group\": \"%016" PRIx64 "\", \"frames\": %" PRId64 ", \"places\": [",
                       entry->group_hash, entry->frames);
     for (int i = 0; i < entry->place_count; i++) {
         fxb_buffer_text(text, i ? ", [" : "[");

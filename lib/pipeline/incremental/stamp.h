@@ -17,9 +17,5 @@ bool fxb_stamp_end(struct fxb_job *job, const struct fxb_preflight *preflight,
 /* If the job succeeded, gives the stamp the present time. It comes after all other work on files,
  * since the depfile may list their folders. */
 bool fxb_stamp_touch(const struct fxb_job *job, struct fxb_error *err);
-/* Make's syntax, which Ninja and CMake also read. */
-bool fxb_depfile_print(struct fxb_job *job, const struct fxb_preflight *preflight,
-                       struct fxb_buffer *text, struct fxb_error *err);
-bool fxb_depfile_is_ours(struct fxb_bytes file);
 
 #endif

@@ -84,9 +84,9 @@ static void print_table(const struct fxb_sheet *sheet, int page, struct fxb_buff
         print_texel(
             (float[]){(float)trim.x, (float)trim.y, (float)frame->width, (float)frame->height},
             ", ", text);
-        print_texel(
-            (float[]){(float)first, (float)clip->count, (float)fxb_clip_info_fps(clip), clip->loop},
-            ", ", text);
+        print_texel((float[]){(float)first, (float)clip->count, (float)fxb_rate_number(clip->fps),
+                              clip->loop},
+                    ", ", text);
         const int index = frame->number - frame->clip->first;
         print_texel((float[4]){(float)fxb_clip_start(frame->clip, index),
                                (float)fxb_clip_length(frame->clip, index)},

@@ -47,7 +47,7 @@ static void print_animation(const struct fxb_clip_info *clip, int first, struct 
                           i ? ", " : "", clip->starts ? 9 : 1, fxb_clip_length(clip, i), first + i);
     fxb_buffer_printf(text, "],\n\"loop\": %s,\n\"name\": &", clip->loop ? "true" : "false");
     fxb_json_print_string(clip->name, text);
-    fxb_buffer_printf(text, ",\n\"speed\": %.10g\n}", fxb_clip_info_fps(clip));
+    fxb_buffer_printf(text, ",\n\"speed\": %.10g\n}", fxb_rate_number(clip->fps));
 }
 
 static void print_resource(const struct fxb_sheet *sheet, bool has_normals, struct fxb_buffer *text)

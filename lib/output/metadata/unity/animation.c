@@ -7,21 +7,41 @@
 
 const char *fxb_unity_new_animation(const struct fxb_sheet *sheet, const struct fxb_clip_info *clip)
 {
-    return fxb_format(
-        sheet->arena,
-        "%%YAML 1.1\n%%TAG !u! tag:unity3d.com,2011:\n--- !u!74 &7400000\nAnimationClip:\n"
-        "  m_ObjectHideFlags: 0\n  m_Name: %s\n  serializedVersion: 6\n  m_Legacy: 0\n"
-        "  m_PPtrCurves:\n  - curve: []\n    attribute: m_Sprite\n    path: \n    classID: 212\n   "
-        " script: {fileID: 0}\n"
-        "  m_SampleRate: 0\n  m_WrapMode: 0\n"
-        "  m_ClipBindingConstant:\n    genericBindings:\n    - serializedVersion: 2\n      path: "
-        "0\n      attribute: 0\n"
-        "      script: {fileID: 0}\n      typeID: 212\n      customType: 23\n      isPPtrCurve: "
-        "1\n    pptrCurveMapping: []\n"
-        "  m_AnimationClipSettings:\n    serializedVersion: 2\n    m_StartTime: 0\n    m_StopTime: "
-        "0\n    m_LoopTime: %d\n"
-        "  m_Events: []\n",
-        fxb_yaml_quoted(sheet->arena, fxb_sheet_clip_file(sheet, clip, "")), clip->loop);
+    return fxb_format(sheet->arena,
+                      "%%YAML 1.1\n"
+                      "%%TAG !u! tag:unity3d.com,2011:\n"
+                      "--- !u!74 &7400000\n"
+                      "AnimationClip:\n"
+                      "  m_ObjectHideFlags: 0\n"
+                      "  m_Name: %s\n"
+                      "  serializedVersion: 6\n"
+                      "  m_Legacy: 0\n"
+                      "  m_PPtrCurves:\n"
+                      "  - curve: []\n"
+                      "    attribute: m_Sprite\n"
+                      "    path: \n"
+                      "    classID: 212\n"
+                      "    script: {fileID: 0}\n"
+                      "  m_SampleRate: 0\n"
+                      "  m_WrapMode: 0\n"
+                      "  m_ClipBindingConstant:\n"
+                      "    genericBindings:\n"
+                      "    - serializedVersion: 2\n"
+                      "      path: 0\n"
+                      "      attribute: 0\n"
+                      "      script: {fileID: 0}\n"
+                      "      typeID: 212\n"
+                      "      customType: 23\n"
+                      "      isPPtrCurve: 1\n"
+                      "    pptrCurveMapping: []\n"
+                      "  m_AnimationClipSettings:\n"
+                      "    serializedVersion: 2\n"
+                      "    m_StartTime: 0\n"
+                      "    m_StopTime: 0\n"
+                      "    m_LoopTime: %d\n"
+                      "  m_Events: []\n",
+                      fxb_yaml_quoted(sheet->arena, fxb_sheet_clip_file(sheet, clip, "")),
+                      clip->loop);
 }
 
 /* Unity prints numbers in its own way, so an old one stays if it is near enough. */
@@ -53,7 +73,7 @@ void fxb_unity_update_animation(const struct fxb_clip_info *clip,
     for (int i = 1; curve.node && strcmp(fxb_yaml_text(curve, "attribute"), "m_Sprite") != 0; i++)
         curve = fxb_yaml_item(curves, i);
     const struct fxb_yaml_entry old = fxb_yaml_member(curve, "curve");
-    const double fps = fxb_clip_info_fps(clip), last = fxb_clip_length(clip, clip->count - 1);
+    const double fps = fxb_rate_number(clip->fps), last = fxb_clip_length(clip, clip->count - 1);
     /* A clip ends one sample after its last key. */
     const double end = fxb_clip_start(clip, clip->count) / fps, rate = fps / last;
     struct fxb_buffer keys = {0}, mapping = {0}, text = {0};

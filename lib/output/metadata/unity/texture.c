@@ -41,28 +41,57 @@ const char *fxb_unity_new_texture(const struct fxb_sheet *sheet, int page, enum 
     const bool is_normal = plane == FXB_PLANE_NORMAL, is_pixel_art = sheet->clips->is_pixel_art;
     const bool is_exact =
         is_pixel_art || plane == FXB_PLANE_MOTION || plane == FXB_PLANE_DEPTH || output->channels;
-    return fxb_format(
-        sheet->arena,
-        "fileFormatVersion: 2\nguid: %s\nTextureImporter:\n"
-        "  internalIDToNameTable: []\n  externalObjects: {}\n  serializedVersion: 12\n"
-        "  mipmaps:\n    enableMipMap: 0\n    sRGBTexture: %d\n"
-        "  bumpmap:\n    convertToNormalMap: 0\n    flipGreenChannel: %d\n"
-        "  maxTextureSize: 16384\n"
-        "  textureSettings:\n    serializedVersion: 2\n    filterMode: %d\n    aniso: 1\n    "
-        "mipBias: 0\n"
-        "    wrapU: %d\n    wrapV: %d\n    wrapW: 1\n"
-        "  nPOTScale: 0\n  spriteMode: 0\n  spriteMeshType: 0\n  spritePixelsToUnits: %.7g\n"
-        "  alphaUsage: 1\n  alphaIsTransparency: %d\n  textureType: %d\n  textureShape: 1\n"
-        "  platformSettings:\n  - serializedVersion: 3\n    buildTarget: DefaultTexturePlatform\n"
-        "    maxTextureSize: 16384\n    textureFormat: -1\n    textureCompression: %d\n    "
-        "compressionQuality: 50\n    overridden: 0\n"
-        "  spriteSheet:\n    serializedVersion: 2\n    sprites: []\n    nameFileIdTable: {}\n"
-        "  userData: \n  assetBundleName: \n  assetBundleVariant: \n",
-        new_guid(sheet, fxb_sheet_plane_image(sheet, page, plane)), is_srgb(output, plane),
-        is_normal && output->normal_green == FXB_GREEN_DOWN, !is_pixel_art,
-        sheet->frame_count > 1 || !(sheet->clips->tiles & 1),
-        sheet->frame_count > 1 || !(sheet->clips->tiles & 2), PIXELS_PER_UNIT * sheet->scale,
-        is_transparency(output, plane), is_normal ? NORMAL_MAP : DEFAULT_TEXTURE, !is_exact);
+    return fxb_format(sheet->arena,
+                      "fileFormatVersion: 2\n"
+                      "guid: %s\n"
+                      "TextureImporter:\n"
+                      "  internalIDToNameTable: []\n"
+                      "  externalObjects: {}\n"
+                      "  serializedVersion: 12\n"
+                      "  mipmaps:\n"
+                      "    enableMipMap: 0\n"
+                      "    sRGBTexture: %d\n"
+                      "  bumpmap:\n"
+                      "    convertToNormalMap: 0\n"
+                      "    flipGreenChannel: %d\n"
+                      "  maxTextureSize: 16384\n"
+                      "  textureSettings:\n"
+                      "    serializedVersion: 2\n"
+                      "    filterMode: %d\n"
+                      "    aniso: 1\n"
+                      "    mipBias: 0\n"
+                      "    wrapU: %d\n"
+                      "    wrapV: %d\n"
+                      "    wrapW: 1\n"
+                      "  nPOTScale: 0\n"
+                      "  spriteMode: 0\n"
+                      "  spriteMeshType: 0\n"
+                      "  spritePixelsToUnits: %.7g\n"
+                      "  alphaUsage: 1\n"
+                      "  alphaIsTransparency: %d\n"
+                      "  textureType: %d\n"
+                      "  textureShape: 1\n"
+                      "  platformSettings:\n"
+                      "  - serializedVersion: 3\n"
+                      "    buildTarget: DefaultTexturePlatform\n"
+                      "    maxTextureSize: 16384\n"
+                      "    textureFormat: -1\n"
+                      "    textureCompression: %d\n"
+                      "    compressionQuality: 50\n"
+                      "    overridden: 0\n"
+                      "  spriteSheet:\n"
+                      "    serializedVersion: 2\n"
+                      "    sprites: []\n"
+                      "    nameFileIdTable: {}\n"
+                      "  userData: \n"
+                      "  assetBundleName: \n"
+                      "  assetBundleVariant: \n",
+                      new_guid(sheet, fxb_sheet_plane_image(sheet, page, plane)),
+                      is_srgb(output, plane), is_normal && output->normal_green == FXB_GREEN_DOWN,
+                      !is_pixel_art, sheet->frame_count > 1 || !(sheet->clips->tiles & 1),
+                      sheet->frame_count > 1 || !(sheet->clips->tiles & 2),
+                      PIXELS_PER_UNIT * sheet->scale, is_transparency(output, plane),
+                      is_normal ? NORMAL_MAP : DEFAULT_TEXTURE, !is_exact);
 }
 
 /* From the name alone, so that it outlasts a change in the frames' number. */
@@ -73,8 +102,8 @@ static const char *new_id(struct fxb_arena *arena, const char *name)
 
 struct slicing {
     const struct fxb_sheet *sheet;
-    struct fxb_map old; /* "id ID" and "name NAME" -> a struct fxb_yaml_entry, which has no node
-                           once it is taken */
+    /* From "id ID" and "name NAME" to a struct fxb_yaml_entry, which loses its node when taken. */
+    struct fxb_map old;
     struct fxb_buffer sprites, names, ids;
 };
 
@@ -90,6 +119,35 @@ static void add_sprite(struct slicing *slicing, struct fxb_yaml_entry sprite)
     fxb_yaml_print(sprite, &slicing->sprites);
     fxb_buffer_printf(&slicing->names, "  - first:\n      213: %s\n    second: %s\n", id, name);
     fxb_buffer_printf(&slicing->ids, "      %s: %s\n", name, id);
+}
+
+static struct fxb_yaml_entry new_sprite(struct fxb_arena *arena, const char *name)
+{
+    struct fxb_yaml_entry list;
+    struct fxb_error err;
+    if (!fxb_yaml_parse(arena, "",
+                        fxb_format(arena,
+                                   "    - serializedVersion: 2\n"
+                                   "      name: %s\n"
+                                   "      rect:\n"
+                                   "      alignment: 0\n"
+                                   "      pivot:\n"
+                                   "      border: {x: 0, y: 0, z: 0, w: 0}\n"
+                                   "      outline: []\n"
+                                   "      physicsShape: []\n"
+                                   "      tessellationDetail: 0\n"
+                                   "      bones: []\n"
+                                   "      spriteID: %016" PRIx64 "0800000000000000\n"
+                                   "      internalID: %s\n"
+                                   "      vertices: []\n"
+                                   "      indices: \n"
+                                   "      edges: []\n"
+                                   "      weights: []\n",
+                                   fxb_yaml_quoted(arena, name), fxb_hash_text(name, 1),
+                                   new_id(arena, name)),
+                        &list, &err))
+        fxb_fatal("a sprite's name cannot be written");
+    return fxb_yaml_item(list, 0);
 }
 
 /* It may have been renamed, or sliced by hand before. */
@@ -111,21 +169,7 @@ static struct fxb_yaml_entry take_sprite(struct slicing *slicing,
             return sprite;
         }
     }
-    struct fxb_yaml_entry list;
-    struct fxb_error err;
-    if (!fxb_yaml_parse(
-            arena, "",
-            fxb_format(arena,
-                       "    - serializedVersion: 2\n      name: %s\n      rect:\n      alignment: "
-                       "0\n      pivot:\n      border: {x: 0, y: 0, z: 0, w: 0}\n"
-                       "      outline: []\n      physicsShape: []\n      tessellationDetail: 0\n   "
-                       "   bones: []\n"
-                       "      spriteID: %016" PRIx64 "0800000000000000\n      internalID: %s\n"
-                       "      vertices: []\n      indices: \n      edges: []\n      weights: []\n",
-                       fxb_yaml_quoted(arena, frame->key), fxb_hash_text(frame->key, 1), id),
-            &list, &err))
-        fxb_fatal("a sprite's name cannot be written");
-    return fxb_yaml_item(list, 0);
+    return new_sprite(arena, frame->key);
 }
 
 /* The user's own pivot and borders stay, unless the output gives them or trimming moves them. */
@@ -152,8 +196,12 @@ static void place_sprite(const struct fxb_sheet *sheet, const struct fxb_sheet_f
         fxb_yaml_replace(pivot, "      pivot: {x: %.8g, y: %.8g}\n", x, y);
     }
     fxb_yaml_replace(rect,
-                     "      rect:\n        serializedVersion: 2\n        x: %d\n        y: %d\n    "
-                     "    width: %d\n        height: %d\n",
+                     "      rect:\n"
+                     "        serializedVersion: 2\n"
+                     "        x: %d\n"
+                     "        y: %d\n"
+                     "        width: %d\n"
+                     "        height: %d\n",
                      frame->x, sheet->pages[frame->page].height - frame->y - trim.height,
                      trim.width, trim.height);
     int borders[4];
@@ -178,8 +226,9 @@ static void slice(const struct fxb_sheet *sheet, int page, struct fxb_yaml_entry
     struct fxb_yaml_entry *old = FXB_NEW(arena, struct fxb_yaml_entry, count);
     for (int i = 0; i < count; i++) {
         old[i] = fxb_yaml_item(list, i);
-        /* Before 2019 Unity kept the ids elsewhere. */
-        old[i].node *= *fxb_yaml_text(old[i], "internalID") != 0;
+        /* Before 2019 Unity kept the ids elsewhere, so such a sprite is made anew. */
+        if (!*fxb_yaml_text(old[i], "internalID"))
+            old[i].node = 0;
         fxb_map_put(&slicing.old, arena,
                     fxb_format(arena, "id %s", fxb_yaml_text(old[i], "internalID")), &old[i]);
         fxb_map_put(&slicing.old, arena,
