@@ -399,7 +399,7 @@ struct fxb_picture_options fxb_output_picture_options(const struct fxb_output *o
 
 bool fxb_output_needs_grid(const struct fxb_output *output)
 {
-    return output->columns || output->crop || output->meta >> FXB_META_CSS & 1;
+    return output->columns || output->crop || fxb_output_has_meta(output, FXB_META_CSS);
 }
 
 int fxb_output_block(const struct fxb_output *output)

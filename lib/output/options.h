@@ -109,6 +109,11 @@ struct fxb_output {
 extern const struct fxb_field fxb_output_fields[];
 extern const char *const fxb_alpha_names[];
 
+static inline bool fxb_output_has_meta(const struct fxb_output *output, enum fxb_meta meta)
+{
+    return output->meta >> meta & 1;
+}
+
 /* Reads an output's object. The kind follows from the path, and from `is_still` (--at). A key of
  * the object that does not fit the kind is an error. Those of `flags` (NULL, or an object of output
  * keys) that fit win, and for each the bit of its index in `flags` is set in *flags_used. */

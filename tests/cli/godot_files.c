@@ -1,4 +1,4 @@
-/* Whose the Godot material's files are. tests/engines/godot draws them. */
+/* Whose Godot's files are. tests/engines/godot draws them. */
 #include "support/cli.h"
 
 #define BAKE "fxbake bake a.json -o out/s.png --meta godot "
@@ -34,6 +34,17 @@ static void test_import_settings_are_never_replaced(void **state)
     check_contains(test_read("out/s.six-way-a.png.import", NULL), "fix_alpha_border=false");
 }
 
+static void test_every_page_of_a_plain_sheet_is_imported_as_it_is(void **state)
+{
+    (void)state;
+    test_write_counter("a.json", "");
+    check_shell(BAKE "--max-size 16");
+    check_files("out", "s.page1.png s.page1.png.import s.png s.png.import s.tres ");
+    check_contains(test_read("out/s.page1.png.import", NULL),
+                   "mipmaps/generate=false\nprocess/fix_alpha_border=false\n");
+    check_shell("rm out/*.import && " BAKE "--max-size 16 --check");
+}
+
 static void test_sheets_that_it_cannot_play_are_refused(void **state)
 {
     (void)state;
@@ -52,6 +63,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TEST(test_the_material_comes_and_goes_with_the_maps),
         TEST(test_import_settings_are_never_replaced),
+        TEST(test_every_page_of_a_plain_sheet_is_imported_as_it_is),
         TEST(test_sheets_that_it_cannot_play_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

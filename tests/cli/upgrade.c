@@ -39,7 +39,7 @@ static void each_command_runs_again_without_force(void **state)
                         "! -name '*.dds' | xargs sed -i 's/$/\\r/'");
         for (size_t i = 0; i < FXB_COUNT(commands); i++)
             check(!strstr(check_shell("%s", commands[i]).err, "notice"));
-        check_shell("rm all/s.sprite3d.tres"); /* which 0.1.0 lacked */
+        check_shell("rm all/s.sprite3d.tres */*.import"); /* which 0.1.0 lacked */
         check_files(".", files);
     }
 }

@@ -7,7 +7,7 @@
 
 static bool is_wanted(const struct fxb_sheet *sheet)
 {
-    return sheet->output->meta >> FXB_META_GAMEMAKER & 1;
+    return fxb_output_has_meta(sheet->output, FXB_META_GAMEMAKER);
 }
 
 static const char *name_of(const struct fxb_sheet *sheet, const struct fxb_clip_info *clip)

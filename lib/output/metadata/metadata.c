@@ -1,7 +1,7 @@
 #include "output/metadata/metadata.h"
 
 #include "output/atlas/files.h"
-#include "output/metadata/godot/material.h"
+#include "output/metadata/godot/imports.h"
 #include "output/metadata/unity/unity.h"
 #include "json/json.h"
 

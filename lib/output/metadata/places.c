@@ -224,7 +224,7 @@ bool fxb_meta_read_places(const struct fxb_sheet *sheet, struct fxb_arena *arena
                           struct fxb_places *out)
 {
     for (enum fxb_meta kind = 0; kind < (enum fxb_meta)FXB_META_COUNT; kind++) {
-        if (!(sheet->output->meta >> kind & 1))
+        if (!fxb_output_has_meta(sheet->output, kind))
             continue;
         struct reader reader = {.sheet = sheet, .arena = arena, .scale = 1};
         for (int page = 0; read_file(&reader, kind, page) && fxb_meta_formats[kind]->is_per_page;)

@@ -65,7 +65,7 @@ static void print(const struct fxb_sheet *sheet, int page, struct fxb_buffer *te
 
 static bool is_needed(const struct fxb_sheet *sheet)
 {
-    return sheet->output->meta >> FXB_META_SPINE & 1;
+    return fxb_output_has_meta(sheet->output, FXB_META_SPINE);
 }
 
 const struct fxb_meta_format fxb_meta_spine_skeleton = {.ending = ".spine.json",

@@ -47,6 +47,11 @@ void fxb_transaction_free(struct fxb_transaction *transaction)
     free(transaction);
 }
 
+bool fxb_transaction_is_diverted(const struct fxb_transaction *transaction)
+{
+    return transaction->params.diverted != NULL;
+}
+
 void fxb_transaction_lock_with_parent(struct fxb_transaction *transaction)
 {
     pthread_mutex_lock(&transaction->lock);

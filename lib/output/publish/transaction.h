@@ -45,6 +45,9 @@ struct fxb_transaction *fxb_transaction_create(const struct fxb_transaction_para
 /* Removes whatever was not published, and the folders that were made for it. */
 void fxb_transaction_free(struct fxb_transaction *transaction);
 
+/* Whether its files are only to be read, and never published. */
+bool fxb_transaction_is_diverted(const struct fxb_transaction *transaction);
+
 /* Names an input: no output may replace it, by any path or link. */
 void fxb_transaction_protect(struct fxb_transaction *transaction, const char *input);
 /* Keeps these paths from being claimed or retired. */

@@ -1,6 +1,6 @@
 // Godot's own nodes play a sheet or a video, which must look like the PNG sequence.
 import assert from "node:assert/strict";
-import { copyFileSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
+import { copyFileSync, existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { assertShows, bake, clip, folder, here, readPng } from "../support.js";
@@ -11,15 +11,11 @@ bake([
   { path: "straight.png", ...packed },
   { path: "premultiplied.png", ...packed, alpha: "premultiplied" },
   { path: "lit.png", ...packed, normal_map: true },
-  { path: "grid.png", grid: [4, 3] },
-  { path: "linear.png", grid: [4, 3], alpha: "premultiplied-linear" },
+  { path: "grid.png", grid: [4, 3], meta: ["godot"] },
+  { path: "linear.png", grid: [4, 3], alpha: "premultiplied-linear", meta: ["godot"] },
   { path: "clip.ogv" },
 ]);
-const settings = "compress/mode=0\nprocess/fix_alpha_border=false\ndetect_3d/compress_to=0\n";
-const images = readdirSync(folder).filter((name) => name.endsWith(".png"));
-assert.ok(images.includes("straight.page1.png"));
-for (const image of images)
-  writeFileSync(join(folder, `${image}.import`), `[remap]\nimporter="texture"\n[params]\n${settings}`);
+assert.ok(existsSync(join(folder, "straight.page1.png")));
 writeFileSync(join(folder, "project.godot"), "config_version=5\n");
 copyFileSync(join(here, "godot/sprites.gd"), join(folder, "sprites.gd"));
 mkdirSync(join(folder, "shots"));

@@ -1,19 +1,8 @@
-/* Left to itself, Godot's importer recolours every pixel whose alpha is low, and compresses an
- * image once it is used in 3D. Both damage maps. */
+#include "output/metadata/godot/imports.h"
+
 #include "output/metadata/godot/material.h"
 
 #include <string.h>
-
-/* Godot fills in the rest. */
-static const char settings[] = "[remap]\n\n"
-                               "importer=\"texture\"\n"
-                               "type=\"CompressedTexture2D\"\n\n"
-                               "[params]\n\n"
-                               "compress/mode=0\n"
-                               "mipmaps/generate=true\n"
-                               "process/fix_alpha_border=false\n"
-                               "process/premult_alpha=false\n"
-                               "detect_3d/compress_to=0\n";
 
 static bool alters_pixels(struct fxb_bytes file)
 {
@@ -25,27 +14,52 @@ static bool alters_pixels(struct fxb_bytes file)
     return false;
 }
 
+/* Godot fills in the rest. Only the materials' shaders ask for mipmaps. */
+static const char *settings_of(const struct fxb_sheet *sheet)
+{
+    return fxb_format(sheet->arena,
+                      "[remap]\n\n"
+                      "importer=\"texture\"\n"
+                      "type=\"CompressedTexture2D\"\n\n"
+                      "[params]\n\n"
+                      "compress/mode=0\n"
+                      "mipmaps/generate=%s\n"
+                      "process/fix_alpha_border=false\n"
+                      "process/premult_alpha=false\n"
+                      "detect_3d/compress_to=0\n",
+                      fxb_godot_has_material(sheet) ? "true" : "false");
+}
+
+static bool write_import(const struct fxb_sheet *sheet, struct fxb_sink *sink, const char *image,
+                         struct fxb_error *err)
+{
+    const char *path = fxb_sheet_path(sheet, fxb_format(sheet->arena, "%s.import", image));
+    if (!fxb_file_exists(path)) {
+        const char *settings = settings_of(sheet);
+        return fxb_transaction_claim(sink->transaction, path, sink->within, err) &&
+               fxb_transaction_write(sink->transaction, path, settings, strlen(settings), err);
+    }
+    if (fxb_file_is(path, alters_pixels))
+        fxb_load_notice(sink->load,
+                        "%s: Godot would alter this image; turn off Fix Alpha Border and "
+                        "Premult Alpha in its Import dock, or delete this file and bake again",
+                        path);
+    return true;
+}
+
 bool fxb_godot_write_imports(const struct fxb_sheet *sheet, struct fxb_sink *sink,
                              struct fxb_error *err)
 {
+    const struct fxb_output *output = sheet->output;
     /* DDS and KTX files are loaded as they are. */
-    if (!fxb_godot_has_material(sheet) || fxb_path_ends_with(sheet->output->path, ".dds") ||
-        fxb_path_ends_with(sheet->output->path, ".ktx"))
+    if (!fxb_output_has_meta(output, FXB_META_GODOT) || fxb_path_ends_with(output->path, ".dds") ||
+        fxb_path_ends_with(output->path, ".ktx") || fxb_transaction_is_diverted(sink->transaction))
         return true;
-    for (enum fxb_plane plane = 0; plane < FXB_PLANE_COUNT; plane++) {
-        const char *image = fxb_sheet_plane_image(sheet, 0, plane);
-        if (!image)
-            continue;
-        const char *path = fxb_sheet_path(sheet, fxb_format(sheet->arena, "%s.import", image));
-        if (!fxb_file_exists(path)) {
-            if (!fxb_transaction_claim(sink->transaction, path, sink->within, err) ||
-                !fxb_transaction_write(sink->transaction, path, settings, strlen(settings), err))
+    for (int page = 0; page < sheet->page_count; page++) {
+        for (enum fxb_plane plane = 0; plane < FXB_PLANE_COUNT; plane++) {
+            const char *image = fxb_sheet_plane_image(sheet, page, plane);
+            if (image && !write_import(sheet, sink, image, err))
                 return false;
-        } else if (sink->load && fxb_file_is(path, alters_pixels)) {
-            fxb_load_notice(sink->load,
-                            "%s: Godot would alter this image; turn off Fix Alpha Border and "
-                            "Premult Alpha in its Import dock, or delete this file and bake again",
-                            path);
         }
     }
     return true;

@@ -31,7 +31,7 @@ static bool reads(const struct fxb_sheet *sheet, enum fxb_plane plane)
 
 bool fxb_godot_has_material(const struct fxb_sheet *sheet)
 {
-    return sheet->output->meta >> FXB_META_GODOT & 1 &&
+    return fxb_output_has_meta(sheet->output, FXB_META_GODOT) &&
            (reads(sheet, FXB_PLANE_MOTION) || reads(sheet, FXB_PLANE_SIX_WAY_A));
 }
 

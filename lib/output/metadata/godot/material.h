@@ -5,10 +5,6 @@
 #include "output/atlas/sheet.h"
 
 bool fxb_godot_has_material(const struct fxb_sheet *sheet);
-/* If it has: stages import settings for those of its images that have none yet. They are Godot's
- * files from then on, and are never replaced or removed. */
-bool fxb_godot_write_imports(const struct fxb_sheet *sheet, struct fxb_sink *sink,
-                             struct fxb_error *err);
 /* Appends the line that gives a .tres file an image, with the id "KIND_PAGE". */
 void fxb_godot_print_texture(const char *name, const char *kind, int page, struct fxb_buffer *text);
 

@@ -91,7 +91,7 @@ static void print_for_3d(const struct fxb_sheet *sheet, int page, struct fxb_buf
 
 static bool needs_3d(const struct fxb_sheet *sheet)
 {
-    return sheet->output->meta >> FXB_META_GODOT & 1 && is_lit(sheet);
+    return fxb_output_has_meta(sheet->output, FXB_META_GODOT) && is_lit(sheet);
 }
 
 static bool is_ours(struct fxb_bytes file)

@@ -6,7 +6,7 @@
 
 static bool is_wanted(const struct fxb_sheet *sheet)
 {
-    return sheet->output->meta >> FXB_META_UNITY & 1;
+    return fxb_output_has_meta(sheet->output, FXB_META_UNITY);
 }
 
 static bool holds(struct fxb_bytes file, const char *text)
