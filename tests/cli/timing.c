@@ -130,6 +130,18 @@ static void every_format_with_times_has_the_same_ones(void **state)
     }
 }
 
+static void durations_are_not_lost_unseen(void **state)
+{
+    (void)state;
+    write_ramp();
+    check_fails(2, "add json to meta",
+                "fxbake bake a.json --spacing motion -o s.png --meta "
+                "libgdx,starling,cocos,unreal,gamemaker");
+    check_shell(
+        "fxbake bake a.json --spacing motion --frames 4 -o s.png -o a.apng --meta libgdx,json");
+    check_fails(0, "differ in duration", "fxbake pack a.apng -o t.png --meta libgdx");
+}
+
 static void the_best_frames_of_the_explosion_all_show_something(void **state)
 {
     (void)state;
@@ -149,6 +161,7 @@ int main(void)
         TEST(a_range_and_shards_count_the_frames_that_are_left),
         TEST(motion_gives_frames_to_where_most_changes),
         TEST(every_format_with_times_has_the_same_ones),
+        TEST(durations_are_not_lost_unseen),
         TEST(the_best_frames_of_the_explosion_all_show_something),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -147,6 +147,26 @@ static bool check_memory(const struct fxb_sheet *sheet, struct fxb_error *err)
     return true;
 }
 
+/* Frames that `pack` is given may be uneven without the user's asking. */
+static bool check_durations(struct fxb_sink *sink, const struct fxb_sheet *sheet,
+                            struct fxb_error *err)
+{
+    const struct fxb_output *output = &sink->output;
+    if (!fxb_meta_drops_durations(output))
+        return true;
+    if (output->spacing != FXB_SPACING_EVEN)
+        return fxb_reject(
+                   err, output->path,
+                   "spacing gives each frame its own duration, which this metadata cannot hold") ||
+               fxb_hint(err, "add json to meta and read the durations from that, or drop spacing");
+    if (fxb_sheet_is_uneven(sheet))
+        fxb_load_notice(
+            sink->load,
+            "%s: the frames differ in duration, which this metadata cannot hold; add json to meta",
+            output->path);
+    return true;
+}
+
 static bool sheet_open(struct fxb_sink *sink, struct fxb_error *err)
 {
     const struct fxb_output *output = &sink->output;
@@ -171,9 +191,10 @@ static bool sheet_open(struct fxb_sink *sink, struct fxb_error *err)
                         output->path, output->columns);
     if (output->layout == FXB_LAYOUT_GRID && !crops(output))
         fxb_layout_grid(sheet);
-    return fxb_meta_check(sheet, err) && fxb_unity_check(sheet, err) &&
-           fxb_strips_check(sheet, err) && check_memory(sheet, err) &&
-           claim_pages(sink, MAX(sheet->page_count, 1), err) && check_possible_pages(sink, err);
+    return check_durations(sink, sheet, err) && fxb_meta_check(sheet, err) &&
+           fxb_unity_check(sheet, err) && fxb_strips_check(sheet, err) &&
+           check_memory(sheet, err) && claim_pages(sink, MAX(sheet->page_count, 1), err) &&
+           check_possible_pages(sink, err);
 }
 
 static bool sheet_prepare(struct fxb_sink *sink, const struct fxb_frame *frame,

@@ -73,6 +73,14 @@ bool fxb_meta_check_image(const struct fxb_sheet *sheet, const char *engine, str
            fxb_hint(err, "write a .png, which it compresses by itself");
 }
 
+bool fxb_meta_drops_durations(const struct fxb_output *output)
+{
+    const unsigned untimed = 1U << FXB_META_LIBGDX | 1U << FXB_META_STARLING |
+                             1U << FXB_META_UNREAL | 1U << FXB_META_COCOS |
+                             1U << FXB_META_GAMEMAKER;
+    return output->meta && !(output->meta & ~untimed);
+}
+
 bool fxb_meta_check(const struct fxb_sheet *sheet, struct fxb_error *err)
 {
     for (int i = 0; i < FXB_META_FILE_COUNT; i++) {

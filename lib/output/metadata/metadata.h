@@ -37,6 +37,10 @@ extern const struct fxb_meta_format *const fxb_meta_formats[FXB_META_FILE_COUNT]
 /* For an index in that list. */
 bool fxb_meta_is_wanted(const struct fxb_sheet *sheet, int index);
 
+/* Whether the output has metadata, and none of it is for an engine that reads how long a frame
+ * lasts. */
+bool fxb_meta_drops_durations(const struct fxb_output *output);
+
 /* These work on all the formats that the sheet's output asks for. */
 bool fxb_meta_check(const struct fxb_sheet *sheet, struct fxb_error *err);
 bool fxb_meta_write(const struct fxb_sheet *sheet, struct fxb_sink *sink, struct fxb_error *err);
