@@ -130,16 +130,25 @@ static struct sequence plan_sequence(const struct fxb_sink *sink, enum fxb_plane
     return sequence;
 }
 
+static void note_whole_blocks(struct fxb_sink *sink)
+{
+    const struct fxb_clip_info *clip = sink->clips;
+    const int block = fxb_output_block(&sink->output);
+    const unsigned grown = (clip->width % block ? 1U : 0) | (clip->height % block ? 2U : 0);
+    const char *how = !(grown & clip->tiles) ? "padded"
+                      : grown & ~clip->tiles ? "stretched and padded"
+                                             : "stretched";
+    if (grown)
+        fxb_load_notice(sink->load, "%s: %s from %dx%d to %dx%d, which are whole blocks",
+                        sink->output.path, how, clip->width, clip->height,
+                        fxb_round_up(clip->width, block), fxb_round_up(clip->height, block));
+}
+
 static bool open_files(struct fxb_sink *sink, struct fxb_error *err)
 {
     struct sequence *sequences = sink->state =
         FXB_NEW(sink->load->arena, struct sequence, FXB_PLANE_COUNT);
-    const int block = fxb_output_block(&sink->output), width = sink->clips->width,
-              height = sink->clips->height;
-    if (width % block || height % block)
-        fxb_load_notice(sink->load, "%s: padded from %dx%d to %dx%d, which are whole blocks",
-                        sink->output.path, width, height, fxb_round_up(width, block),
-                        fxb_round_up(height, block));
+    note_whole_blocks(sink);
     for (enum fxb_plane plane = 0; plane < FXB_PLANE_COUNT; plane++) {
         sequences[plane] = plan_sequence(sink, plane);
         if (fxb_plane_is_in(plane, sink->output.maps) &&

@@ -93,14 +93,11 @@ static int scaled(int side, double scale, int block)
     return fxb_round_up(MAX((int)lround(side * scale), 1), block);
 }
 
-/* To whole blocks, since engines refuse others. Data repeats its edge; colour is clear there. */
-static struct fxb_picture padded(const struct fxb_picture *picture, int block,
+/* Data repeats its edge; colour is clear there. The caller frees the pixels. */
+static struct fxb_picture padded(const struct fxb_picture *picture, int width, int height,
                                  const struct fxb_picture_options *options)
 {
-    struct fxb_picture whole = fxb_picture_of(NULL, fxb_round_up(picture->width, block),
-                                              fxb_round_up(picture->height, block), picture->type);
-    if (whole.width == picture->width && whole.height == picture->height)
-        return *picture;
+    struct fxb_picture whole = fxb_picture_of(NULL, width, height, picture->type);
     uint8_t *pixel = fxb_alloc(fxb_picture_bytes(&whole), 1);
     const size_t repeated = options->is_data ? 4 : options->alpha == FXB_ALPHA_STRAIGHT ? 3 : 0;
     whole.pixels = pixel;
@@ -112,6 +109,27 @@ static struct fxb_picture padded(const struct fxb_picture *picture, int block,
     return whole;
 }
 
+/* Engines refuse a part of a block. A side that tiles is stretched, since padding would be a seam.
+ */
+static struct fxb_picture in_whole_blocks(const struct fxb_picture *picture, int block,
+                                          unsigned tiles, const struct fxb_picture_options *options)
+{
+    const int width = fxb_round_up(picture->width, block),
+              height = fxb_round_up(picture->height, block);
+    if (width == picture->width && height == picture->height)
+        return *picture;
+    const struct fxb_picture copy = padded(picture, tiles & 1 ? picture->width : width,
+                                           tiles & 2 ? picture->height : height, options);
+    if (copy.width == width && copy.height == height)
+        return copy;
+    /* Stretching mixes neighbours, which must not be black. */
+    if (options->alpha == FXB_ALPHA_STRAIGHT)
+        fxb_bleed_picture(&copy, 1);
+    const struct fxb_picture stretched = fxb_picture_resize(&copy, width, height);
+    free((void *)copy.pixels);
+    return stretched;
+}
+
 bool fxb_sink_encode(const struct fxb_sink *sink, enum fxb_plane plane,
                      const struct fxb_picture *picture, struct fxb_provenance record,
                      struct fxb_pool *pool, struct fxb_buffer *file, struct fxb_error *err)
@@ -121,7 +139,9 @@ bool fxb_sink_encode(const struct fxb_sink *sink, enum fxb_plane plane,
     const int block = fxb_output_block(&stored);
     const bool shrinks = plane != FXB_PLANE_COLOR && stored.map_scale < 1;
     const struct fxb_picture whole =
-        stored.kind == FXB_OUTPUT_SHEET ? *picture : padded(picture, block, &options);
+        stored.kind == FXB_OUTPUT_SHEET
+            ? *picture
+            : in_whole_blocks(picture, block, sink->clips->tiles, &options);
     const struct fxb_picture sized =
         shrinks ? fxb_picture_resize(&whole, scaled(whole.width, stored.map_scale, block),
                                      scaled(whole.height, stored.map_scale, block))

@@ -116,6 +116,23 @@ static void a_still_is_padded_to_whole_blocks(void **state)
     }
 }
 
+static void a_side_that_tiles_is_stretched_to_whole_blocks(void **state)
+{
+    (void)state;
+    /* White on the right half. Of 14 columns that is 7, and so 8 of 16. */
+    test_write_text("half.frag",
+                    "void mainImage(out vec4 c, vec2 p) { c = vec4(step(7.0, p.x)); }");
+    test_write_text(
+        "a.json", test_json("{'size': [14, 6], 'tile': 'x', 'layers': [{'shader': 'half.frag'}]}"));
+    check_contains(check_shell("fxbake bake a.json --at 0 -o a.dds").err,
+                   "stretched and padded from 14x6 to 16x8");
+    const struct test_picture picture = read_back("a.dds");
+    for (int x = 0; x < 16; x++) {
+        assert_int_equal(test_pixel(picture, x, 5)[3], x < 8 ? 0 : 255);
+        assert_int_equal(test_pixel(picture, x, 6)[3], 0);
+    }
+}
+
 /* IEC 61966-2-1. */
 static double encoded(double light)
 {
@@ -149,6 +166,7 @@ int main(void)
         TEST(a_palette_has_no_dark_rim_and_no_more_colours_than_asked),
         TEST(a_ktx_page_has_every_level_and_no_frame_shares_a_block),
         TEST(a_still_is_padded_to_whole_blocks),
+        TEST(a_side_that_tiles_is_stretched_to_whole_blocks),
         TEST(linear_premultiplying_encodes_the_product_and_reads_back),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
