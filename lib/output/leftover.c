@@ -159,18 +159,6 @@ void fxb_retire_series(struct fxb_sink *sink, const struct fxb_series *series, u
     }
 }
 
-void fxb_retire_outsiders(struct fxb_sink *sink, const struct fxb_series *series, uint32_t source)
-{
-    long *indices = NULL;
-    const int count = list_outsiders(sink->load->arena, series, &indices);
-    for (int i = 0; i < count; i++) {
-        struct fxb_series one = *series;
-        one.first += indices[i];
-        one.count = 1;
-        fxb_retire_series(sink, &one, source);
-    }
-}
-
 void fxb_retire_frames(struct fxb_sink *sink, const struct fxb_series *colors,
                        const struct fxb_series *series, uint32_t source)
 {

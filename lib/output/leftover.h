@@ -22,8 +22,6 @@ bool fxb_retire_if_intact(struct fxb_sink *sink, const char *path);
 void fxb_note_kept(struct fxb_sink *sink, const char *path);
 /* For a map that is no longer written: retires its files whose records name `source`. */
 void fxb_retire_series(struct fxb_sink *sink, const struct fxb_series *series, uint32_t source);
-/* The same, for the files that fit the series but lie outside it. */
-void fxb_retire_outsiders(struct fxb_sink *sink, const struct fxb_series *series, uint32_t source);
 /* `colors` is a whole animation, all staged, and `series` is that or one of its maps, whose files'
  * records name `source`. Retires what lies outside it of the bakes that it supersedes. */
 void fxb_retire_frames(struct fxb_sink *sink, const struct fxb_series *colors,

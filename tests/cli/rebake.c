@@ -93,6 +93,26 @@ static void each_clip_has_one_strip_and_one_animation(void **state)
                 "fxbake bake a.json -o b.png --meta gamemaker --frames 3000");
 }
 
+static void a_removed_clips_files_go_unless_they_were_edited(void **state)
+{
+    (void)state;
+    static const char bake[] = "fxbake bake a.json -o out/a.png --meta gamemaker,unity";
+    test_write_counter("a.json", "'variants': {'x': {}, 'y': {}, 'z': {}}");
+    /* Beside them lie another sheet's files, and an animation that the user made of this one. */
+    check_shell(
+        "%s && fxbake bake a.json --clip y -o out/a_b.png --meta gamemaker,unity && cd out && "
+        "cp a_x.anim a_mine.anim && sed -i 's/$/\\r/' a_y.anim && "
+        "sed -i 's/m_Events: .*/m_Events: [{functionName: Boom}]/' a_z.anim",
+        bake);
+    test_write_counter("a.json", "'variants': {'x': {}, 'w': {}}");
+    const char *said = check_shell("%s", bake).err;
+    check_contains(said, "a_z.anim is no longer part of");
+    check(!strstr(said, "a_mine"));
+    check_files(
+        "out", "a.png a.png.meta a_b.anim a_b.png a_b.png.meta a_b_strip6.png a_mine.anim a_w.anim "
+               "a_w_strip6.png a_x.anim a_x_strip6.png a_z.anim ");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -101,6 +121,7 @@ int main(void)
         TEST(a_file_that_cannot_be_updated_is_refused_before_rendering),
         TEST(textures_of_one_name_have_their_own_guids_wherever_the_project_lies),
         TEST(each_clip_has_one_strip_and_one_animation),
+        TEST(a_removed_clips_files_go_unless_they_were_edited),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

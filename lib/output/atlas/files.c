@@ -4,6 +4,7 @@
 #include "output/atlas/strip.h"
 #include "output/leftover.h"
 #include "output/metadata/unity/unity.h"
+#include "platform/listing.h"
 
 #include <string.h>
 
@@ -115,6 +116,26 @@ bool fxb_sheet_check_page(const struct fxb_sheet *sheet, struct fxb_sink *sink, 
     return true;
 }
 
+const char *const *fxb_sheet_other_files(const struct fxb_sheet *sheet, const char *ending)
+{
+    const struct fxb_sheet_extras files = wanted_files(sheet, 0);
+    struct fxb_map wanted = {0};
+    for (int i = 0; i < files.count; i++)
+        fxb_map_put(&wanted, sheet->arena, files.items[i].name, &files.items[i]);
+    const char *stem = fxb_sheet_file(sheet, 0, ""), **names = NULL;
+    int count = 0;
+    struct fxb_listing listing;
+    if (fxb_listing_open(&listing, fxb_path_folder(sheet->arena, sheet->output->path))) {
+        for (const char *name; (name = fxb_listing_next(&listing));)
+            if (strncmp(name, stem, strlen(stem)) == 0 &&
+                fxb_path_ends_with(name + strlen(stem), ending) && !fxb_map_get(&wanted, name))
+                *FXB_APPEND(sheet->arena, names, count) = fxb_format(sheet->arena, "%s", name);
+        fxb_listing_close(&listing);
+    }
+    *FXB_APPEND(sheet->arena, names, count) = NULL;
+    return names;
+}
+
 /* What sets the file apart from the others of any sheet of that stem: ".page1.xml of .png". */
 static const char *role_of(const struct fxb_sheet *sheet, const char *name)
 {
@@ -155,9 +176,21 @@ static void retire_file(const struct fxb_sheet *sheet, struct fxb_sink *sink,
         fxb_note_kept(sink, file->path);
 }
 
+/* A strip's name changes with its clip's name, and with its number of frames. */
+static void retire_strips(const struct fxb_sheet *sheet, struct fxb_sink *sink)
+{
+    const size_t stem_length = strlen(fxb_sheet_file(sheet, 0, ""));
+    for (const char *const *name = fxb_sheet_other_files(sheet, ".png"); *name; name++)
+        if (strstr(*name + stem_length, "_strip"))
+            retire_file(sheet, sink,
+                        &(struct page_file){*name, fxb_sheet_path(sheet, *name),
+                                            .is_ours = fxb_file_is_nobodys});
+}
+
 void fxb_sheet_retire(const struct fxb_sheet *sheet, struct fxb_sink *sink)
 {
-    fxb_strips_retire(sheet, sink);
+    if (fxb_output_has_meta(sheet->output, FXB_META_GAMEMAKER))
+        retire_strips(sheet, sink);
     bool has_more = true;
     for (int page = 0; has_more; page++) {
         struct page_file files[MOST_FILES];

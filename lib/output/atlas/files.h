@@ -17,7 +17,10 @@ bool fxb_sheet_check_page(const struct fxb_sheet *sheet, struct fxb_sink *sink, 
                           struct fxb_error *err);
 /* The record for the file of that name. */
 struct fxb_provenance fxb_sheet_provenance(const struct fxb_sheet *sheet, const char *name);
-/* Retires the pages and maps that an earlier bake had, and this one lacks. */
+/* The names beside the sheet that start with its stem and have this ending, but that it will not
+ * write. Those of a clip that it no longer has are among them. Ends with NULL. */
+const char *const *fxb_sheet_other_files(const struct fxb_sheet *sheet, const char *ending);
+/* Retires the pages, maps and strips that an earlier bake had, and this one lacks. */
 void fxb_sheet_retire(const struct fxb_sheet *sheet, struct fxb_sink *sink);
 
 #endif

@@ -1,7 +1,7 @@
 #include "output/atlas/strip.h"
 
 #include "base/limits.h"
-#include "output/leftover.h"
+#include "output/atlas/files.h"
 
 #include <string.h>
 
@@ -13,11 +13,6 @@ static bool is_wanted(const struct fxb_sheet *sheet)
 static const char *name_of(const struct fxb_sheet *sheet, const struct fxb_clip_info *clip)
 {
     return fxb_sheet_clip_file(sheet, clip, fxb_format(sheet->arena, "_strip%d.png", clip->count));
-}
-
-static uint32_t source_of(const struct fxb_clip_info *clip)
-{
-    return fxb_source_id(clip->name, "strip");
 }
 
 void fxb_strips_list(const struct fxb_sheet *sheet, int page, struct fxb_sheet_extras *extras)
@@ -62,24 +57,12 @@ bool fxb_strip_add(const struct fxb_sheet *sheet, struct fxb_sink *sink,
                    &row);
     if (index + 1 < clip->count)
         return true;
+    const char *name = name_of(sheet, clip);
     struct fxb_buffer file = {0};
-    const bool ok =
-        fxb_sink_encode(sink, FXB_PLANE_COLOR, &row,
-                        (struct fxb_provenance){.source = source_of(clip)}, sink->pool, &file,
-                        err) &&
-        fxb_transaction_write(sink->transaction, fxb_sheet_path(sheet, name_of(sheet, clip)),
-                              file.data, file.size, err);
+    const bool ok = fxb_sink_encode(sink, FXB_PLANE_COLOR, &row, fxb_sheet_provenance(sheet, name),
+                                    sink->pool, &file, err) &&
+                    fxb_transaction_write(sink->transaction, fxb_sheet_path(sheet, name), file.data,
+                                          file.size, err);
     fxb_buffer_free(&file);
     return ok;
-}
-
-void fxb_strips_retire(const struct fxb_sheet *sheet, struct fxb_sink *sink)
-{
-    for (const struct fxb_clip_info *clip = sheet->clips;
-         is_wanted(sheet) && clip < sheet->clips + sheet->clip_count; clip++)
-        fxb_retire_outsiders(
-            sink,
-            &(struct fxb_series){fxb_sheet_path(sheet, fxb_sheet_clip_file(sheet, clip, "_strip")),
-                                 ".png", 1, 1, clip->count},
-            source_of(clip));
 }

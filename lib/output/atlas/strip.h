@@ -11,7 +11,5 @@ bool fxb_strips_check(const struct fxb_sheet *sheet, struct fxb_error *err);
 bool fxb_strip_add(const struct fxb_sheet *sheet, struct fxb_sink *sink,
                    const struct fxb_sheet_frame *frame, const struct fxb_cut *cut,
                    struct fxb_box box, struct fxb_buffer *strip, struct fxb_error *err);
-/* Retires the strips that had another number of frames. */
-void fxb_strips_retire(const struct fxb_sheet *sheet, struct fxb_sink *sink);
 
 #endif

@@ -5,9 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-const char *fxb_unity_new_animation(const struct fxb_sheet *sheet, const struct fxb_clip_info *clip)
+const char *fxb_unity_new_animation(struct fxb_arena *arena, const char *name, bool loops)
 {
-    return fxb_format(sheet->arena,
+    return fxb_format(arena,
                       "%%YAML 1.1\n"
                       "%%TAG !u! tag:unity3d.com,2011:\n"
                       "--- !u!74 &7400000\n"
@@ -40,8 +40,37 @@ const char *fxb_unity_new_animation(const struct fxb_sheet *sheet, const struct 
                       "    m_StopTime: 0\n"
                       "    m_LoopTime: %d\n"
                       "  m_Events: []\n",
-                      fxb_yaml_quoted(sheet->arena, fxb_sheet_clip_file(sheet, clip, "")),
-                      clip->loop);
+                      fxb_yaml_quoted(arena, name), loops);
+}
+
+/* Passes the lines that depend on the clip's frames. */
+static const char *next_fixed_line(const char *text)
+{
+    static const char *const varying[] = {
+        "  - curve:",      "    - time: ",     "      value: {fileID: ", "    pptrCurveMapping:",
+        "    - {fileID: ", "  m_SampleRate: ", "    m_StopTime: ",       "    m_LoopTime: "};
+    for (;; text += strcspn(text, "\n")) {
+        text += strspn(text, "\r\n");
+        bool varies = false;
+        for (size_t i = 0; i < FXB_COUNT(varying); i++)
+            varies |= strncmp(text, varying[i], strlen(varying[i])) == 0;
+        if (!varies)
+            return text;
+    }
+}
+
+/* Unity adds many members whenever it saves the file. */
+bool fxb_unity_is_unedited(struct fxb_arena *arena, const char *name, const char *text)
+{
+    const char *fresh = fxb_unity_new_animation(arena, name, false);
+    for (size_t length = 1; length; text += length, fresh += length) {
+        text = next_fixed_line(text);
+        fresh = next_fixed_line(fresh);
+        length = strcspn(fresh, "\n");
+        if (strcspn(text, "\r\n") != length || memcmp(text, fresh, length) != 0)
+            return false;
+    }
+    return true;
 }
 
 /* Unity prints numbers in its own way, so an old one stays if it is near enough. */

@@ -1,6 +1,8 @@
 #include "output/metadata/unity/unity.h"
 
 #include "base/limits.h"
+#include "output/atlas/files.h"
+#include "output/leftover.h"
 
 #include <string.h>
 
@@ -54,8 +56,10 @@ static bool open_animation(const struct fxb_sheet *sheet, const struct fxb_clip_
                            fxb_recogniser *is_ours, struct fxb_yaml_entry *root,
                            struct fxb_error *err)
 {
-    return open_file(sheet, fxb_sheet_clip_file(sheet, clip, ".anim"), is_ours,
-                     fxb_unity_new_animation(sheet, clip), root, err);
+    return open_file(
+        sheet, fxb_sheet_clip_file(sheet, clip, ".anim"), is_ours,
+        fxb_unity_new_animation(sheet->arena, fxb_sheet_clip_file(sheet, clip, ""), clip->loop),
+        root, err);
 }
 
 /* The ids of the sheet's pages as they are on disk, and as a new first page would have it. */
@@ -75,17 +79,22 @@ static const char *const *known_guids(const struct fxb_sheet *sheet)
     return guids;
 }
 
+static bool shows_sheet(struct fxb_bytes animation, const char *const *guids)
+{
+    while (*guids && !(**guids && holds(animation, *guids)))
+        guids++;
+    return *guids != NULL;
+}
+
 /* An animation of another texture's sprites is the user's own. */
 static fxb_recogniser *owner_test(const struct fxb_sheet *sheet, const struct fxb_clip_info *clip,
                                   const char *const *guids)
 {
     const struct fxb_bytes file =
         fxb_file_map(fxb_sheet_path(sheet, fxb_sheet_clip_file(sheet, clip, ".anim")));
-    bool shows_sheet = !file.size;
-    for (; !shows_sheet && *guids; guids++)
-        shows_sheet = **guids && holds(file, *guids);
+    const bool is_sheets = !file.size || shows_sheet(file, guids);
     fxb_file_unmap(file);
-    return shows_sheet ? is_animation : fxb_file_is_nobodys;
+    return is_sheets ? is_animation : fxb_file_is_nobodys;
 }
 
 void fxb_unity_list(const struct fxb_sheet *sheet, int page, struct fxb_sheet_extras *extras)
@@ -115,12 +124,42 @@ static bool save(const struct fxb_sheet *sheet, struct fxb_sink *sink, const cha
     return ok;
 }
 
-/* With no sink, it only reads the files. */
-static bool update_all(const struct fxb_sheet *sheet, struct fxb_sink *sink, struct fxb_error *err)
+/* `textures` is the text of the sheet's new .meta files. */
+static bool has_live_sprite(struct fxb_arena *arena, const char *animation, const char *textures)
 {
-    struct fxb_unity_sprite *sprites =
-        FXB_NEW(sheet->arena, struct fxb_unity_sprite, sheet->frame_count);
-    const char *const *guids = known_guids(sheet);
+    static const char key[] = "value: {fileID: ";
+    for (const char *at = animation; (at = strstr(at, key));) {
+        at += strlen(key);
+        if (strstr(textures, fxb_format(arena, "internalID: %.*s\n", (int)strcspn(at, ",}"), at)))
+            return true;
+    }
+    return false;
+}
+
+/* An animation of this sheet whose sprites have all gone is that of a clip that has. */
+static void retire_animations(const struct fxb_sheet *sheet, struct fxb_sink *sink,
+                              const char *const *guids, const char *textures)
+{
+    struct fxb_arena *arena = sheet->arena;
+    for (const char *const *name = fxb_sheet_other_files(sheet, ".anim"); *name; name++) {
+        const char *path = fxb_sheet_path(sheet, *name);
+        const struct fxb_bytes file = fxb_file_map(path);
+        const bool is_sheets = file.size && file.size <= FXB_MAX_UNITY_BYTES &&
+                               is_animation(file) && shows_sheet(file, guids);
+        const char *text = is_sheets ? fxb_arena_copy(arena, file.data, file.size) : NULL;
+        fxb_file_unmap(file);
+        if (text && !has_live_sprite(arena, text, textures) &&
+            !(fxb_unity_is_unedited(arena, fxb_path_stem(arena, *name), text) &&
+              fxb_transaction_retire(sink->transaction, path)))
+            fxb_note_kept(sink, path);
+    }
+}
+
+/* With no sink, these two only read the files. This one appends the colour's to `saved`. */
+static bool update_textures(const struct fxb_sheet *sheet, struct fxb_sink *sink,
+                            struct fxb_unity_sprite *sprites, struct fxb_buffer *saved,
+                            struct fxb_error *err)
+{
     struct fxb_yaml_entry root;
     for (int page = 0; page == 0 || page < sheet->page_count; page++) {
         for (enum fxb_plane plane = 0; plane < FXB_PLANE_COUNT; plane++) {
@@ -130,10 +169,20 @@ static bool update_all(const struct fxb_sheet *sheet, struct fxb_sink *sink, str
             if (!name || !sink)
                 continue;
             fxb_unity_update_texture(sheet, page, plane, root, sprites);
+            if (plane == FXB_PLANE_COLOR)
+                fxb_yaml_print(root, saved);
             if (!save(sheet, sink, name, root, err))
                 return false;
         }
     }
+    return true;
+}
+
+static bool update_animations(const struct fxb_sheet *sheet, struct fxb_sink *sink,
+                              const struct fxb_unity_sprite *sprites, const char *const *guids,
+                              struct fxb_error *err)
+{
+    struct fxb_yaml_entry root;
     for (const struct fxb_clip_info *clip = sheet->clips; clip < sheet->clips + sheet->clip_count;
          sprites += clip++->count) {
         if (!clip->is_lone_image &&
@@ -146,6 +195,20 @@ static bool update_all(const struct fxb_sheet *sheet, struct fxb_sink *sink, str
             return false;
     }
     return true;
+}
+
+static bool update_all(const struct fxb_sheet *sheet, struct fxb_sink *sink, struct fxb_error *err)
+{
+    struct fxb_unity_sprite *sprites =
+        FXB_NEW(sheet->arena, struct fxb_unity_sprite, sheet->frame_count);
+    const char *const *guids = known_guids(sheet);
+    struct fxb_buffer textures = {0};
+    const bool ok = update_textures(sheet, sink, sprites, &textures, err) &&
+                    update_animations(sheet, sink, sprites, guids, err);
+    if (ok && sink)
+        retire_animations(sheet, sink, guids, textures.size ? textures.data : "");
+    fxb_buffer_free(&textures);
+    return ok;
 }
 
 bool fxb_unity_check(const struct fxb_sheet *sheet, struct fxb_error *err)

@@ -23,9 +23,11 @@ void fxb_unity_update_texture(const struct fxb_sheet *sheet, int page, enum fxb_
                               struct fxb_yaml_entry root, struct fxb_unity_sprite *sprites);
 
 /* animation.c: likewise. `sprites` starts at the clip's first. */
-const char *fxb_unity_new_animation(const struct fxb_sheet *sheet,
-                                    const struct fxb_clip_info *clip);
+const char *fxb_unity_new_animation(struct fxb_arena *arena, const char *name, bool loops);
 void fxb_unity_update_animation(const struct fxb_clip_info *clip,
                                 const struct fxb_unity_sprite *sprites, struct fxb_yaml_entry root);
+/* Whether only bakes have written the animation of that name. Unity takes no comments, so it has
+ * no provenance record to tell by. */
+bool fxb_unity_is_unedited(struct fxb_arena *arena, const char *name, const char *text);
 
 #endif
