@@ -74,14 +74,20 @@ static bool schedule_entry(struct bake *bake, struct fxb_output_group *group,
     return true;
 }
 
-/* All that can be refused is refused here, and the device comes last, unless frames are chosen by
- * what they show. */
+/* All that can be refused is refused here, before the device starts. */
 static bool prepare(struct bake *bake, struct fxb_output_group *group, struct schedule *schedule,
                     struct fxb_error *err)
 {
     for (struct fxb_entry *member = group->leader; member; member = member->next_member) {
-        if (!fxb_preflight_load(bake->job, bake->preflight, member, err) ||
-            !choose_timings(bake, member, err) ||
+        if (!fxb_preflight_load(bake->job, bake->preflight, member, err)) {
+            group->culprit = member;
+            return false;
+        }
+    }
+    if (!fxb_output_group_try(group, bake->preflight, err))
+        return false;
+    for (struct fxb_entry *member = group->leader; member; member = member->next_member) {
+        if (!choose_timings(bake, member, err) ||
             !schedule_entry(bake, group, member, schedule, err)) {
             group->culprit = member;
             return false;

@@ -5,11 +5,16 @@
 #include <stdio.h>
 #include <string.h>
 
+bool fxb_job_is_forced(const struct fxb_job *job)
+{
+    return job->request.force || job->task == FXB_TASK_VALIDATE;
+}
+
 struct fxb_transaction *fxb_job_transaction(const struct fxb_job *job,
                                             struct fxb_transaction *parent, const char *diverted)
 {
-    return fxb_transaction_create(&(struct fxb_transaction_params){
-        parent, diverted, .is_forced = job->request.force || job->task == FXB_TASK_VALIDATE});
+    return fxb_transaction_create(
+        &(struct fxb_transaction_params){parent, diverted, .is_forced = fxb_job_is_forced(job)});
 }
 
 bool fxb_job_report(struct fxb_job *job, const char *source, const struct fxb_error *err)

@@ -72,6 +72,8 @@ struct fxb_job {
 /* How many threads encode. */
 int fxb_job_threads(const struct fxb_job *job);
 
+/* Whether it may replace files that are read-only, or are not ours. */
+bool fxb_job_is_forced(const struct fxb_job *job);
 /* For files that the job writes. `parent` and `diverted` are as in its params. */
 struct fxb_transaction *fxb_job_transaction(const struct fxb_job *job,
                                             struct fxb_transaction *parent, const char *diverted);

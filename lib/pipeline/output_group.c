@@ -111,13 +111,16 @@ void fxb_output_group_protect(const struct fxb_output_group *group,
             fxb_transaction_protect(transaction, member->inputs.items[i].path);
 }
 
-static bool open_output(struct fxb_job *job, struct fxb_output_state *output, struct fxb_error *err)
+static bool open_output(const struct fxb_output_group *group, struct fxb_output_state *output,
+                        struct fxb_error *err)
 {
+    struct fxb_job *job = group->job;
     struct fxb_sink *sink = &output->sink_queue.sink;
+    const bool is_written =
+        !group->is_trial && job->task != FXB_TASK_VALIDATE && !job->request.check;
     output->sink_queue.is_open = true;
-    return fxb_sink_open(sink, err) &&
-           (sink->output.kind != FXB_OUTPUT_SEQUENCE || job->task == FXB_TASK_VALIDATE ||
-            job->request.check || fxb_shard_stage(job, sink, output->version, err));
+    return fxb_sink_open(sink, err) && (sink->output.kind != FXB_OUTPUT_SEQUENCE || !is_written ||
+                                        fxb_shard_stage(job, sink, output->version, err));
 }
 
 bool fxb_output_group_open(struct fxb_output_group *group, struct fxb_error *err)
@@ -125,12 +128,85 @@ bool fxb_output_group_open(struct fxb_output_group *group, struct fxb_error *err
     fxb_output_group_protect(group, group->transaction);
     for (int i = 0; i < group->output_count; i++) {
         struct fxb_output_state *output = group->outputs[i];
-        if (!open_output(group->job, output, err)) {
+        if (!open_output(group, output, err)) {
             group->culprit = output->last_user;
             return output->spec->is_own && fxb_json_blame(err, output->spec->place);
         }
     }
     return true;
+}
+
+static void close_output(struct fxb_output_state *output)
+{
+    if (output->sink_queue.is_open)
+        fxb_sink_close(&output->sink_queue.sink);
+    if (output->sink_queue.sink.sheet)
+        fxb_arena_free(output->sink_queue.sink.sheet->arena);
+    fxb_arena_free(output->load.arena);
+}
+
+static bool has_timing(const struct fxb_entry *leader)
+{
+    for (const struct fxb_entry *member = leader; member; member = member->next_member)
+        for (int i = 0; i < member->plan->part_count; i++)
+            if (member->plan->parts[i].timing)
+                return true;
+    return false;
+}
+
+/* Trimming may leave as little as one frame, and which of them are a shard's is not known. */
+static int certain_frames(const struct fxb_job *job, const struct fxb_plan_part *part)
+{
+    const bool may_shrink = part->timing && part->timing->trims_blank && !part->timing->keeps_count;
+    return !may_shrink ? part->count : job->request.shard ? 0 : 1;
+}
+
+static bool route_certain_frames(struct fxb_output_group *trial,
+                                 const struct fxb_preflight *preflight,
+                                 const struct fxb_entry *entry, struct fxb_error *err)
+{
+    trial->culprit = entry;
+    for (int i = 0; i < entry->plan->part_count; i++) {
+        const struct fxb_plan_part *part = &entry->plan->parts[i];
+        const int count = certain_frames(trial->job, part);
+        for (int j = 0; count && j < part->clip_output_count; j++) {
+            struct fxb_clip_output clip_output = part->clip_outputs[j];
+            struct fxb_sink_route unused;
+            clip_output.info.count = count;
+            if (!fxb_output_group_route(trial, entry, &clip_output,
+                                        fxb_preflight_path(preflight, &clip_output.target), &unused,
+                                        err))
+                return false;
+        }
+    }
+    return true;
+}
+
+bool fxb_output_group_try(struct fxb_output_group *group, const struct fxb_preflight *preflight,
+                          struct fxb_error *err)
+{
+    if (!has_timing(group->leader))
+        return true;
+    struct fxb_job *job = group->job;
+    struct fxb_output_group trial = {
+        .job = job,
+        .pool = group->pool,
+        .arena = group->arena,
+        .transaction = fxb_transaction_create(
+            &(struct fxb_transaction_params){group->parent, diverted_folder(job), .is_trial = true,
+                                             .is_forced = fxb_job_is_forced(job)}),
+        .is_trial = true,
+        .leader = group->leader};
+    bool ok = true;
+    for (const struct fxb_entry *member = group->leader; ok && member; member = member->next_member)
+        ok = route_certain_frames(&trial, preflight, member, err);
+    ok = ok && fxb_output_group_open(&trial, err);
+    if (!ok)
+        group->culprit = trial.culprit;
+    for (int i = 0; i < trial.output_count; i++)
+        close_output(trial.outputs[i]);
+    fxb_transaction_free(trial.transaction);
+    return ok;
 }
 
 static void note_outputs(struct fxb_output_group *group)
@@ -204,14 +280,9 @@ static void mark_members(struct fxb_output_group *group)
 void fxb_output_group_close(struct fxb_output_group *group)
 {
     for (int i = 0; i < group->output_count; i++) {
-        struct fxb_output_state *output = group->outputs[i];
-        if (output->sink_queue.is_open)
-            fxb_sink_close(&output->sink_queue.sink);
         if (!group->sink_group.has_failed)
-            fxb_job_notices(group->job, NULL, &output->load);
-        if (output->sink_queue.sink.sheet)
-            fxb_arena_free(output->sink_queue.sink.sheet->arena);
-        fxb_arena_free(output->load.arena);
+            fxb_job_notices(group->job, NULL, &group->outputs[i]->load);
+        close_output(group->outputs[i]);
     }
     if (!group->sink_group.has_failed && group->job->task != FXB_TASK_PREVIEW)
         note_outputs(group);

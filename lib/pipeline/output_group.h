@@ -3,7 +3,7 @@
 #define FXB_PIPELINE_OUTPUT_GROUP_H
 
 #include "pipeline/encode_queue.h"
-#include "pipeline/entry.h"
+#include "pipeline/preflight.h"
 
 struct fxb_output_state {
     struct fxb_sink_queue sink_queue;
@@ -24,6 +24,7 @@ struct fxb_output_group {
     struct fxb_output_state **outputs;
     int output_count;
     struct fxb_map outputs_by_path;
+    bool is_trial; /* its sinks are opened, and get no frames */
 
     struct fxb_entry *leader;
     const struct fxb_entry *culprit; /* the member that the sink group's error is about */
@@ -35,6 +36,11 @@ struct fxb_output_group {
 struct fxb_output_group *fxb_output_group_create(struct fxb_job *job, struct fxb_pool *pool,
                                                  struct fxb_transaction *parent,
                                                  struct fxb_entry *leader);
+/* Frames that are chosen by what they show must be drawn before the sinks can open. For such a
+ * group, whose members must be loaded, this first refuses all that does not depend on the choice.
+ */
+bool fxb_output_group_try(struct fxb_output_group *group, const struct fxb_preflight *preflight,
+                          struct fxb_error *err);
 /* Adds a clip of `entry` to the output at `path`. */
 bool fxb_output_group_route(struct fxb_output_group *group, const struct fxb_entry *entry,
                             const struct fxb_clip_output *clip_output, const char *path,

@@ -142,6 +142,21 @@ static void durations_are_not_lost_unseen(void **state)
     check_fails(0, "differ in duration", "fxbake pack a.apng -o t.png --meta libgdx");
 }
 
+static void refusals_come_before_the_clip_is_measured(void **state)
+{
+    (void)state;
+    write_clip("t > 0.35 && t < 1.55", "");
+    test_write_text("s.h", "struct mine;\n");
+    check_fails(2, "not fxbake's own",
+                TEST_NO_DRIVER "fxbake bake a.json --trim-blank -o s.png --meta c");
+    check_fails(2, "read-only",
+                "echo > a.gif; chmod a-w a.gif; " TEST_NO_DRIVER
+                "fxbake bake a.json --spacing motion -o a.gif");
+    /* Only the untrimmed clip would need this name. */
+    check_shell("mkdir -p f/a_0015.png && cp a.json b.json && fxbake bake a.json b.json "
+                "--trim-blank -o f/");
+}
+
 static void the_best_frames_of_the_explosion_all_show_something(void **state)
 {
     (void)state;
@@ -162,6 +177,7 @@ int main(void)
         TEST(motion_gives_frames_to_where_most_changes),
         TEST(every_format_with_times_has_the_same_ones),
         TEST(durations_are_not_lost_unseen),
+        TEST(refusals_come_before_the_clip_is_measured),
         TEST(the_best_frames_of_the_explosion_all_show_something),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

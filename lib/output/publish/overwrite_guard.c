@@ -147,7 +147,7 @@ bool fxb_transaction_claim_series(struct fxb_transaction *transaction,
         added->marks = FXB_NEW(transaction->arena, uint32_t, series->count);
         added->is_ours = is_ours;
         added->approved = fxb_file_version(&state);
-        if (transaction->params.parent)
+        if (transaction->params.parent && !transaction->params.is_trial)
             fxb_path_set_add(&transaction->params.parent->paths, series);
     }
     fxb_transaction_unlock_with_parent(transaction);

@@ -20,6 +20,7 @@ struct fxb_transaction_params {
     /* For files that are only read and never published: they are kept under this folder, so that
      * nothing is made beside the destinations. */
     const char *diverted;
+    bool is_trial;  /* it only tries its claims, so its parent does not keep them */
     bool is_forced; /* it replaces files that are read-only, or are not ours */
 };
 
