@@ -1,4 +1,4 @@
-/* MP4, WebM and MOV, as ffprobe and ffmpeg read them. */
+/* MP4, WebM, MOV and Ogg, as ffprobe and ffmpeg read them. */
 #include "output/video/yuv.h"
 #include "support/clip.h"
 
@@ -101,6 +101,30 @@ static void each_codec_keeps_colour_alpha_and_timing(void **state)
             }
         }
         check_reader(path, frames, 30000 / 1001.0, false, 1);
+    }
+}
+
+static void paint_held_bars(int frame, int x, int y, uint8_t pixel[4])
+{
+    paint_bars(frame < 3 ? frame : 3, x, y, pixel);
+}
+
+static void theora_keeps_colour_and_the_length_of_a_held_frame(void **state)
+{
+    (void)state;
+    test_bake_clip((struct test_clip_spec){.path = "a.ogv", .paint = paint_held_bars});
+    const char *facts = probe("a.ogv");
+    check_contains(facts, "codec_name=theora\n");
+    check_contains(facts, "r_frame_rate=30/1\n");
+    check_contains(facts, "\nduration=0.333");
+    const struct test_frames frames = decode("", "a.ogv", 64, 48);
+    check(frames.count >= 4);
+    for (int frame = 0; frame < frames.count; frame++) {
+        for (int x = 8; x < 64; x += 16) {
+            uint8_t want[4];
+            paint_held_bars(frame, x, 24, want);
+            check_pixel_within(frames.at[frame], x, 24, want[0], want[1], want[2], 255, 4);
+        }
     }
 }
 
@@ -226,13 +250,13 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TEST(yuv_follows_bt709),
         TEST(each_codec_keeps_colour_alpha_and_timing),
+        TEST(theora_keeps_colour_and_the_length_of_a_held_frame),
         TEST(short_and_fast_clips_keep_every_frame),
         TEST(odd_sides_are_padded_only_where_they_must_be),
         TEST(edges_of_alpha_keep_their_colour),
         TEST(bytes_do_not_depend_on_the_run_or_the_name),
         TEST(bad_options_are_refused_at_open),
         TEST(a_failed_write_is_an_error),
-
         TEST(a_rate_may_have_terms_of_any_size),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
