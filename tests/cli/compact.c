@@ -120,10 +120,10 @@ static void a_side_that_tiles_is_stretched_to_whole_blocks(void **state)
 {
     (void)state;
     /* White on the right half. Of 14 columns that is 7, and so 8 of 16. */
-    test_write_text("half.frag",
-                    "void mainImage(out vec4 c, vec2 p) { c = vec4(step(7.0, p.x)); }");
+    test_write_text("half.frag", "void main() { gl_FragColor = vec4(step(7.0, gl_FragCoord.x)); }");
     test_write_text(
-        "a.json", test_json("{'size': [14, 6], 'tile': 'x', 'layers': [{'shader': 'half.frag'}]}"));
+        "a.json",
+        test_json("{'size': [14, 6], 'tile': 'x', 'layers': [{'effect': './half.frag'}]}"));
     check_contains(check_shell("fxbake bake a.json --at 0 -o a.dds").err,
                    "stretched and padded from 14x6 to 16x8");
     const struct test_picture picture = read_back("a.dds");
