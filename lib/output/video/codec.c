@@ -117,11 +117,14 @@ static const struct container {
     const char *extension, *muxer;
     bool is_quicktime;
     const struct fxb_video_codec *codecs[4]; /* the default first; ends with NULL */
+    const char *options;                     /* of the muxer */
 } containers[] = {
-    {".mp4", "mp4", true, {&h264, &hevc}},
-    {".webm", "webm", false, {&vp9, &vp8}},
-    {".mov", "mov", true, {&prores, &h264, &hevc}},
-    {".ogv", "ogg", false, {&theora}},
+    {".mp4", "mp4", true, {&h264, &hevc}, ""},
+    {".webm", "webm", false, {&vp9, &vp8}, ""},
+    {".mov", "mov", true, {&prores, &h264, &hevc}, ""},
+    /* Theora codes a held frame in no bytes, and FFmpeg drops a last page that has none. With a
+     * page for each frame, none is left to drop. */
+    {".ogv", "ogg", false, {&theora}, "page_duration=1"},
 };
 
 static const char *const pixel_formats[] = {
@@ -221,6 +224,6 @@ bool fxb_video_format_choose(struct fxb_arena *arena, const struct fxb_output *o
     out->muxer_options =
         container->is_quicktime
             ? fxb_format(arena, "movflags=+faststart+write_colr,movie_timescale=%d", fps.num)
-            : "";
+            : container->options;
     return ok;
 }
