@@ -142,6 +142,8 @@ static void shards_may_be_empty_or_lie_in_many_folders(void **state)
     check_shell("fxbake pack parts -o b/s.png && diff -r a b");
     bake_shards(2, "--frames 2 -o bare/@/%d.png");
     check_shell("fxbake pack bare -o c/s.png && diff -r a c");
+    check_fails(0, "have straight alpha", "fxbake pack bare -o d/s.png --alpha premultiplied");
+    check(!strstr(check_shell("fxbake pack parts -o d/s.png --alpha premultiplied").err, "notice"));
 }
 
 static void pack_refuses_a_gap_or_a_mix(void **state)

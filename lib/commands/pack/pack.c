@@ -159,6 +159,24 @@ static void send_sequence(struct packing *packing, struct fxb_encode_queue *queu
     fxb_arena_free(arena);
 }
 
+/* Straight alpha has been raised wherever light was added, and that cannot be undone. */
+static void note_straight_shards(struct packing *packing)
+{
+    bool is_premultiplied = false;
+    for (int i = 0; i < packing->specs.count; i++)
+        is_premultiplied |= fxb_alpha_is_premultiplied(packing->specs.items[i].output.alpha);
+    struct fxb_load load = {.arena = packing->job->arena};
+    for (int i = 0; is_premultiplied && i < packing->sequences.count; i++) {
+        const struct fxb_image_sequence *sequence = &packing->sequences.items[i];
+        if (sequence->has_records && sequence->alpha == FXB_ALPHA_STRAIGHT)
+            fxb_load_notice(&load,
+                            "the shards of \"%s\" have straight alpha, so any added light will "
+                            "hide what is behind it; bake them with --alpha premultiplied",
+                            sequence->info.name);
+    }
+    fxb_job_notices(packing->job, NULL, &load);
+}
+
 static void write_outputs(struct packing *packing)
 {
 
@@ -171,6 +189,7 @@ static void write_outputs(struct packing *packing)
 
     for (int i = 0; i < packing->sequences.count; i++)
         packing->entry.frames += packing->sequences.items[i].info.count;
+    note_straight_shards(packing);
     fxb_job_count(packing->job, &(struct fxb_status){.total_frames = packing->entry.frames});
     struct fxb_error err;
     if (!(route_sequences(packing, routes, &err) && fxb_output_group_open(packing->group, &err) &&
