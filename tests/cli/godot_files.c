@@ -18,7 +18,7 @@ static void test_the_material_comes_and_goes_with_the_maps(void **state)
     check_fails(3, "s.3d.gdshader", BAKE "--maps motion --check");
     check_fails(2, "s.3d.gdshader", TEST_NO_DRIVER BAKE "--maps motion");
     check_contains(check_shell(BAKE).err, "s.3d.gdshader");
-    check_files("out", "s.3d.gdshader s.motion.png.import s.png s.png.import s.tres ");
+    check_files("out", "s.3d.gdshader s.png s.png.import s.tres ");
 }
 
 static void test_import_settings_are_never_replaced(void **state)

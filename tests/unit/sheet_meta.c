@@ -154,7 +154,7 @@ static void test_every_format_retires_the_pages_that_it_listed(void **state)
         check(fxb_file_exists("s.page2.png"));
         test_write_text("s.page3.png", "the user's");
         test_sheet(test_format("%s}", start), &clip, 1);
-        check_shell("rm s.png s.page3.png %s", formats[i][1]);
+        check_shell("rm s.png* s.page3.png %s", formats[i][1]);
         assert_string_equal(check_shell("ls -A").out, "");
     }
 }

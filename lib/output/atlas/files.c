@@ -3,6 +3,7 @@
 #include "image/picture.h"
 #include "output/atlas/strip.h"
 #include "output/leftover.h"
+#include "output/metadata/godot/imports.h"
 #include "output/metadata/unity/unity.h"
 #include "platform/listing.h"
 
@@ -170,9 +171,12 @@ static void retire_file(const struct fxb_sheet *sheet, struct fxb_sink *sink,
                         const struct page_file *file)
 {
     const struct fxb_provenance record = fxb_provenance_of(file->path);
-    if (record.source
-            ? has_source(sheet, file->name, &record) && !fxb_retire_if_intact(sink, file->path)
-            : fxb_file_is(file->path, file->is_ours))
+    if (!(record.source ? has_source(sheet, file->name, &record)
+                        : fxb_file_is(file->path, file->is_ours)))
+        return;
+    if (record.source && fxb_retire_if_intact(sink, file->path))
+        fxb_godot_retire_import(sheet, sink, file->path);
+    else
         fxb_note_kept(sink, file->path);
 }
 

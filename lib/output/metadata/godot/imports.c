@@ -14,20 +14,30 @@ static bool alters_pixels(struct fxb_bytes file)
     return false;
 }
 
-/* Godot fills in the rest. Only the materials' shaders ask for mipmaps. */
-static const char *settings_of(const struct fxb_sheet *sheet)
+/* Godot fills in the rest. */
+#define SETTINGS(mipmaps)                                                                          \
+    "[remap]\n\n"                                                                                  \
+    "importer=\"texture\"\n"                                                                       \
+    "type=\"CompressedTexture2D\"\n\n"                                                             \
+    "[params]\n\n"                                                                                 \
+    "compress/mode=0\n"                                                                            \
+    "mipmaps/generate=" mipmaps "\n"                                                               \
+    "process/fix_alpha_border=false\n"                                                             \
+    "process/premult_alpha=false\n"                                                                \
+    "detect_3d/compress_to=0\n"
+
+/* Godot adds a uid to the first section as it imports the image. */
+static bool is_unused(struct fxb_bytes file)
 {
-    return fxb_format(sheet->arena,
-                      "[remap]\n\n"
-                      "importer=\"texture\"\n"
-                      "type=\"CompressedTexture2D\"\n\n"
-                      "[params]\n\n"
-                      "compress/mode=0\n"
-                      "mipmaps/generate=%s\n"
-                      "process/fix_alpha_border=false\n"
-                      "process/premult_alpha=false\n"
-                      "detect_3d/compress_to=0\n",
-                      fxb_godot_has_material(sheet) ? "true" : "false");
+    return fxb_bytes_match(file, SETTINGS("*"));
+}
+
+void fxb_godot_retire_import(const struct fxb_sheet *sheet, struct fxb_sink *sink,
+                             const char *image_path)
+{
+    const char *path = fxb_format(sheet->arena, "%s.import", image_path);
+    if (!fxb_transaction_is_diverted(sink->transaction) && fxb_file_is(path, is_unused))
+        fxb_transaction_retire(sink->transaction, path);
 }
 
 static bool write_import(const struct fxb_sheet *sheet, struct fxb_sink *sink, const char *image,
@@ -35,7 +45,8 @@ static bool write_import(const struct fxb_sheet *sheet, struct fxb_sink *sink, c
 {
     const char *path = fxb_sheet_path(sheet, fxb_format(sheet->arena, "%s.import", image));
     if (!fxb_file_exists(path)) {
-        const char *settings = settings_of(sheet);
+        /* Only the materials' shaders ask for mipmaps. */
+        const char *settings = fxb_godot_has_material(sheet) ? SETTINGS("true") : SETTINGS("false");
         return fxb_transaction_claim(sink->transaction, path, sink->within, err) &&
                fxb_transaction_write(sink->transaction, path, settings, strlen(settings), err);
     }
