@@ -43,6 +43,14 @@ struct fxb_look {
     unsigned tiles;               /* the axes on which the layer spans a tile: see tiling.h */
 };
 
+/* For the key of any picture that is kept: one player may draw a layer in several looks. */
+static inline uint64_t fxb_look_hash(struct fxb_look look, uint64_t seed)
+{
+    const unsigned form[] = {look.is_linear, look.is_pixel_art, look.is_unclamped, look.precision,
+                             look.tiles};
+    return fxb_hash(form, sizeof form, seed);
+}
+
 /* `sampling`, but repeating on those axes. */
 static inline struct fxb_sampling fxb_sampling_tiled(struct fxb_sampling sampling, unsigned axes)
 {

@@ -22,23 +22,18 @@ struct fxb_node fxb_node_start(const struct fxb_frame_context *frame, int width,
                                const double *numbers, size_t count, bool needs_time,
                                bool is_constant)
 {
-    const struct fxb_look look = frame->look;
     const double form[] = {width,
                            height,
                            frame->plane,
-                           look.is_linear,
-                           look.is_pixel_art,
-                           look.is_unclamped,
-                           look.precision,
-                           look.tiles,
                            frame->moves,
                            frame->density,
                            is_constant,
                            needs_time ? frame->time : 0,
                            needs_time ? frame->nominal : 0};
-    const uint64_t key = fxb_hash(numbers, count * sizeof *numbers,
-                                  fxb_hash(form, sizeof form, frame->player->serial));
-    return (struct fxb_node){key, is_constant, width, height, .precision = look.precision};
+    const uint64_t key =
+        fxb_hash(numbers, count * sizeof *numbers,
+                 fxb_hash(form, sizeof form, fxb_look_hash(frame->look, frame->player->serial)));
+    return (struct fxb_node){key, is_constant, width, height, .precision = frame->look.precision};
 }
 
 /* NULL if there is such a node already, which *out then is. */

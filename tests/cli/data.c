@@ -70,6 +70,31 @@ static void light_above_one_reaches_an_exr(void **state)
     check_near(test_compare(test_read_png("back.png"), test_read_png("direct.png")).largest, 0, 1);
 }
 
+/* What is drawn once for all frames, as a target with `from` and a layer's flipbook are, must not
+ * pass from one output to another. */
+static void an_exr_keeps_its_light_beside_a_png(void **state)
+{
+    (void)state;
+    write_shader("vec4(3.0, 3.0, 0.0, 1.0)");
+    test_write_text("e.frag", "vec4 hold(vec2 at) { return texture(p_still, vec2(0.5)); }\n"
+                              "vec4 effect(vec2 at) {\n    return vec4(fx_read(t_held, at).r, "
+                              "texture(p_book, vec2(0.5)).g, p_blue, 1);\n}\n");
+    test_write_text(
+        "e.json",
+        test_json("{'params': {'still': {'type': 'image'}, 'book': {'type': 'flipbook'}, 'blue': "
+                  "{}}, 'targets': {'held': {'from': ['still']}}, 'passes': [{'fragment': "
+                  "'e.frag', 'entry': 'hold', 'target': 'held'}, {'fragment': 'e.frag'}]}"));
+    test_write_text(
+        "a.json",
+        test_json("{'size': [1, 1], 'frames': 2, 'layers': [{'name': 'hot', 'effect': './a.frag', "
+                  "'visible': false}, {'effect': './e.json', 'params': {'still': '@hot', 'book': "
+                  "'@hot', 'frames': 1, 'blue': 't'}}]}"));
+    check_shell("fxbake bake a.json -o f_%%d.png -o f_%%d.exr");
+    const float *pixel = decode("f_1.exr", "gbrapf32", 16);
+    check_near(pixel[2], linear(3), 0.02);
+    check_near(pixel[0], linear(3), 0.02);
+}
+
 static void raw_alpha_keeps_what_the_shader_wrote(void **state)
 {
     (void)state;
@@ -133,6 +158,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TEST(a_ramp_has_16_bits_of_steps),
         TEST(light_above_one_reaches_an_exr),
+        TEST(an_exr_keeps_its_light_beside_a_png),
         TEST(raw_alpha_keeps_what_the_shader_wrote),
         TEST(channels_come_from_the_colour_maps_and_layers),
         TEST(a_sequence_takes_every_image_format),

@@ -153,6 +153,23 @@ static void scrolling_by_part_of_a_pixel_leaves_no_line(void **state)
     }
 }
 
+/* It spans the tile on frame 0 alone, so only there do its reads wrap. */
+static void feedback_that_leaves_the_tile_needs_no_earlier_frame(void **state)
+{
+    (void)state;
+    test_write_text("e.frag", "vec4 grow(vec2 at) { return fx_read(t_n, at) + vec4(FX_TILE.x ? 0.3 "
+                              ": 0.1); }\nvec4 effect(vec2 at) { return fx_read(t_n, at); }\n");
+    test_write_text("e.json",
+                    test_json("{'targets': {'n': {'keep': true}}, 'passes': [{'fragment': "
+                              "'e.frag', 'entry': 'grow', 'target': 'n'}, {'fragment': "
+                              "'e.frag'}]}"));
+    const char *document = "{'size': [8, 8], 'fps': 1, 'frames': 2, 'tile': true, 'layers': "
+                           "[{'effect': './e.json', 'scale': '1 - t / 2'}]}";
+    const struct test_clip clip = test_open(document, 0, 1);
+    test_draw(clip, 0, false);
+    check_same(test_draw(clip, 1, false), test_render(document, 1), 0);
+}
+
 static void a_layer_over_too_many_tiles_is_refused(void **state)
 {
     (void)state;
@@ -170,6 +187,7 @@ int main(void)
         TEST(effects_that_fill_their_rect_meet_themselves),
         TEST(one_axis_tiles_alone),
         TEST(scrolling_by_part_of_a_pixel_leaves_no_line),
+        TEST(feedback_that_leaves_the_tile_needs_no_earlier_frame),
         TEST(a_layer_over_too_many_tiles_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

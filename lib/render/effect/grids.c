@@ -92,10 +92,10 @@ bool fxb_grid_bind(const struct fxb_layer_context *context, const struct fxb_pic
                                input->count, cell[0], cell[1], most);
     fxb_input_numbers(inputs, fxb_arg_glsl_name(inputs->arena, input->arg, "grid"),
                       (double[]){columns, rows, input->count}, 3);
-    const double form[] = {context->layer->slot, size[0], size[1], frame->look.is_linear};
-    const uint64_t key =
-        fxb_hash(form, sizeof form,
-                 fxb_hash(&input->arg->data, sizeof input->arg->data, frame->player->serial));
+    const double form[] = {context->layer->slot, size[0], size[1]};
+    const uint64_t key = fxb_hash(form, sizeof form,
+                                  fxb_hash(&input->arg->data, sizeof input->arg->data,
+                                           fxb_look_hash(frame->look, frame->player->serial)));
     *out = fxb_cache_find(device, key);
     if (*out)
         return true;

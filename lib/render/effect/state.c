@@ -20,11 +20,11 @@ static struct fxb_snapshots *snapshots_of(const struct fxb_layer_context *contex
 {
     const struct fxb_frame_context *frame = context->frame;
     const struct fxb_extent extent = frame->moves ? (struct fxb_extent){0} : context->extent;
-    const double form[] = {
-        extent.box.x,          extent.box.y,          extent.box.width,        extent.box.height,
-        extent.width,          extent.height,         frame->density,          frame->plane,
-        frame->look.is_linear, frame->look.precision, frame->look.is_unclamped};
-    const uint64_t key = is_feedback(context->layer) ? fxb_hash(form, sizeof form, 0) : 1;
+    const double form[] = {extent.box.x, extent.box.y,  extent.box.width, extent.box.height,
+                           extent.width, extent.height, frame->density,   frame->plane};
+    const uint64_t key = is_feedback(context->layer)
+                             ? fxb_hash(form, sizeof form, fxb_look_hash(frame->look, 0))
+                             : 1;
     struct fxb_slot *slot = &frame->player->slots[context->layer->slot];
     int at = 0;
     while (at < FXB_STATE_FORMS && slot->states[at].key != key)

@@ -153,14 +153,11 @@ static uint64_t key_of(const struct fxb_passes *passes, int resource)
                                            signature->params]))
             return 0;
     const struct fxb_extent extent = context->extent;
-    const double form[] = {layer->slot,           resource,
-                           passes->is_step,       context->size[0],
-                           context->size[1],      extent.box.x,
-                           extent.box.y,          extent.width,
-                           extent.box.width,      extent.box.height,
-                           extent.height,         context->frame->look.is_linear,
-                           context->frame->plane, context->frame->look.tiles};
-    return fxb_hash(form, sizeof form, context->frame->player->serial);
+    const double form[] = {layer->slot,       resource,     passes->is_step, context->size[0],
+                           context->size[1],  extent.box.x, extent.box.y,    extent.box.width,
+                           extent.box.height, extent.width, extent.height,   context->frame->plane};
+    return fxb_hash(form, sizeof form,
+                    fxb_look_hash(context->frame->look, context->frame->player->serial));
 }
 
 void fxb_targets_recall(struct fxb_passes *passes)
