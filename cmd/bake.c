@@ -1,10 +1,5 @@
 #include "command.h"
 
-static enum fxb_code run(struct fxb_job *job)
-{
-    return run_and_summarise(job, "baked");
-}
-
 const struct command bake_command = {
     .name = "bake",
     .operands = "SOURCE... [-o PATH]... [OPTION]...",
@@ -14,5 +9,5 @@ const struct command bake_command = {
         "of a preset or an effect. With no -o, it writes the document's own outputs. A key given\n"
         "as a flag wins over the document's; --no-KEY turns a switch off.",
     .task = FXB_TASK_BAKE,
-    .run = run,
+    .verb = "baked",
 };

@@ -9,8 +9,7 @@ struct command {
     const char *name, *operands, *summary;
     const char *details; /* for its own --help */
     enum fxb_task task;
-    /* The job has its operands and options. Returns the exit status. */
-    enum fxb_code (*run)(struct fxb_job *job);
+    const char *verb; /* of its summary, such as "baked"; NULL if it prints none */
 };
 
 extern const struct command bake_command, pack_command, preview_command, validate_command,
@@ -25,8 +24,6 @@ void print_help(const struct command *command, const struct fxb_job *job);
 
 /* Runs the job under a thread that answers signals, enforces the timeout and shows progress. */
 enum fxb_code run_job(struct fxb_job *job);
-/* The same, and then prints the summary, unless the job is quiet. */
-enum fxb_code run_and_summarise(struct fxb_job *job, const char *verb);
 
 /* Standard output. */
 void print_data(const char *text);

@@ -7,5 +7,4 @@ const struct command list_command = {
     .details = "Prints one row each: name, kind and description. With no word, it lists the\n"
                "presets and the effects.",
     .task = FXB_TASK_LIST,
-    .run = run_job,
 };

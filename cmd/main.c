@@ -19,7 +19,9 @@ static enum fxb_code run_command(const struct command *command, char **words)
     } else if (fxb_job_is_on(job, "help")) {
         print_help(command, job);
     } else {
-        code = command->run(job);
+        code = run_job(job);
+        if (command->verb && !fxb_job_is_on(job, "quiet"))
+            print_summary(job, fxb_job_is_on(job, "check") ? "checked" : command->verb);
     }
     fxb_job_free(job);
     return code;
@@ -41,6 +43,11 @@ static enum fxb_code refuse(const char *word)
     return err.code;
 }
 
+static bool asks_for_help(const char *word)
+{
+    return strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0 || strcmp(word, "help") == 0;
+}
+
 static enum fxb_code dispatch(char **words)
 {
     if (!words[0])
@@ -49,9 +56,8 @@ static enum fxb_code dispatch(char **words)
         printf("fxbake %s\n", fxb_version());
         return FXB_OK;
     }
-    if (strcmp(words[0], "--help") == 0 || strcmp(words[0], "-h") == 0 ||
-        strcmp(words[0], "help") == 0) {
-        if (words[1])
+    if (asks_for_help(words[0])) {
+        if (words[1] && !asks_for_help(words[1]))
             return dispatch((char *[]){words[1], "--help", NULL});
         print_overview(commands);
         return FXB_OK;

@@ -73,11 +73,3 @@ enum fxb_code run_job(struct fxb_job *job)
     fxb_signals_release();
     return code;
 }
-
-enum fxb_code run_and_summarise(struct fxb_job *job, const char *verb)
-{
-    const enum fxb_code code = run_job(job);
-    if (!fxb_job_is_on(job, "quiet"))
-        print_summary(job, fxb_job_is_on(job, "check") ? "checked" : verb);
-    return code;
-}

@@ -1,10 +1,5 @@
 #include "command.h"
 
-static enum fxb_code run(struct fxb_job *job)
-{
-    return run_and_summarise(job, "packed");
-}
-
 const struct command pack_command = {
     .name = "pack",
     .operands = "IMAGE_OR_DIR... -o PATH [OPTION]...",
@@ -14,5 +9,5 @@ const struct command pack_command = {
         "Names that differ only in a number become an animation. A video needs --fps, unless the\n"
         "frames come from --shard.",
     .task = FXB_TASK_PACK,
-    .run = run,
+    .verb = "packed",
 };

@@ -1,10 +1,5 @@
 #include "command.h"
 
-static enum fxb_code run(struct fxb_job *job)
-{
-    return run_and_summarise(job, "previewed");
-}
-
 const struct command preview_command = {
     .name = "preview",
     .operands = "SOURCE... -o PAGE.html [--watch] [OPTION]...",
@@ -13,5 +8,5 @@ const struct command preview_command = {
         "Bakes each SOURCE into one self-contained HTML page: play, scrub, zoom, and see the\n"
         "sheet, laid out as the first one among the document's outputs. It writes none of those.",
     .task = FXB_TASK_PREVIEW,
-    .run = run,
+    .verb = "previewed",
 };

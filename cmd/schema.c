@@ -6,5 +6,4 @@ const struct command schema_command = {
     .summary = "Print the JSON Schema of a document, with every built-in effect's parameters.",
     .details = "Save it, and name the file in a document's \"$schema\" for completion in editors.",
     .task = FXB_TASK_SCHEMA,
-    .run = run_job,
 };

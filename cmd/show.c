@@ -7,5 +7,4 @@ const struct command show_command = {
     .details = "NAME is a preset, an effect, or the path of a shader or an effect's manifest.\n"
                "A preset's JSON is a document to save and edit.",
     .task = FXB_TASK_SHOW,
-    .run = run_job,
 };

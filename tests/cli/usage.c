@@ -16,6 +16,7 @@ static void help_lists_every_flag_of_the_tables(void **state)
             if (field->flag)
                 check_contains(help, test_format("\n  __%s", field->key));
     check(!strstr(check_shell("fxbake help pack").out, "--supersample"));
+    check_contains(check_shell("fxbake help --help").out, "\n  pack ");
 }
 
 static void bad_usage_is_refused_without_a_driver(void **state)
