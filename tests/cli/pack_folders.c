@@ -60,6 +60,17 @@ static void no_image_is_skipped_silently(void **state)
     check_shell("for i in 1 2; do fxbake pack c --fps 5 -o c/all.gif; done");
 }
 
+static void a_sheet_in_the_folder_is_no_input_of_the_next(void **state)
+{
+    (void)state;
+    write_images("a/one.png=8x8 a/two.png=8x6");
+    const char *pack = "fxbake pack a -o a/out/s.png --max-size 12 --maps normal";
+    check_shell("%s && cp -r a/out first && %s && diff -r a/out first", pack, pack);
+    check_shell("test -e a/out/s.page1.normal.png && %s --check", pack);
+    /* Only its metadata tells a sheet from a sprite. */
+    check_fails(2, "would replace the input", "fxbake pack a -o a/one.png --meta '[]'");
+}
+
 static void equal_names_in_several_folders_stay_apart(void **state)
 {
     (void)state;
@@ -108,6 +119,7 @@ int main(void)
         TEST(a_nine_patch_loses_its_guides_and_keeps_its_borders),
         TEST(stills_whose_names_end_in_digits_keep_them),
         TEST(no_image_is_skipped_silently),
+        TEST(a_sheet_in_the_folder_is_no_input_of_the_next),
         TEST(equal_names_in_several_folders_stay_apart),
         TEST(mixed_sizes_are_packed_unless_a_grid_is_asked_for),
         TEST(each_tag_is_an_animation_and_blank_ends_can_go),

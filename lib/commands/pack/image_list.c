@@ -3,9 +3,13 @@
 
 #include "base/limits.h"
 #include "base/path.h"
+#include "image/picture.h"
+#include "output/atlas/files.h"
+#include "output/metadata/metadata.h"
 #include "platform/listing.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -16,7 +20,7 @@ enum omission { HIDDEN, VIDEO, UNREAD, OMISSION_COUNT };
 
 struct search {
     struct fxb_arena *arena;
-    const struct fxb_output_specs *outputs;
+    struct fxb_map outputs; /* the files of an earlier run, by their identity */
     struct fxb_files *images;
     struct fxb_map entered; /* the real paths of the folders that lead to this one */
     struct {
@@ -54,19 +58,58 @@ static bool omit(struct search *search, enum omission why, const char *path)
     return true;
 }
 
-/* An animation that an earlier run wrote into the folder. */
+/* The same for every path to one file. NULL if there is none. */
+static const char *identity_of(struct fxb_arena *arena, const char *path)
+{
+    struct fxb_file_state state;
+    return fxb_disk_inspect(path, true, &state) && state.exists
+               ? fxb_format(arena, "%" PRIx64 " %" PRIx64, state.identity[0], state.identity[1])
+               : NULL;
+}
+
+static bool add_output(struct search *search, const char *path)
+{
+    const char *identity = identity_of(search->arena, path);
+    if (identity)
+        fxb_map_put(&search->outputs, search->arena, identity, search);
+    return identity != NULL;
+}
+
+/* Only its metadata tells a sheet from a sprite, which must stay an input so that it is not
+ * replaced. */
+static void add_sheet_output(struct search *search, const struct fxb_output *output)
+{
+    const struct fxb_sheet sheet = {.arena = search->arena, .output = output};
+    if (!(output->meta & ((1U << FXB_META_COUNT) - 1)) || !fxb_sheet_is_on_disk(output))
+        return;
+    for (int page = 0;; page++) {
+        const char *color = fxb_sheet_path(&sheet, fxb_sheet_image(&sheet, page));
+        if ((page && !fxb_file_is(color, fxb_picture_is_ours)) || !add_output(search, color))
+            return;
+        for (enum fxb_plane plane = FXB_FIRST_MAP; plane < FXB_PLANE_COUNT; plane++) {
+            const char *map = fxb_plane_path(search->arena, color, plane);
+            if (fxb_file_is(map, fxb_picture_is_ours))
+                add_output(search, map);
+        }
+    }
+}
+
+/* What an earlier run wrote into a folder of inputs is no input of this one. */
+static void find_outputs(struct search *search, const struct fxb_output_specs *specs)
+{
+    for (int i = 0; i < specs->count; i++) {
+        const struct fxb_output *output = &specs->items[i].output;
+        if (output->kind == FXB_OUTPUT_SHEET)
+            add_sheet_output(search, output);
+        else if (output->kind & (FXB_OUTPUT_VIDEO | FXB_OUTPUT_ANIMATION))
+            add_output(search, output->path);
+    }
+}
+
 static bool is_output(const struct search *search, const char *path)
 {
-    struct fxb_file_state own, other;
-    for (int i = 0; i < search->outputs->count; i++) {
-        const struct fxb_output *output = &search->outputs->items[i].output;
-        if (output->kind & (FXB_OUTPUT_VIDEO | FXB_OUTPUT_ANIMATION) &&
-            fxb_disk_inspect(output->path, true, &other) && other.exists &&
-            fxb_disk_inspect(path, true, &own) &&
-            !memcmp(own.identity, other.identity, sizeof own.identity))
-            return true;
-    }
-    return false;
+    const char *identity = search->outputs.count ? identity_of(search->arena, path) : NULL;
+    return identity && fxb_map_get(&search->outputs, identity);
 }
 
 /* What macOS keeps beside a file, in "._NAME", is no image. */
@@ -81,7 +124,7 @@ static bool add_found(struct search *search, const char *name, const char *path)
     if (ends_in(name, " .mp4 .m4v .mov .webm .mkv .ogv .avi "))
         return is_output(search, path) || omit(search, VIDEO, path);
     return !ends_in(name, " .psd .psb .xcf .kra .ora .tif .tiff .avif .heic .jxl .jp2 .qoi .ico "
-                          ".hdr .pcx .ppm .pgm .ktx .ktx2 .svgz ") ||
+                          ".hdr .pcx .ppm .pgm .ktx2 .svgz ") ||
            omit(search, UNREAD, path);
 }
 
@@ -160,7 +203,8 @@ bool fxb_pack_list_images(struct fxb_job *job, const struct fxb_output_specs *ou
                           struct fxb_entry *entry, struct fxb_error *err)
 {
     struct fxb_files *images = &entry->inputs;
-    struct search search = {job->arena, outputs, images, .err = err};
+    struct search search = {job->arena, .images = images, .err = err};
+    find_outputs(&search, outputs);
     bool ok = true;
     for (int i = 0; ok && i < job->operands.count; i++)
         ok = add_operand(&search, job->operands.items[i]);
