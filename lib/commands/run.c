@@ -3,7 +3,7 @@
 
 #include "base/path.h"
 #include "commands/check/check.h"
-#include "commands/check/diff_guard.h"
+#include "commands/check/diff_files.h"
 #include "commands/preview/live.h"
 #include "output/publish/transaction.h"
 #include "platform/locale.h"

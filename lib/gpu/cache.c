@@ -66,6 +66,7 @@ void fxb_cache_offer_texture(uint64_t key, struct fxb_texture *texture)
 void fxb_cache_size_for(struct fxb_device *device, int width, int height)
 {
     const size_t least = (size_t)512 << 20, most = (size_t)2 << 30;
+    /* Twenty frames of half floats. */
     const size_t bytes = 160 * (size_t)width * (size_t)height;
     device->passing_limit = bytes < least ? least : bytes > most ? most : bytes;
 }
@@ -98,6 +99,7 @@ void fxb_cache_tick(struct fxb_device *device)
     /* Two frames' grace, since several players may take turns. */
     const uint64_t recent = device->tick > 2 ? device->tick - 2 : 0;
     evict(device, recent, 0);
+    /* Over its room, what lasts goes too, the longest unused first. */
     for (uint64_t age = device->tick / 2; age > 2 && device->lasting_bytes > LASTING_BYTES;
          age /= 2)
         evict(device, recent, device->tick - age);

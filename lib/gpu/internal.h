@@ -46,8 +46,12 @@ void fxb_cache_empty(struct fxb_device *device);
 void fxb_cache_end_dry_run(struct fxb_device *device);
 
 GLenum fxb_texture_format(const struct fxb_texture *texture);
-/* `sampler` is the uniform's type. A picture serves as a cube map or a volume too: its faces or
- * slices are the squares of a column or row, and any other picture gives its middle to all. */
+GLenum fxb_texture_upload_type(const struct fxb_texture *texture);
+/* For reading: unlike fxb_texture_framebuffer, it keeps what was made from the pixels. */
+GLuint fxb_texture_framebuffer_id(struct fxb_texture *texture);
+/* sampler.c: `sampler` is the uniform's type. A picture serves as a cube map or a volume too: its
+ * faces or slices are the squares of a column or row, and any other picture gives its middle to
+ * all. */
 void fxb_texture_bind(struct fxb_texture *texture, GLenum sampler, struct fxb_sampling sampling,
                       GLuint unit);
 /* Frees the idle textures that were last used before `tick`. */
@@ -80,8 +84,8 @@ const struct fxb_program *fxb_program_as_compute(const struct fxb_device *device
  * them. */
 struct fxb_texture *fxb_compute_draw(struct fxb_device *device, struct fxb_draw_call *call);
 
-/* guard.c: whether one stage of a program needs the guard; and its source with it, in GLSL ES 3.10
- * or later. */
+/* loop_guard.c: whether one stage of a program needs the guard; and its source with it, in GLSL
+ * ES 3.10 or later. */
 bool fxb_guard_is_needed(const struct fxb_device *device, const struct fxb_effect *effect,
                          const char *source);
 void fxb_guard_wrap(struct fxb_device *device, const struct fxb_effect *effect, const char *source,

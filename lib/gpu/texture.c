@@ -51,6 +51,11 @@ GLenum fxb_texture_format(const struct fxb_texture *texture)
     return (GLenum)precisions[texture->precision].format;
 }
 
+GLenum fxb_texture_upload_type(const struct fxb_texture *texture)
+{
+    return precisions[texture->precision].upload_type;
+}
+
 void fxb_textures_trim(struct fxb_device *device, uint64_t tick, bool volumes_too)
 {
     size_t kept = 0;
@@ -88,8 +93,7 @@ static void allocate(struct fxb_texture *texture)
         glTexStorage2D(target, 1, format, texture->width, texture->height);
     else
         glTexImage2D(target, 0, (GLint)format, texture->width, texture->height, 0,
-                     format == GL_R32F ? GL_RED : GL_RGBA,
-                     precisions[texture->precision].upload_type, NULL);
+                     format == GL_R32F ? GL_RED : GL_RGBA, fxb_texture_upload_type(texture), NULL);
     glTexParameteri(target, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
     glTexParameteri(target, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
 }
@@ -165,7 +169,7 @@ void fxb_texture_swap(struct fxb_texture **held, struct fxb_texture *texture)
     *held = texture;
 }
 
-static GLuint framebuffer_of(struct fxb_texture *texture)
+GLuint fxb_texture_framebuffer_id(struct fxb_texture *texture)
 {
     if (texture->id && !texture->framebuffer) {
         glGenFramebuffers(1, &texture->framebuffer);
@@ -179,7 +183,7 @@ static GLuint framebuffer_of(struct fxb_texture *texture)
 
 static void bind_slice(GLenum binding, struct fxb_texture *texture, int slice)
 {
-    glBindFramebuffer(binding, framebuffer_of(texture));
+    glBindFramebuffer(binding, fxb_texture_framebuffer_id(texture));
     if (texture->kind == FXB_TEXTURE_VOLUME)
         glFramebufferTextureLayer(binding, GL_COLOR_ATTACHMENT0, texture->id, 0, slice);
 }
@@ -214,8 +218,11 @@ struct fxb_framebuffer fxb_joint_framebuffer(struct fxb_texture *const *textures
 struct fxb_framebuffer fxb_texture_framebuffer(struct fxb_texture *texture)
 {
     fxb_texture_touch(texture);
-    return (struct fxb_framebuffer){
-        framebuffer_of(texture), texture->width, texture->height, texture->precision, {texture}};
+    return (struct fxb_framebuffer){fxb_texture_framebuffer_id(texture),
+                                    texture->width,
+                                    texture->height,
+                                    texture->precision,
+                                    {texture}};
 }
 
 struct fxb_texture *fxb_texture_clear(struct fxb_texture *texture)
@@ -241,7 +248,7 @@ struct fxb_texture *fxb_texture_clear(struct fxb_texture *texture)
         bind_slice(GL_FRAMEBUFFER, texture, slice);
         if (is_layered)
             glFramebufferTexture(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, texture->id, 0);
-        if (precisions[texture->precision].upload_type == GL_UNSIGNED_INT)
+        if (fxb_texture_upload_type(texture) == GL_UNSIGNED_INT)
             glClearBufferuiv(GL_COLOR, 0, (GLuint[4]){0});
         else
             glClearBufferfv(GL_COLOR, 0, (GLfloat[4]){0});
@@ -257,7 +264,7 @@ void fxb_texture_upload(struct fxb_texture *texture, const void *pixels)
     fxb_texture_settle(texture);
     glBindTexture(GL_TEXTURE_2D, texture->id);
     glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, texture->width, texture->height, GL_RGBA,
-                    precisions[texture->precision].upload_type, pixels);
+                    fxb_texture_upload_type(texture), pixels);
 }
 
 struct fxb_texture *fxb_texture_copy(struct fxb_texture *texture)
@@ -277,7 +284,7 @@ struct fxb_texture *fxb_texture_copy(struct fxb_texture *texture)
     fxb_texture_settle(texture);
     fxb_texture_settle(copy);
     /* Making a framebuffer binds it for both reading and drawing. */
-    framebuffer_of(copy);
+    fxb_texture_framebuffer_id(copy);
     glDisable(GL_SCISSOR_TEST);
     for (int slice = 0; slice < texture->depth; slice++) {
         bind_slice(GL_READ_FRAMEBUFFER, texture, slice);
@@ -286,80 +293,4 @@ struct fxb_texture *fxb_texture_copy(struct fxb_texture *texture)
                           GL_NEAREST);
     }
     return copy;
-}
-
-static GLuint sampler_of(struct fxb_device *device, struct fxb_sampling sampling)
-{
-    static const GLint smaller[] = {GL_LINEAR, GL_NEAREST, GL_LINEAR_MIPMAP_LINEAR};
-    static const GLint larger[] = {GL_LINEAR, GL_NEAREST, GL_LINEAR};
-    static const GLint wraps[] = {GL_CLAMP_TO_EDGE, GL_REPEAT, GL_MIRRORED_REPEAT};
-    GLuint *sampler = &device->samplers[sampling.filter][sampling.wrap[0]][sampling.wrap[1]];
-    if (!*sampler) {
-        glGenSamplers(1, sampler);
-        glSamplerParameteri(*sampler, GL_TEXTURE_MIN_FILTER, smaller[sampling.filter]);
-        glSamplerParameteri(*sampler, GL_TEXTURE_MAG_FILTER, larger[sampling.filter]);
-        glSamplerParameteri(*sampler, GL_TEXTURE_WRAP_S, wraps[sampling.wrap[0]]);
-        glSamplerParameteri(*sampler, GL_TEXTURE_WRAP_T, wraps[sampling.wrap[1]]);
-        glSamplerParameteri(*sampler, GL_TEXTURE_WRAP_R, wraps[sampling.wrap[1]]);
-    }
-    return *sampler;
-}
-
-/* Fills the bound cube map or volume. */
-static void fill_stack(struct fxb_texture *texture, GLenum target)
-{
-    const bool is_row = texture->width > texture->height;
-    const int side = is_row ? texture->height : texture->width;
-    const int length = is_row ? texture->width : texture->height;
-    const int count = target == GL_TEXTURE_3D ? length / side : 6;
-    const GLint format = precisions[texture->precision].format;
-    const GLenum type = precisions[texture->precision].upload_type;
-    fxb_texture_settle(texture);
-    glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer_of(texture));
-    if (target == GL_TEXTURE_3D)
-        glTexImage3D(target, 0, format, side, side, count, 0, GL_RGBA, type, NULL);
-    for (int i = 0; i < count; i++) {
-        const int at = count == length / side ? i * side : (length - side) / 2;
-        const int x = is_row ? at : 0, y = is_row ? 0 : at;
-        if (target == GL_TEXTURE_3D) {
-            glCopyTexSubImage3D(target, 0, 0, 0, i, x, y, side, side);
-        } else {
-            const GLenum face = GL_TEXTURE_CUBE_MAP_POSITIVE_X + (GLenum)i;
-            glTexImage2D(face, 0, format, side, side, 0, GL_RGBA, type, NULL);
-            glCopyTexSubImage2D(face, 0, 0, 0, x, y, side, side);
-        }
-    }
-}
-
-void fxb_texture_bind(struct fxb_texture *texture, GLenum sampler, struct fxb_sampling sampling,
-                      GLuint unit)
-{
-    GLenum target = GL_TEXTURE_2D;
-    GLuint *id = &texture->id;
-    bool *has_mipmaps = &texture->has_mipmaps;
-    if (texture->kind == FXB_TEXTURE_VOLUME) {
-        target = GL_TEXTURE_3D;
-    } else if (sampler != GL_SAMPLER_2D) {
-        const bool is_volume = sampler == GL_SAMPLER_3D;
-        target = is_volume ? GL_TEXTURE_3D : GL_TEXTURE_CUBE_MAP;
-        id = &texture->stacks[is_volume];
-        has_mipmaps = &texture->stack_has_mipmaps[is_volume];
-    }
-    const bool is_new = !*id;
-    if (is_new)
-        glGenTextures(1, id);
-    glActiveTexture(GL_TEXTURE0 + unit);
-    glBindTexture(target, *id);
-    if (is_new)
-        fill_stack(texture, target);
-    glBindSampler(unit, sampler_of(texture->device, sampling));
-    if (sampling.filter == FXB_FILTER_MIPMAP && !*has_mipmaps) {
-        /* It may move the picture to make room, and then draws the levels. */
-        fxb_texture_settle(texture);
-        glGenerateMipmap(target);
-        texture->drawn_in = texture->device->epoch;
-        *has_mipmaps = true;
-    }
-    /* Unit 0 is never sampled, so that making a texture disturbs none that is bound. */
-    glActiveTexture(GL_TEXTURE0);
 }

@@ -55,7 +55,7 @@ struct fxb_layer_request {
 /* plan_layers.c: a stack of layers, from bottom to top. */
 bool fxb_plan_layers(const struct fxb_frame_context *frame, struct fxb_layer *const *layers,
                      int count, struct fxb_view view, struct fxb_node **out, struct fxb_error *err);
-/* The layer, if any, that the context's reads through a link. */
+/* The layer, if any, that the context reads through a link. */
 bool fxb_plan_link(const struct fxb_layer_context *context, const struct fxb_link *link,
                    struct fxb_node **out, struct fxb_error *err);
 /* One layer in its place on the canvas, even if it is hidden. */

@@ -50,11 +50,13 @@ bool fxb_layer_node_describe(const struct fxb_frame_context *frame,
                          !(layer->rotation->is_constant && layer->scale->is_constant);
     if (!fxb_layer_enter(&own->around, layer, &own->frame, err))
         return false;
+    /* Its mask, what it filters and its turning go by the time around it, which its key then needs.
+     */
     const bool sees_around =
         own->frame.retimed &&
         (own->frame.turns || request->changes & (FXB_CHANGES_MASK | FXB_CHANGES_INPUT));
     const unsigned changes = request->changes | (own->frame.turns ? FXB_CHANGES_CONTENT : 0);
-    /* Adding 0 makes one zero of two. */
+    /* Adding 0 turns -0 into 0, which has another hash. */
     const double form[] = {layer->slot,
                            m.a + 0,
                            m.b + 0,

@@ -1,15 +1,13 @@
 #include "commands/check/compare.h"
 
 #include "base/integer.h"
-#include "base/path.h"
+#include "commands/check/diff_files.h"
 #include "output/lossy.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-enum { DIFF_GAIN = 8 };
 
 void fxb_comparison_note(struct fxb_comparison *comparison, const char *path, const char *format,
                          ...)
@@ -98,61 +96,6 @@ bool fxb_compare_records(struct fxb_comparison *comparison, const char *path,
     return true;
 }
 
-/* Opaque: the difference of each channel, with that of alpha in all three, made brighter. */
-static struct fxb_picture draw_difference(const struct fxb_tolerance *tolerance,
-                                          const struct fxb_picture pair[2])
-{
-    static const uint8_t clear[4];
-    const int width = MAX(pair[0].width, pair[1].width);
-    const int height = MAX(pair[0].height, pair[1].height);
-    uint8_t *pixels = fxb_alloc((size_t)width * (size_t)height, 4), *to = pixels;
-    for (int y = 0; y < height; y++) {
-        for (int x = 0; x < width; x++, to += 4) {
-            const uint8_t *from[2];
-            for (int i = 0; i < 2; i++)
-                from[i] = x < pair[i].width && y < pair[i].height ? fxb_picture_at(&pair[i], x, y)
-                                                                  : clear;
-            for (int channel = 0; channel < 3; channel++) {
-                const int colour = abs(fxb_seen(tolerance, from[0], channel) -
-                                       fxb_seen(tolerance, from[1], channel));
-                to[channel] =
-                    (uint8_t)MIN(255, DIFF_GAIN * MAX(colour, abs(from[0][3] - from[1][3])));
-            }
-            to[3] = 255;
-        }
-    }
-    return (struct fxb_picture){pixels, width, height, .stride = 4 * (size_t)width};
-}
-
-static void write_diff(struct fxb_comparison *comparison, const struct fxb_tolerance *tolerance,
-                       const char *path, const char *frame, const struct fxb_picture pair[2])
-{
-    static const char *const roles[] = {"old", "new", "diff"};
-    if (!comparison->diffs)
-        return;
-    struct fxb_arena *arena = comparison->load.arena;
-    char *name = fxb_format(arena, "%s%s%s", path + strspn(path, "./"), frame ? "." : "",
-                            frame ? frame : "");
-    for (char *at = name; (at = strpbrk(at, "/ ")); at++)
-        *at = '_';
-    /* The end tells the frames apart, and a file's name has a limit. */
-    name += strlen(name) > 200 ? strlen(name) - 200 : 0;
-    const struct fxb_picture pictures[] = {pair[0], pair[1], draw_difference(tolerance, pair)};
-    struct fxb_buffer file = {0};
-    for (size_t i = 0; i < FXB_COUNT(roles); i++) {
-        const char *to = fxb_path_join(arena, comparison->request->diff,
-                                       fxb_format(arena, "%s.%s.png", name, roles[i]));
-        struct fxb_error err;
-        if (!fxb_png_encode(&pictures[i], 4, FXB_COMPRESSION_FAST, NULL, &file, &err) ||
-            !fxb_transaction_claim_derived(comparison->diffs, to, NULL, fxb_picture_is_ours,
-                                           &err) ||
-            !fxb_transaction_write(comparison->diffs, to, file.data, file.size, &err))
-            fxb_comparison_fail(comparison, &err);
-    }
-    fxb_buffer_free(&file);
-    free((void *)pictures[2].pixels);
-}
-
 static const char *name_of(const char *frame)
 {
     return frame ? frame : "the picture";
@@ -168,7 +111,7 @@ static void note_pixels(struct fxb_comparison *comparison, const struct fxb_tole
     else
         fxb_comparison_note(comparison, path, "the colour under clear pixels differs%s%s",
                             frame ? " in " : "", frame ? frame : "");
-    write_diff(comparison, tolerance, path, frame, pair);
+    fxb_diff_write(comparison, tolerance, path, frame, pair);
 }
 
 static bool have_one_size(struct fxb_comparison *comparison, const char *path, const char *frame,
@@ -179,7 +122,7 @@ static bool have_one_size(struct fxb_comparison *comparison, const char *path, c
     fxb_comparison_note(comparison, path, "%s differs: it is %dx%d, and would be %dx%d",
                         name_of(frame), pair[0].width, pair[0].height, pair[1].width,
                         pair[1].height);
-    write_diff(comparison, &comparison->tolerance, path, frame, pair);
+    fxb_diff_write(comparison, &comparison->tolerance, path, frame, pair);
     return false;
 }
 

@@ -2,17 +2,13 @@
 #include "commands/pack/image_sequence.h"
 
 #include "base/integer.h"
-#include "base/limits.h"
 #include "base/path.h"
+#include "commands/pack/names.h"
 #include "pipeline/incremental/shard.h"
 
-#include <ctype.h>
-#include <limits.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-
-enum { MOST_DIGITS = 9, PADDED_DIGITS = 3 };
 
 /* Files of one family, or a lone image. */
 struct run {
@@ -35,43 +31,10 @@ struct records {
     int start; /* the number in the name of frame 0 */
 };
 
-static const char separators[] = "_-. (";
-
-/* The number ends the name, as in walk7 and "walk (7)", unless it is padded, as in 0007_walk. So
- * hero@2x and icon_32x32 have none. The family keeps a '/' where the number was. */
-static void split_name(struct fxb_arena *arena, const char *path, struct fxb_sequence_file *file)
-{
-    const char *stem = fxb_path_stem(arena, path);
-    for (const char *at = stem; *(at += strcspn(at, "0123456789"));) {
-        const size_t digits = strspn(at, "0123456789");
-        const char *rest = at + digits;
-        const bool is_last = !rest[0] || strcmp(rest, ")") == 0;
-        const bool is_size = at - stem > 1 && at[-1] == 'x' && isdigit((unsigned char)at[-2]);
-        const bool is_padded = digits >= PADDED_DIGITS && at[0] == '0';
-        if (digits <= MOST_DIGITS && (is_last ? !is_size : is_padded || digits > PADDED_DIGITS)) {
-            file->family = fxb_format(arena, "%.*s/%s", (int)(at - stem), stem, rest);
-            file->number = (int)strtol(at, NULL, 10);
-        }
-        at = rest;
-    }
-}
-
 static const char *folder_name(struct fxb_arena *arena, const char *folder)
 {
     char real[FXB_PATH_SIZE];
     return fxb_format(arena, "%s", fxb_path_name(fxb_disk_resolve(folder, real) ? real : folder));
-}
-
-/* "walk_/" gives "walk", and "/_walk" too. */
-static const char *family_name(struct fxb_arena *arena, const char *family)
-{
-    size_t length = strcspn(family, "/");
-    const char *rest = family + length + 1;
-    while (length && strchr(separators, family[length - 1]))
-        length--;
-    if (!length || strcmp(rest, ")") == 0)
-        rest += strspn(rest, "_-. )");
-    return fxb_format(arena, "%.*s%s", (int)length, family, rest);
 }
 
 static int by_number(const void *a, const void *b)
@@ -131,7 +94,7 @@ static bool index_records(struct sorting *sorting, const char *folder, struct fx
     }
     for (int i = 0; i < shards->count; i++) {
         struct fxb_sequence_file named = {0};
-        split_name(arena, shards->items[i].file, &named);
+        fxb_name_split(arena, shards->items[i].file, &named);
         if (!named.family || fxb_shard_is_overwritten(arena, &shards->items[i]))
             continue;
         const char *key = fxb_format(arena, "%s/%s", folder, named.family);
@@ -331,60 +294,6 @@ static void drop_maps(struct sorting *sorting)
     sorting->sequences.count = kept;
 }
 
-/* Marks the names that several sequences have. */
-static struct fxb_map repeated_names(const struct sorting *sorting)
-{
-    struct fxb_map seen = {0}, repeated = {0};
-    for (int i = 0; i < sorting->sequences.count; i++) {
-        const char *name = sorting->sequences.items[i].info.name;
-        fxb_map_put(fxb_map_get(&seen, name) ? &repeated : &seen, sorting->load.arena, name,
-                    (void *)name);
-    }
-    return repeated;
-}
-
-/* The name of the folder so many above the file's own; empty past the root. */
-static const char *ancestor_name(struct fxb_arena *arena, const char *folder, int levels)
-{
-    folder = fxb_folder_resolve(arena, folder);
-    while (folder && levels--)
-        folder = fxb_path_folder(arena, folder);
-    return folder ? fxb_path_name(folder) : "";
-}
-
-/* Namesakes in one folder gain their extensions, and those in several their folders' names, for as
- * long as that takes. */
-static void qualify_namesakes(struct sorting *sorting)
-{
-    struct fxb_arena *arena = sorting->load.arena;
-    struct fxb_image_sequence *first = sorting->sequences.items,
-                              *end = first + sorting->sequences.count;
-    struct fxb_map repeated = repeated_names(sorting), in_folder = {0};
-    for (struct fxb_image_sequence *own = first; repeated.count && own < end; own++) {
-        const char *key = fxb_format(arena, "%s/%s", own->files->folder, own->info.name);
-        struct fxb_image_sequence *other = fxb_map_get(&in_folder, key);
-        struct fxb_image_sequence *renamed =
-            other && fxb_path_ends_with(own->files->path, ".png") && !own->info.patch ? other : own;
-        fxb_map_put(&in_folder, arena, key, other && renamed == own ? other : own);
-        const char *extension =
-            renamed->info.patch ? ".9" : fxb_path_extension(renamed->files->path);
-        if (other)
-            renamed->info.name =
-                fxb_format(arena, "%s_%s", renamed->info.name, extension + !!extension[0]);
-    }
-    for (int level = 0; level < FXB_MAX_NESTING && (repeated = repeated_names(sorting)).count;
-         level++) {
-        for (struct fxb_image_sequence *own = first; own < end; own++) {
-            const char *folder =
-                fxb_map_get(&repeated, own->info.name)
-                    ? ancestor_name(arena, own->files->folder, level + own->is_named_by_folder)
-                    : "";
-            own->info.name =
-                folder[0] ? fxb_format(arena, "%s_%s", folder, own->info.name) : own->info.name;
-        }
-    }
-}
-
 static bool complete(struct sorting *sorting, struct fxb_image_sequence *sequence,
                      struct fxb_error *err)
 {
@@ -419,12 +328,12 @@ bool fxb_image_sequences_find(struct fxb_job *job, struct fxb_sequence_file *fil
     for (struct fxb_sequence_file *file = files; file < files + count; file++) {
         file->folder = fxb_path_folder(arena, file->path);
         if (!job->request.keep_names && !file->has_frames && !is_nine_patch(arena, file->path))
-            split_name(arena, file->path, file);
+            fxb_name_split(arena, file->path, file);
         struct run *run = file->family ? fxb_map_get(&by_family, file->family) : NULL;
         if (!run)
             run = &runs[run_count++];
         if (file->family && !run->name) {
-            run->name = family_name(arena, file->family);
+            run->name = fxb_family_name(arena, file->family);
             fxb_map_put(&by_family, arena, file->family, run);
         }
         *FXB_APPEND(arena, run->files, run->count) = *file;
@@ -437,7 +346,7 @@ bool fxb_image_sequences_find(struct fxb_job *job, struct fxb_sequence_file *fil
         if (!complete(&sorting, &sorting.sequences.items[i], err))
             return false;
     drop_maps(&sorting);
-    qualify_namesakes(&sorting);
+    fxb_names_make_unique(arena, &sorting.sequences);
     fxb_job_notices(job, NULL, &sorting.load);
     *out = sorting.sequences;
     return true;

@@ -179,7 +179,6 @@ static void note_straight_shards(struct packing *packing)
 
 static void write_outputs(struct packing *packing)
 {
-
     struct fxb_encode_queue *queue = fxb_encode_queue_create(packing->pool);
     packing->group = fxb_output_group_create(packing->job, packing->pool, NULL, &packing->entry);
     struct fxb_sink_group *sink_group = &packing->group->sink_group;

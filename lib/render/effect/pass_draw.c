@@ -169,7 +169,7 @@ static bool open_target(struct fxb_passes *passes, const struct fxb_pass_instanc
     return true;
 }
 
-/* The first is -1 for a compute pass with no target. */
+/* A compute pass may have none. */
 static int list_targets(const struct fxb_layer *layer, const struct fxb_pass_instance *instance,
                         int resources[MOST_TARGETS])
 {

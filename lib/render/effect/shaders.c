@@ -1,6 +1,7 @@
 /* The declarations that a layer gives each of its passes. */
 #include "base/builtin.h"
 #include "render/effect/meshes.h"
+
 #include <string.h>
 
 static const struct fxb_interface *declare_layer(const struct fxb_layer *layer,

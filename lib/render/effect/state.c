@@ -8,6 +8,8 @@
 
 /* A frame that has gone on from a snapshot by this many steps or fewer will not come back to it. */
 enum { REACH = 8 };
+/* How many steps a GPU may have queued. */
+enum { STEPS_AHEAD = 8 };
 
 static bool is_feedback(const struct fxb_layer *layer)
 {
@@ -66,9 +68,9 @@ static bool is_resting(const struct fxb_layer *layer, double time, bool *out, st
     return true;
 }
 
+/* A step reads other layers' states and its own last lap, so stepping and seeking recurse. */
 static bool seek(const struct fxb_layer_context *drawn, int wanted, struct fxb_texture **textures,
                  struct fxb_error *err);
-
 static bool borrow_states(struct fxb_passes *passes, struct fxb_error *err);
 
 static bool supply_step(const struct fxb_layer_context *drawn, int step, struct fxb_passes *passes,
@@ -168,8 +170,6 @@ static bool take_step(const struct fxb_layer_context *drawn, int step, double la
     return ok;
 }
 
-enum { STEPS_AHEAD = 8 };
-
 /* Gives holds on the kept textures as they are after `wanted` steps; none, if nothing has stepped.
  */
 static bool seek(const struct fxb_layer_context *drawn, int wanted, struct fxb_texture **textures,
@@ -183,7 +183,8 @@ static bool seek(const struct fxb_layer_context *drawn, int wanted, struct fxb_t
     const int found = fxb_snapshots_restore(snapshots_of(drawn), wanted,
                                             is_feedback(layer) ? 0 : REACH, textures);
     bool has_state = found >= 0;
-    for (int step = has_state ? found : 0; step < wanted; step++) {
+    const int first = has_state ? found : 0;
+    for (int step = first; step < wanted; step++) {
         /* The steps between would mostly need the same programs. */
         if (step > 0 && fxb_device_is_dry(player->device))
             step = wanted - 1;
@@ -201,8 +202,7 @@ static bool seek(const struct fxb_layer_context *drawn, int wanted, struct fxb_t
         if (fxb_device_describe(player->device)->is_software || step % STEPS_AHEAD == 0)
             fxb_device_finish(player->device);
         if (player->on_step)
-            player->on_step(player->context, step + 1 - (found > 0 ? found : 0),
-                            wanted - (found > 0 ? found : 0));
+            player->on_step(player->context, step + 1 - first, wanted - first);
     }
     return true;
 }

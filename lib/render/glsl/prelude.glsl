@@ -1,5 +1,5 @@
 // What every pass may use, in both stages. docs/writing-effects.md describes it. Here and in the
-// other files, draw.c declares the uniforms that may be compiled in as constants.
+// other files, programs.c declares the uniforms that may be compiled in as constants.
 uniform float fx_time, fx_progress, fx_fps, fx_duration, fx_period;
 uniform int fx_frame;
 uniform uint fx_seed;

@@ -53,9 +53,10 @@ void fxb_guard_wrap(struct fxb_device *device, const struct fxb_effect *effect, 
     if (!fxb_map_get(&device->guard->files, key))
         fxb_map_put(&device->guard->files, arena, fxb_format(arena, "%s", key),
                     fxb_format(arena, "%s", effect->path));
-    fxb_buffer_printf(
-        glsl, "#version 310 es\n#define FX_GUARD_ID %s\n#define main fx_guarded_main%s\n%s", key,
-        strchrnul(source, '\n'), fxb_builtin_find(FXB_BUILTIN "lib/gpu/glsl/guard.glsl")->begin);
+    fxb_buffer_printf(glsl,
+                      "#version 310 es\n#define FX_GUARD_ID %s\n#define main fx_guarded_main%s\n%s",
+                      key, strchrnul(source, '\n'),
+                      fxb_builtin_find(FXB_BUILTIN "lib/gpu/glsl/loop_guard.glsl")->begin);
 }
 
 bool fxb_device_check_loops(struct fxb_device *device, struct fxb_error *err)
