@@ -14,7 +14,9 @@ await test("shows and reads a frame that is past the texture limit", async (t) =
     float x = floor(gl_FragCoord.x);
     gl_FragColor = vec4(mod(x, 256.0) / 255.0, floor(x / 256.0) / 255.0, 0, 1);
   }`);
-  preview("ruler.frag", "--size", `${width}x2`, "--frames", "1", "-o", "wide.html");
+  // Its light has no alpha, which a browser drops wherever it multiplies by alpha.
+  save("wide.json", { size: [width, 2], frames: 1, layers: [{ effect: "ruler.frag", blend: "add" }] });
+  preview("wide.json", "-o", "wide.html");
   const page = await open(t, "wide.html", STILL);
   const limit = await page.evaluate(() => {
     const gl = document.createElement("canvas").getContext("webgl2");
@@ -24,11 +26,11 @@ await test("shows and reads a frame that is past the texture limit", async (t) =
   // The first span has a seam between two textures.
   const span = 900;
   for (const left of [6700, width - span]) {
-    await page.goto(linkTo("wide.html", `${STILL}&x=${left + span / 2 - width / 2}`));
+    await page.goto(linkTo("wide.html", `zoom=1&backdrop=dark&x=${left + span / 2 - width / 2}`));
     const corner = await cornerOf(page, span, 2);
     await page.mouse.move(corner.x + span - 1, corner.y);
     const last = left + span - 1;
-    await says(page, "probe", `${last}, 0 \u00B7 premultiplied ${last % 256} ${last >> 8} 0 255`);
+    await says(page, "probe", `${last}, 0 \u00B7 premultiplied ${last % 256} ${last >> 8} 0 0`);
     const { data } = await look(page, span, 2);
     for (let x = 0; x < span; x++) assert.equal(data[4 * x] + 256 * data[4 * x + 1], left + x);
   }
@@ -68,12 +70,12 @@ await test("says that there is no WebGL", async (t) => {
 });
 
 await test("says that a texture was refused, and still shows smaller ones", async (t) => {
-  // A negative width makes the browser itself refuse it.
+  // A negative level makes the browser itself refuse it.
   const before = () => {
     const { prototype } = WebGL2RenderingContext;
     const { texImage2D } = prototype;
-    prototype.texImage2D = function (target, level, format, width, ...rest) {
-      texImage2D.call(this, target, level, format, width > 40 ? -1 : width, ...rest);
+    prototype.texImage2D = function (target, level, ...rest) {
+      texImage2D.call(this, target, rest.at(-1).width > 40 ? -1 : level, ...rest);
     };
   };
   const page = await open(t, "all.html", "backdrop=dark", { before });

@@ -28,7 +28,7 @@ export const linkTo = (name, hash = "") => `${pathToFileURL(join(folder, name))}
 // `before` runs in the page before its own scripts. The other options are Playwright's.
 export async function open(t, name, hash, { before, ...options } = {}) {
   const page = await browser.newPage({ viewport: { width: 1000, height: 500 }, ...options });
-  page.setDefaultTimeout(Number(env.TO ?? 120_000));
+  page.setDefaultTimeout(120_000);
   const complaints = [];
   page.on("pageerror", (error) => complaints.push(error));
   page.on("request", (request) => {

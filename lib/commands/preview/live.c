@@ -1,6 +1,5 @@
 #include "commands/preview/live.h"
 
-#include "output/publish/transaction.h"
 #include "platform/thread.h"
 
 #include <inttypes.h>
@@ -104,14 +103,9 @@ static void *beat(void *unused)
     return unused;
 }
 
-bool fxb_live_check(struct fxb_job *job, struct fxb_error *err)
+bool fxb_live_check(struct fxb_job *job, struct fxb_transaction *transaction, struct fxb_error *err)
 {
-    struct fxb_transaction *transaction = fxb_job_transaction(job, NULL, NULL);
-    for (int i = 0; i < job->operands.count; i++)
-        fxb_transaction_protect(transaction, job->operands.items[i]);
-    const bool ok = fxb_transaction_check(transaction, script_path_of(job), is_live_script, err);
-    fxb_transaction_free(transaction);
-    return ok;
+    return fxb_transaction_check(transaction, script_path_of(job), is_live_script, err);
 }
 
 static bool create_script(struct fxb_job *job, const char *path, const char *script,

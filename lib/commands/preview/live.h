@@ -3,10 +3,12 @@
 #ifndef FXB_COMMANDS_PREVIEW_LIVE_H
 #define FXB_COMMANDS_PREVIEW_LIVE_H
 
+#include "output/publish/transaction.h"
 #include "pipeline/job.h"
 
-/* Refuses, before any rendering, what fxb_live_publish would refuse to replace. */
-bool fxb_live_check(struct fxb_job *job, struct fxb_error *err);
+/* Refuses what fxb_live_publish would refuse to replace. */
+bool fxb_live_check(struct fxb_job *job, struct fxb_transaction *transaction,
+                    struct fxb_error *err);
 /* Sends open pages for this version. From the first call on, the script tells the time, so that a
  * page can see that its watcher was killed. */
 bool fxb_live_publish(struct fxb_job *job, uint64_t version, struct fxb_error *err);

@@ -13,12 +13,12 @@ enum { MAX_PAGE_BYTES = 256 << 20 };
 
 /* Each uses only those before it. */
 static const char *const scripts[] = {
-    FOLDER "dom.js",         FOLDER "messages.js", FOLDER "sources.js", FOLDER "layout.js",
-    FOLDER "shaders.js",     FOLDER "textures.js", FOLDER "painter.js", FOLDER "graphics.js",
-    FOLDER "state.js",       FOLDER "camera.js",   FOLDER "address.js", FOLDER "playback.js",
-    FOLDER "readout.js",     FOLDER "stage.js",    FOLDER "labels.js",  FOLDER "controls.js",
-    FOLDER "source_list.js", FOLDER "keys.js",     FOLDER "pointer.js", FOLDER "watcher.js",
-    FOLDER "main.js"};
+    FOLDER "dom.js",      FOLDER "messages.js",    FOLDER "tiles.js",    FOLDER "sources.js",
+    FOLDER "layout.js",   FOLDER "shaders.js",     FOLDER "textures.js", FOLDER "painter.js",
+    FOLDER "graphics.js", FOLDER "state.js",       FOLDER "camera.js",   FOLDER "address.js",
+    FOLDER "playback.js", FOLDER "readout.js",     FOLDER "stage.js",    FOLDER "labels.js",
+    FOLDER "controls.js", FOLDER "source_list.js", FOLDER "keys.js",     FOLDER "pointer.js",
+    FOLDER "watcher.js",  FOLDER "main.js"};
 
 /* With no "<" in it, nothing in the JSON can end its element. */
 static void add_json(struct fxb_buffer *page, const char *json)
@@ -58,16 +58,6 @@ static uint64_t print_page(const struct fxb_panel *panels, int count, bool is_li
     for (size_t i = 0; i < FXB_COUNT(scripts); i++)
         fxb_buffer_printf(page, "<script>\n%s</script>\n", fxb_builtin_find(scripts[i])->begin);
     return version;
-}
-
-bool fxb_page_check(struct fxb_job *job, struct fxb_error *err)
-{
-    struct fxb_transaction *transaction = fxb_job_transaction(job, NULL, NULL);
-    for (int i = 0; i < job->operands.count; i++)
-        fxb_transaction_protect(transaction, job->operands.items[i]);
-    const bool ok = fxb_transaction_check(transaction, job->request.output.items[0], NULL, err);
-    fxb_transaction_free(transaction);
-    return ok;
 }
 
 bool fxb_page_write(struct fxb_job *job, const struct fxb_panel *panels, int count,

@@ -14,8 +14,6 @@ struct fxb_panel {
     struct fxb_files inputs;
 };
 
-/* Refuses, before any rendering, what fxb_page_write would refuse to replace. */
-bool fxb_page_check(struct fxb_job *job, struct fxb_error *err);
 /* Publishes the job's -o. *version is a hash of all that it shows. */
 bool fxb_page_write(struct fxb_job *job, const struct fxb_panel *panels, int count,
                     uint64_t *version, struct fxb_error *err);

@@ -42,6 +42,18 @@ static bool check_request(const struct fxb_job *job, struct fxb_error *err)
     return true;
 }
 
+/* Refuses, before any rendering, a file that could not be replaced afterwards. */
+static bool check_files(struct fxb_job *job, struct fxb_error *err)
+{
+    struct fxb_transaction *transaction = fxb_job_transaction(job, NULL, NULL);
+    for (int i = 0; i < job->operands.count; i++)
+        fxb_transaction_protect(transaction, job->operands.items[i]);
+    const bool ok = fxb_transaction_check(transaction, job->request.output.items[0], NULL, err) &&
+                    (!job->request.watch || fxb_live_check(job, transaction, err));
+    fxb_transaction_free(transaction);
+    return ok;
+}
+
 static void list_sources(struct preview *preview)
 {
     struct fxb_job *job = preview->job;
@@ -237,8 +249,7 @@ bool fxb_run_preview(struct fxb_job *job, struct fxb_error *err)
     job->choose_outputs = fxb_preview_choose_outputs;
     job->consume = fxb_preview_data_make;
     job->place_error = fxb_preview_place_error;
-    if (!check_request(job, err) || !fxb_page_check(job, err) ||
-        (job->request.watch && !fxb_live_check(job, err)))
+    if (!check_request(job, err) || !check_files(job, err))
         return false;
     struct preview preview = {.job = job};
     list_sources(&preview);

@@ -8,6 +8,7 @@ class Graphics extends EventTarget {
   /** @type {Painter | undefined} */
   painter;
   problem = "";
+  textureLimit = 2048; // until there is a context: the least that WebGL 2 promises
 
   /** With a new context, since a browser need not restore a lost one. */
   start() {
@@ -15,6 +16,7 @@ class Graphics extends EventTarget {
     const gl = canvas.getContext("webgl2", { antialias: false });
     this.gl = gl;
     if (!gl) return this.use(undefined, "This page needs WebGL 2, which is off in this browser.");
+    this.textureLimit = gl.getParameter(gl.MAX_TEXTURE_SIZE) ?? this.textureLimit;
     canvas.addEventListener("webglcontextlost", (event) => {
       if (this.gl !== gl) return;
       event.preventDefault(); // or it is never restored

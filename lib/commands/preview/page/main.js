@@ -23,6 +23,7 @@ startStage((seen) => {
 });
 listenToKeys();
 listenToPointer();
-keepInAddress();
+// Before the address picks a source, whose images are cut to the texture limit.
 graphics.start();
+keepInAddress();
 if (document.getElementById("version")) followWatcher();

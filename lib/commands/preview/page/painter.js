@@ -1,6 +1,6 @@
 // Draws parts of premultiplied sheets and their maps over a backdrop. It takes WebGL, since a 2D
 // canvas would multiply by alpha again and lose additive light.
-/* global SAMPLERS, VERTEX_SHADER, FRAGMENT_SHADER, Textures, contains, overlaps, project */
+/* global SAMPLERS, VERTEX_SHADER, FRAGMENT_SHADER, Textures, tilesOf, contains, overlaps, project */
 /* exported Painter, BACKDROPS */
 "use strict";
 
@@ -69,7 +69,7 @@ class Painter {
       const own = (name === "color" && page[view]) || page[name];
       const image = own ?? page.color;
       gl.activeTexture(gl.TEXTURE0 + unit);
-      const { x, y } = this.textures.bind(page, image, tile);
+      const { x, y } = this.textures.bind(image, tile);
       this.setBox(`${sampler}_part`, { x, y, w: image.width, h: image.height });
       gl.uniform1i(this.uniform(`has_${sampler}`), Number(Boolean(own)));
     });
@@ -84,7 +84,7 @@ class Painter {
     gl.uniform1i(this.uniform("is_blended"), Number(Boolean(blend)));
     gl.uniform1f(this.uniform("weight"), blend?.weight ?? 1);
     gl.uniform2fv(this.uniform("travel"), blend?.travel ?? [0, 0]);
-    for (const tile of this.textures.tilesOf(page).filter(({ own }) => overlaps(own, from))) {
+    for (const tile of tilesOf(page).filter(({ own }) => overlaps(own, from))) {
       this.bindTile(page, tile, view);
       this.drawBox(from, project(to, placement), 0);
     }
@@ -121,8 +121,8 @@ class Painter {
   readPixel(page, view, at) {
     const { gl, textures } = this;
     const image = page[view] ?? page.color;
-    const [tile] = textures.tilesOf(page).filter(({ own }) => contains(own, at));
-    const { texture, x, y } = textures.bind(page, image, tile);
+    const [tile] = tilesOf(page).filter(({ own }) => contains(own, at));
+    const { texture, x, y } = textures.bind(image, tile);
     const column = Math.floor(((at.x + 0.5) * image.width) / page.color.width);
     const row = Math.floor(((at.y + 0.5) * image.height) / page.color.height);
     const framebuffer = gl.createFramebuffer();

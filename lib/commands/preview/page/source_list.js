@@ -6,7 +6,7 @@
 
 /** @param {Source} source @param {HTMLCanvasElement} canvas */
 async function drawThumbnail(source, canvas) {
-  await loadImages(source);
+  await loadImages(source, graphics.textureLimit);
   // Effects tend to start from nothing, and sweeps too.
   const middle = source.clips[source.clips.length >> 1];
   if (!middle || !source.pages.length) return;

@@ -1,4 +1,5 @@
 // The sources that the page carries: their clips, and the pages of their sheets.
+/* global cutIntoTiles */
 /* exported VIEW_TITLES, sources, loadImages, imagesOf, viewsOf */
 "use strict";
 
@@ -96,8 +97,8 @@ const sources = Array.from(document.querySelectorAll("script.source"), (element)
 /** @param {Page[]} pages */
 const imagesOf = (pages) => pages.flatMap((page) => Object.values(page));
 
-/** @param {PreviewData} data @returns {Promise<Page[]>} */
-async function loadPages({ sheets, images }) {
+/** @param {PreviewData} data @param {number} textureLimit @returns {Promise<Page[]>} */
+async function loadPages({ sheets, images }, textureLimit) {
   const pages = sheets.map(({ meta }) => {
     const files = Object.entries({ color: meta, ...meta.maps });
     return Object.fromEntries(
@@ -106,13 +107,14 @@ async function loadPages({ sheets, images }) {
   });
   await Promise.all(imagesOf(pages).map((image) =>
     new Promise((onload, onerror) => Object.assign(image, { onload, onerror }))));
+  for (const page of pages) await cutIntoTiles(page, textureLimit);
   return pages;
 }
 
-/** Sets its `pages`, or `isUnreadable`. @param {Source} source */
-async function loadImages(source) {
+/** Sets its `pages`, or `isUnreadable`. @param {Source} source @param {number} textureLimit */
+async function loadImages(source, textureLimit) {
   if (!source.data) return;
-  await (source.loading ??= loadPages(source.data).then(
+  await (source.loading ??= loadPages(source.data, textureLimit).then(
     (pages) => void (source.pages = pages),
     () => void (source.isUnreadable = true),
   ));

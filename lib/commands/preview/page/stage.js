@@ -118,7 +118,7 @@ function startStage(afterDraw) {
   };
   onChange((changes) => {
     redraw();
-    if ("source" in changes) loadImages(shown.source).then(redraw);
+    if ("source" in changes) loadImages(shown.source, graphics.textureLimit).then(redraw);
   });
   graphics.addEventListener("change", redraw);
   // At once, since a new size clears the canvas.
