@@ -107,8 +107,8 @@ static void effects_that_fill_their_rect_meet_themselves(void **state)
     (void)state;
     static const char *const cases[] = {
         "{'effect': 'liquid', 'params': {'amplitude': 0.1, 'foam': 2, 'bubbles': 1}}",
-        "{'effect': 'terrain', 'params': {'edge_noise': 9, 'grounds': [{'cells': ['#..', "
-        "'##.']}]}}",
+        ("{'effect': 'terrain', 'params': {'edge_noise': 9, 'grounds': [{'cells': ['#..', "
+         "'##.']}]}}"),
         "{'effect': 'scanner', 'params': {'angle': 30, 'sweep': 0.3}}",
         (NOISE ", {'effect': 'shatter', 'params': {'size': 14, 'speed': 30, 'gravity': 0}}"),
         ("{'effect': 'gas', 'params': {'resolution': 16, 'walls': 'box', 'emitters': [{'position': "
