@@ -143,6 +143,12 @@ static void trace(struct pen *pen, struct subpath subpath, double from, double t
     FT_Outline_Done(pen->library, &outline);
 }
 
+/* A trim that ends on a start can pass it by a rounding error, which would be drawn as a dot. */
+static bool has_length(const struct pen *pen, double from, double to)
+{
+    return (to - from) * pen->scale >= 1;
+}
+
 static double dash_period(const struct fxb_stroke_style *style)
 {
     return style->dash[1] > 0 ? style->dash[0] + style->dash[1] : 0;
@@ -157,7 +163,7 @@ static void trace_dashes(struct pen *pen, struct subpath subpath, double from, d
         trace(pen, subpath, from, to);
         return;
     }
-    for (int lap = 0; lap * subpath.length < to; lap++) {
+    for (int lap = 0; has_length(pen, lap * subpath.length, to); lap++) {
         const double low = fmax(from - lap * subpath.length, 0),
                      high = fmin(to - lap * subpath.length, subpath.length);
         const double first =
@@ -202,7 +208,7 @@ static void stroke(struct pen *pen)
         subpath.length = subpath.last->distance - before;
         const double begin = fmax(from - before, 0),
                      stop = pen->path->is_closed ? to : fmin(to - before, subpath.length);
-        if (begin < stop)
+        if (has_length(pen, begin, stop))
             trace_dashes(pen, subpath, begin, stop);
     }
     FT_Stroker_Done(pen->stroker);

@@ -66,8 +66,11 @@ static bool run_checks(const struct fxb_reading *reading, const struct fxb_json 
         struct fxb_value *fails;
         if (!fxb_value_parse(reading->scope, check->fails, FXB_SCALAR, &fails, err))
             return false;
-        if (fails->is_constant && fails->last[0] != 0)
+        if (!fails->is_constant || fails->last[0] == 0)
+            continue;
+        if (!check->notice)
             return fxb_json_reject(err, place ? place : reading->layer->json, "%s", check->error);
+        fxb_load_notice(reading->build->load, "%s: %s", effect->name, check->error);
     }
     return true;
 }

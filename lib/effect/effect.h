@@ -153,6 +153,7 @@ struct fxb_stepping {
 struct fxb_check {
     const struct fxb_json *fails;
     const char *param, *error;
+    bool notice;
 };
 
 struct fxb_effect {

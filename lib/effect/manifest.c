@@ -78,6 +78,7 @@ const struct fxb_field fxb_check_fields[] = {
      .doc = "An expression. The layer is refused if it holds still and is not 0."},
     {CHECK(error), .required = true, .doc = "What the user is told."},
     {CHECK(param), .doc = "The parameter that the error points at."},
+    {CHECK(notice), .doc = "Only tells the user, and lets the layer stand."},
     {0},
 };
 

@@ -208,6 +208,7 @@ static void what_people_type_is_understood_or_explained(void **state)
     check_files("out", "b.png b.sheet.json ");
     test_write_text("c.json", test_json("{'layers': [{'effect': 'blur', 'visible': false}]}"));
     check(!strstr(check_shell("fxbake validate c.json").err, "notice"));
+    check_fails(0, "set the number of particles", "fxbake validate particles --set count=200");
 }
 
 int main(void)

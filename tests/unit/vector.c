@@ -99,6 +99,15 @@ static void areas_follow_from_the_geometry_at_any_density(void **state)
                10, 0.1);
 }
 
+static void a_trim_that_ends_between_subpaths_leaves_no_dot(void **state)
+{
+    (void)state;
+    /* The first line is 3 tenths of the length. */
+    const struct test_picture got =
+        render("'path': 'M8,10 h15 M8,40 h35', 'thickness': 6, 'trim': [0, 0.3]");
+    check_near(test_area(got), 15 * 6 + M_PI * 3 * 3, 2);
+}
+
 static void a_path_morphs_and_things_move_along_it(void **state)
 {
     (void)state;
@@ -184,6 +193,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TEST(strokes_agree_with_another_rasteriser),
         TEST(areas_follow_from_the_geometry_at_any_density),
+        TEST(a_trim_that_ends_between_subpaths_leaves_no_dot),
         TEST(a_path_morphs_and_things_move_along_it),
         TEST(bad_path_data_is_refused_at_its_character),
         TEST(each_letter_has_its_own_place_size_and_colour),
