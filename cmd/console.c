@@ -88,12 +88,12 @@ void show_progress(const struct fxb_status *status)
     if (!done || !total || !fxb_console_is_terminal())
         return;
     const double share = (double)done / (double)total;
-    const long left = (long)(status->seconds * (1 - share) / share + 0.5);
+    const int64_t left = (int64_t)(status->seconds * (1 - share) / share + 0.5);
     char bar[BAR_WIDTH + 1] = {0}, tail[48] = "simulation steps", line[128];
     for (int i = 0; i < BAR_WIDTH; i++)
         bar[i] = i < share * BAR_WIDTH ? '#' : '.';
     if (!is_stepping)
-        snprintf(tail, sizeof tail, "frames  ETA %ld:%02ld", left / 60, left % 60);
+        snprintf(tail, sizeof tail, "frames  ETA %" PRId64 ":%02" PRId64, left / 60, left % 60);
     snprintf(line, sizeof line, "[%s] %3d%%  %" PRId64 "/%" PRId64 " %s", bar, (int)(100 * share),
              done, total, tail);
     /* A line that wraps could not be drawn over. */

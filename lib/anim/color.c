@@ -160,9 +160,9 @@ static const struct named {
     {"yellowgreen", 0x9ACD32},
 };
 
-static void unpack(unsigned long digits, int bits, int channels, double out[4])
+static void unpack(uint64_t digits, int bits, int channels, double out[4])
 {
-    const unsigned long largest = (1UL << bits) - 1;
+    const uint64_t largest = (UINT64_C(1) << bits) - 1;
     out[3] = 1;
     for (int i = channels - 1; i >= 0; i--, digits >>= bits)
         out[i] = (double)(digits & largest) / (double)largest;
@@ -173,7 +173,7 @@ static bool parse_hex(const char *digits, double out[4])
     const size_t count = strspn(digits, "0123456789abcdefABCDEF");
     if (digits[count] || (count != 3 && count != 4 && count != 6 && count != 8))
         return false;
-    unpack(strtoul(digits, NULL, 16), count < 6 ? 4 : 8, count % 3 ? 4 : 3, out);
+    unpack(strtoull(digits, NULL, 16), count < 6 ? 4 : 8, count % 3 ? 4 : 3, out);
     return true;
 }
 

@@ -7,20 +7,21 @@
 #include "base/search.h"
 #include "image/picture.h"
 
+#include <inttypes.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
-static const char *numbered(struct fxb_arena *arena, const char *pattern, long number)
+static const char *numbered(struct fxb_arena *arena, const char *pattern, int64_t number)
 {
     struct fxb_number_slot slot;
     fxb_number_slot_find(pattern, &slot);
-    return fxb_format(arena, "%.*s%0*ld%s", (int)slot.offset, pattern, slot.digits, number,
+    return fxb_format(arena, "%.*s%0*" PRId64 "%s", (int)slot.offset, pattern, slot.digits, number,
                       pattern + slot.offset + slot.length);
 }
 
 /* Sets the lowest and highest numbers of the files that fit the pattern. */
-static bool find_range(struct fxb_load *load, const char *pattern, long range[2],
+static bool find_range(struct fxb_load *load, const char *pattern, int64_t range[2],
                        struct fxb_error *err)
 {
     struct fxb_arena *arena = load->arena;
@@ -37,7 +38,8 @@ static bool find_range(struct fxb_load *load, const char *pattern, long range[2]
     for (int i = 0; i < matches.count; i++) {
         const char *found = fxb_path_name(matches.paths[i]);
         const size_t digits = strlen(found) - slot.offset - strlen(suffix);
-        const long number = strtol(fxb_arena_copy(arena, found + slot.offset, digits), NULL, 10);
+        const int64_t number =
+            strtoll(fxb_arena_copy(arena, found + slot.offset, digits), NULL, 10);
         if (number >= INT_MAX || strcmp(numbered(arena, name, number), found) != 0)
             continue;
         range[0] = number < range[0] ? number : range[0];
@@ -53,14 +55,15 @@ static bool load_sequence(struct fxb_load *load, const char *pattern, struct fxb
                           struct fxb_error *err)
 {
     struct fxb_arena *arena = load->arena;
-    long range[2];
+    int64_t range[2];
     if (!find_range(load, pattern, range, err))
         return false;
     const int count = (int)(range[1] - range[0] + 1);
     *out = (struct fxb_flipbook){FXB_NEW(arena, struct fxb_cel, count), count, .density = 1};
     for (int i = 0; i < count; i++) {
         if (!fxb_load_record(load, numbered(arena, pattern, range[0] + i), &out->cels[i].file, err))
-            return fxb_hint(err, "the sequence runs from %ld to %ld", range[0], range[1]);
+            return fxb_hint(err, "the sequence runs from %" PRId64 " to %" PRId64, range[0],
+                            range[1]);
     }
     struct fxb_image first;
     if (!fxb_picture_measure(numbered(arena, pattern, range[0]), &first, err))

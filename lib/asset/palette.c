@@ -79,7 +79,7 @@ static bool parse_hex(const char *line, uint8_t color[4])
     const size_t digits = strspn(line, "0123456789abcdefABCDEF");
     if ((digits != 6 && digits != 8) || line[digits + strspn(line + digits, " \t")])
         return false;
-    const unsigned long number = strtoul(line, NULL, 16);
+    const uint64_t number = strtoull(line, NULL, 16);
     for (size_t c = 0; c < digits / 2; c++)
         color[c] = (uint8_t)(number >> 4 * (digits - 2 * c - 2));
     return true;
@@ -91,7 +91,7 @@ static bool parse_decimal(const char *line, int least, int most, uint8_t color[4
     int count = 0;
     for (char *end; count < most && isdigit((unsigned char)*line);
          line = end + strspn(end, " \t")) {
-        const long number = strtol(line, &end, 10);
+        const int64_t number = strtoll(line, &end, 10);
         if (number > UINT8_MAX || (*end && !isspace((unsigned char)*end)))
             return false;
         color[count++] = (uint8_t)number;

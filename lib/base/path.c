@@ -3,6 +3,7 @@
 #include "base/builtin.h"
 
 #include <ctype.h>
+#include <inttypes.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -75,7 +76,7 @@ char *fxb_percent_decoded(struct fxb_arena *arena, const char *text)
     char *decoded = fxb_format(arena, "%s", text), *to = decoded;
     for (; *text; text++) {
         if (*text == '%' && isxdigit((unsigned char)text[1]) && isxdigit((unsigned char)text[2])) {
-            *to++ = (char)strtol((char[]){text[1], text[2], '\0'}, NULL, 16);
+            *to++ = (char)strtoll((char[]){text[1], text[2], '\0'}, NULL, 16);
             text += 2;
         } else {
             *to++ = *text;
@@ -110,7 +111,7 @@ static struct fxb_number_slot slot_at(const char *path, size_t offset)
         return (struct fxb_number_slot){offset, hashes, (int)hashes};
     if (*at == '%') {
         const size_t figures = strspn(at + 1, "0123456789");
-        const long digits = figures ? strtol(at + 1, NULL, 10) : 1;
+        const int64_t digits = figures ? strtoll(at + 1, NULL, 10) : 1;
         if (at[figures + 1] == 'd' && digits <= MAX_DIGITS &&
             (at[1] == '0' || !isalpha((unsigned char)at[figures + 2])))
             return (struct fxb_number_slot){offset, figures + 2, (int)digits};
@@ -153,14 +154,14 @@ struct fxb_series fxb_series_copy(struct fxb_arena *arena, const struct fxb_seri
 const char *fxb_series_path(const struct fxb_series *series, int index, char path[FXB_PATH_SIZE])
 {
     if (series->suffix)
-        snprintf(path, FXB_PATH_SIZE, "%s%0*ld%s", series->prefix, series->digits,
+        snprintf(path, FXB_PATH_SIZE, "%s%0*" PRId64 "%s", series->prefix, series->digits,
                  series->first + index, series->suffix);
     else
         snprintf(path, FXB_PATH_SIZE, "%s", series->prefix);
     return path;
 }
 
-long fxb_series_number(const struct fxb_series *series, const char *name)
+int64_t fxb_series_number(const struct fxb_series *series, const char *name)
 {
     const char *prefix = fxb_path_name(series->prefix);
     const size_t start = strlen(prefix), rest = start + strlen(series->suffix), size = strlen(name);
@@ -168,7 +169,7 @@ long fxb_series_number(const struct fxb_series *series, const char *name)
         strcmp(name + start + size - rest, series->suffix) != 0)
         return -1;
     char written[MAX_DIGITS + 1] = "", padded[2 * MAX_DIGITS];
-    const long number = strtol(memcpy(written, name + start, size - rest), NULL, 10);
-    snprintf(padded, sizeof padded, "%0*ld", series->digits, number);
+    const int64_t number = strtoll(memcpy(written, name + start, size - rest), NULL, 10);
+    snprintf(padded, sizeof padded, "%0*" PRId64, series->digits, number);
     return number >= 0 && number <= INT_MAX && strcmp(padded, written) == 0 ? number : -1;
 }

@@ -43,7 +43,7 @@ bool fxb_number_slot_find(const char *path, struct fxb_number_slot *out);
 struct fxb_series {
     const char *prefix, *suffix;
     int digits, count;
-    long first;
+    int64_t first;
 };
 /* Sets the prefix, digits and suffix from a path with a number slot; false if it has none. The
  * suffix is borrowed. */
@@ -53,6 +53,6 @@ struct fxb_series fxb_series_copy(struct fxb_arena *arena, const struct fxb_seri
 /* Returns `path`. */
 const char *fxb_series_path(const struct fxb_series *series, int index, char path[FXB_PATH_SIZE]);
 /* The number in a file name that fits the series' pattern, whether or not it is in range; or -1. */
-long fxb_series_number(const struct fxb_series *series, const char *name);
+int64_t fxb_series_number(const struct fxb_series *series, const char *name);
 
 #endif

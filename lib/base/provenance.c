@@ -40,7 +40,7 @@ static bool parse(const char *at, struct fxb_provenance *out)
     memcpy(text, at, FXB_PROVENANCE_SIZE);
     uint32_t *const numbers[] = {&out->source, &out->first, &out->count, &out->hash};
     for (size_t i = 0; i < FXB_COUNT(numbers); i++)
-        *numbers[i] = (uint32_t)strtoul(text + TAG_SIZE + i * NUMBER_SIZE, NULL, 16);
+        *numbers[i] = (uint32_t)strtoull(text + TAG_SIZE + i * NUMBER_SIZE, NULL, 16);
     out->alpha = (enum fxb_alpha)(strcspn(alpha_letters, text + FXB_PROVENANCE_SIZE - 1) %
                                   strlen(alpha_letters));
     print(out, text);

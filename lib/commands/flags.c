@@ -274,7 +274,7 @@ static bool parse_pair(const char *text, char separator, int pair[2])
 {
     for (int i = 0; i < 2; i++) {
         char *end;
-        const long number = strtol(text, &end, 10);
+        const int64_t number = strtoll(text, &end, 10);
         if (!isdigit((unsigned char)*text) || number > FXB_MAX_FRAMES ||
             *end != (i ? '\0' : separator))
             return false;

@@ -131,7 +131,7 @@ bool fxb_device_open(const char *choice, struct fxb_device **out, struct fxb_err
     struct fxb_candidates found;
     fxb_context_find(&found);
     struct fxb_device *device = automatic ? open_first(&found, false) : NULL;
-    const long index = strtol(choice, NULL, 10);
+    const int64_t index = strtoll(choice, NULL, 10);
     if (numbered && index < found.count)
         device = open_candidate(&found, (int)index);
     else if (!numbered && !device)

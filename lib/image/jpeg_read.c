@@ -88,7 +88,7 @@ static void read_header(const struct fxb_image_reader *reader)
 {
     struct jpeg *jpeg = reader->state;
     jpeg_abort_decompress(&jpeg->file);
-    jpeg_mem_src(&jpeg->file, (const uint8_t *)reader->file.data, reader->file.size);
+    jpeg_mem_src(&jpeg->file, (const uint8_t *)reader->file.data, (uint32_t)reader->file.size);
     jpeg_read_header(&jpeg->file, TRUE);
 }
 

@@ -111,7 +111,7 @@ static struct sequence plan_sequence(const struct fxb_sink *sink, enum fxb_plane
         path = fxb_format(arena, "%s%s_%%04d.png", path, clip->name);
     struct sequence sequence = {
         .series = {fxb_plane_path(arena, path, plane), .count = clip->count,
-                   .first = (long)sink->output.start_number + clip->first},
+                   .first = (int64_t)sink->output.start_number + clip->first},
         .record = {.source = fxb_source_id(clip->name, fxb_planes[plane].suffix)}};
     const bool is_written = fxb_plane_is_in(plane, sink->output.maps);
     if (sink->output.kind == FXB_OUTPUT_STILL) {

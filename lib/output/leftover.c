@@ -5,17 +5,16 @@
 #include "platform/listing.h"
 
 #include <ctype.h>
-#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 struct range {
-    long lowest, highest;
+    int64_t lowest, highest;
 };
 
 /* Returns the last number in the name, or -1. The key has "//" in its place. */
-static long split_name(const char *folder, const char *name, char key[FXB_PATH_SIZE])
+static int64_t split_name(const char *folder, const char *name, char key[FXB_PATH_SIZE])
 {
     const char *end = name + strlen(name);
     while (end > name && !isdigit((unsigned char)end[-1]))
@@ -24,7 +23,7 @@ static long split_name(const char *folder, const char *name, char key[FXB_PATH_S
     while (start > name && isdigit((unsigned char)start[-1]))
         start--;
     snprintf(key, FXB_PATH_SIZE, "%s/%.*s//%s", folder, (int)(start - name), name, end);
-    return start < end ? strtol(start, NULL, 10) : -1;
+    return start < end ? strtoll(start, NULL, 10) : -1;
 }
 
 static void list_folder(struct fxb_folder_index *index, const char *folder)
@@ -36,7 +35,7 @@ static void list_folder(struct fxb_folder_index *index, const char *folder)
         return;
     for (const char *name; (name = fxb_listing_next(&listing));) {
         char key[FXB_PATH_SIZE];
-        const long number = split_name(folder, name, key);
+        const int64_t number = split_name(folder, name, key);
         if (number < 0)
             continue;
         struct range *range = fxb_map_get(&index->ranges, key);
@@ -53,7 +52,7 @@ static void list_folder(struct fxb_folder_index *index, const char *folder)
 static const struct range *look_up(struct fxb_folder_index *index, const struct fxb_series *series,
                                    struct range *own)
 {
-    static const struct range unknown = {LONG_MIN, LONG_MAX};
+    static const struct range unknown = {INT64_MIN, INT64_MAX};
     const char *folder = fxb_path_folder(index->arena, series->prefix);
     char path[FXB_PATH_SIZE], key[FXB_PATH_SIZE];
     own->lowest = split_name(folder, fxb_path_name(fxb_series_path(series, 0, path)), key);
@@ -95,18 +94,19 @@ void fxb_note_kept(struct fxb_sink *sink, const char *path)
 
 static int by_value(const void *a, const void *b)
 {
-    return (*(const long *)a > *(const long *)b) - (*(const long *)a < *(const long *)b);
+    return (*(const int64_t *)a > *(const int64_t *)b) -
+           (*(const int64_t *)a < *(const int64_t *)b);
 }
 
 /* The files that fit the series but lie outside it, by their index in it, in order. */
-static int list_outsiders(struct fxb_arena *arena, const struct fxb_series *series, long **out)
+static int list_outsiders(struct fxb_arena *arena, const struct fxb_series *series, int64_t **out)
 {
     int count = 0;
     struct fxb_listing listing;
     if (!fxb_listing_open(&listing, fxb_path_folder(arena, series->prefix)))
         return 0;
     for (const char *name; (name = fxb_listing_next(&listing));) {
-        const long number = fxb_series_number(series, name), index = number - series->first;
+        const int64_t number = fxb_series_number(series, name), index = number - series->first;
         if (number >= 0 && (index < 0 || index >= series->count))
             *FXB_APPEND(arena, *out, count) = index;
     }
@@ -142,7 +142,7 @@ static bool is_superseded(struct fxb_sink *sink, const struct fxb_series *series
                           const struct fxb_provenance *earlier)
 {
     return (earlier->first < series->first + series->count &&
-            series->first < (long)earlier->first + earlier->count) ||
+            series->first < (int64_t)earlier->first + earlier->count) ||
            is_renumbered(sink, series, earlier);
 }
 
@@ -162,7 +162,7 @@ void fxb_retire_series(struct fxb_sink *sink, const struct fxb_series *series, u
 void fxb_retire_frames(struct fxb_sink *sink, const struct fxb_series *colors,
                        const struct fxb_series *series, uint32_t source)
 {
-    long *indices = NULL;
+    int64_t *indices = NULL;
     const int count = list_outsiders(sink->load->arena, series, &indices);
     struct fxb_provenance judged = {0};
     bool is_stale = false, has_noted = false;
@@ -170,7 +170,7 @@ void fxb_retire_frames(struct fxb_sink *sink, const struct fxb_series *colors,
         char path[FXB_PATH_SIZE];
         const struct fxb_provenance record =
             fxb_provenance_of(fxb_series_path(series, (int)indices[i], path));
-        const long place = series->first + indices[i] - record.first;
+        const int64_t place = series->first + indices[i] - record.first;
         bool is_doubtful = false;
         if (record.source == source && place >= 0 && place < record.count) {
             if (record.first != judged.first || record.count != judged.count)

@@ -278,7 +278,7 @@ static void resolve_format(const struct file_type *type, struct fxb_output *outp
                    : output->bits ? FXB_CHANNEL_UINT16
                                   : FXB_CHANNEL_UINT8;
     output->bits = output->type == FXB_CHANNEL_UINT8 ? 8 : 16;
-    output->astc_block = (int)strtol(astc_blocks[output->astc_block], NULL, 10);
+    output->astc_block = (int)strtoll(astc_blocks[output->astc_block], NULL, 10);
     output->is_linear = is_exr && !output->channels && output->alpha != FXB_ALPHA_RAW;
     if (output->is_linear)
         output->alpha = FXB_ALPHA_PREMULTIPLIED;

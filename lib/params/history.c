@@ -189,7 +189,7 @@ static bool supply_births(const struct fxb_uniform *uniform, struct fxb_supply *
             return false;
         float *table = fxb_input_table(inputs, suffixed(inputs, uniform, "table"), alive.count);
         for (int i = 0; i < alive.count; i++)
-            table[4L * i] = (float)fmax(now - times[i], 0);
+            table[(ptrdiff_t)4 * i] = (float)fmax(now - times[i], 0);
     }
     if (supply->delta > 0 && alive.count > births->room &&
         now > supply->clock->first + supply->clock->duration)

@@ -4,6 +4,7 @@
 #include "base/limits.h"
 #include "base/path.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 enum { MOST_FILES = 2000 }; /* so that a marked line fits an int */
@@ -141,7 +142,7 @@ static bool expand_once(struct expansion *expansion, const struct fxb_source *so
 {
     struct fxb_arena *arena = expansion->load->arena;
     /* By content, since one file has many spellings. */
-    const char *guard = fxb_format(arena, "FX_INCLUDED_%llx", (unsigned long long)source->hash);
+    const char *guard = fxb_format(arena, "FX_INCLUDED_%" PRIx64, source->hash);
     struct inclusion *inclusion = fxb_map_get(&expansion->seen, guard);
     if (!inclusion) {
         inclusion = FXB_NEW(arena, struct inclusion, 1);

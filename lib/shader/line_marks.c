@@ -19,9 +19,9 @@ void fxb_glsl_mark(struct fxb_arena *arena, struct fxb_shader_files *files, cons
     fxb_buffer_printf(glsl, "\n#line %d\n", *first + line);
 }
 
-void fxb_glsl_blame(const struct fxb_shader_files *files, long mark, struct fxb_error *err)
+void fxb_glsl_blame(const struct fxb_shader_files *files, int64_t mark, struct fxb_error *err)
 {
-    const long index = mark / FXB_LINES_PER_FILE - 1;
+    const int64_t index = mark / FXB_LINES_PER_FILE - 1;
     const bool is_users = index >= 0 && index < files->count;
     snprintf(err->file, sizeof err->file, "%s",
              files->count ? files->paths[is_users ? index : 0] : files->name);
@@ -56,8 +56,8 @@ bool fxb_glsl_reject(const struct fxb_shader_files *files, const char *log, stru
     static const char *const openings[] = {"error: ", "#error ", "'' :  ", "'#error' : "};
     for (size_t i = 0; i < FXB_COUNT(openings); i++)
         text += strncmp(text, openings[i], strlen(openings[i])) == 0 ? strlen(openings[i]) : 0;
-    const long mark =
-        is_placed ? strtol(log + parts[parts[2].start < 0 ? 3 : 2].start, NULL, 10) : 0;
+    const int64_t mark =
+        is_placed ? strtoll(log + parts[parts[2].start < 0 ? 3 : 2].start, NULL, 10) : 0;
     fxb_error_set(err, FXB_BAD_INPUT, NULL, 0, "%.*s", (int)strcspn(text, "\n"), text);
     fxb_glsl_blame(files, mark, err);
     return false;

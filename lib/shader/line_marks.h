@@ -27,7 +27,7 @@ bool fxb_glsl_reject(const struct fxb_shader_files *files, const char *log, stru
     (fxb_error_set(err, FXB_BAD_INPUT, NULL, 0, __VA_ARGS__),                                      \
      fxb_glsl_blame(files, (token)->line, err), fxb_false())
 /* Gives an error the place of a marked line. */
-void fxb_glsl_blame(const struct fxb_shader_files *files, long mark, struct fxb_error *err);
+void fxb_glsl_blame(const struct fxb_shader_files *files, int64_t mark, struct fxb_error *err);
 /* Rewriting can multiply a shader's text, so it asks this as it goes: see fxb_load_has_room. */
 bool fxb_token_has_room(const struct fxb_load *load, const struct fxb_shader_files *files,
                         const struct fxb_token *token, struct fxb_error *err);

@@ -190,7 +190,7 @@ struct fxb_token *fxb_scan(struct fxb_arena *arena, const char *text)
         scanner.at_line_start = false;
         if (token->kind == FXB_TOKEN_NUMBER && fxb_token_is(token - 1, "line") &&
             token[-2].kind == FXB_TOKEN_DIRECTIVE) {
-            const long line = strtol(token->text, NULL, 10);
+            const int64_t line = strtoll(token->text, NULL, 10);
             if (line < INT_MAX - FXB_MAX_TEXT_BYTES)
                 scanner.line = (int)line - 1;
         }

@@ -26,7 +26,7 @@ static bool read_numbers(const char *text, int count, int most, int *out)
 {
     for (int i = 0; i < count; i++) {
         char *end;
-        const long number = strtol(text, &end, 10);
+        const int64_t number = strtoll(text, &end, 10);
         if (end == text || number < -1 || number > most)
             return false;
         out[i] = (int)number;
@@ -48,7 +48,7 @@ static bool read_field(struct region *region, const char *key, const char *value
         if (strcmp(key, fields[i].key) == 0)
             return read_numbers(value, fields[i].count, FXB_MAX_SIDE, fields[i].numbers);
     if (strcmp(key, "rotate") == 0)
-        region->degrees = strcmp(value, "true") == 0 ? 90 : (int)(strtol(value, NULL, 10) % 360);
+        region->degrees = strcmp(value, "true") == 0 ? 90 : (int)(strtoll(value, NULL, 10) % 360);
     return strcmp(key, "index") != 0 || read_numbers(value, 1, INT32_MAX, &region->index);
 }
 

@@ -26,7 +26,7 @@ struct measure {
     const struct fxb_tolerance *tolerance;
     const struct fxb_picture *pair;
     uint8_t *excess; /* for each pixel, by how much it is past the tolerance */
-    long rounded;    /* the pixels that differ within it */
+    int64_t rounded; /* the pixels that differ within it */
 };
 
 static int distance(const struct fxb_tolerance *tolerance, const uint8_t *a, const uint8_t *b)
@@ -186,8 +186,8 @@ static bool are_outliers_rounding(const struct measure *measure)
 {
     const unsigned drawing = measure->tolerance->drawing;
     const int width = measure->pair->width, height = measure->pair->height;
-    long allowed = FEWEST_ALLOWED + (long)width * height / PIXELS_PER_OUTLIER *
-                                        (drawing & FXB_DRAWS_MESHES ? SAMPLES : 1);
+    int64_t allowed = FEWEST_ALLOWED + (int64_t)width * height / PIXELS_PER_OUTLIER *
+                                           (drawing & FXB_DRAWS_MESHES ? SAMPLES : 1);
     for (int y = 0; y < height; y++) {
         for (int x = 0; x < width; x++) {
             if (!*excess_at(measure, x, y))
@@ -246,10 +246,10 @@ static bool is_outline_flip(const struct measure *measure, int x, int y)
 }
 
 /* The largest sum of one channel's differences. Those of noise cancel out. */
-static long net_difference(const struct measure *measure, struct fxb_box box)
+static int64_t net_difference(const struct measure *measure, struct fxb_box box)
 {
     const struct fxb_picture *pair = measure->pair;
-    long sums[4] = {0};
+    int64_t sums[4] = {0};
     box = within_picture(measure, box);
     for (int y = box.y; y < box.y + box.height; y++) {
         for (int x = box.x; x < box.x + box.width; x++) {
@@ -260,20 +260,21 @@ static long net_difference(const struct measure *measure, struct fxb_box box)
                            fxb_seen(measure->tolerance, fxb_picture_at(&pair[1], x, y), c);
         }
     }
-    return MAX(MAX(labs(sums[0]), labs(sums[1])), MAX(labs(sums[2]), labs(sums[3])));
+    return MAX(MAX(llabs(sums[0]), llabs(sums[1])), MAX(llabs(sums[2]), llabs(sums[3])));
 }
 
 bool fxb_difference_is_noise(const struct fxb_tolerance *tolerance,
                              const struct fxb_picture pair[2])
 {
     const struct measure measure = {.tolerance = tolerance, .pair = pair};
-    const long most = (long)NOISE_GAIN * tolerance->channel * NOISE_BLOCK * NOISE_BLOCK;
+    const int64_t most = (int64_t)NOISE_GAIN * tolerance->channel * NOISE_BLOCK * NOISE_BLOCK;
     /* A block of a pixelated picture may be of any size. */
     for (int y = 0; !(tolerance->drawing & FXB_DRAWS_BLOCKS) && y < pair->height; y += NOISE_BLOCK)
         for (int x = 0; x < pair->width; x += NOISE_BLOCK)
             if (net_difference(&measure, (struct fxb_box){x, y, NOISE_BLOCK, NOISE_BLOCK}) > most)
                 return false;
-    const long pixels = MAX((long)pair->width * pair->height, (long)NOISE_BLOCK * NOISE_BLOCK);
+    const int64_t pixels =
+        MAX((int64_t)pair->width * pair->height, (int64_t)NOISE_BLOCK * NOISE_BLOCK);
     return net_difference(&measure, (struct fxb_box){0, 0, pair->width, pair->height}) <=
            tolerance->channel * pixels;
 }

@@ -22,7 +22,7 @@ void fxb_name_split(struct fxb_arena *arena, const char *path, struct fxb_sequen
         const bool is_padded = digits >= PADDED_DIGITS && at[0] == '0';
         if (digits <= MOST_DIGITS && (is_last ? !is_size : is_padded || digits > PADDED_DIGITS)) {
             file->family = fxb_format(arena, "%.*s/%s", (int)(at - stem), stem, rest);
-            file->number = (int)strtol(at, NULL, 10);
+            file->number = (int)strtoll(at, NULL, 10);
         }
         at = rest;
     }

@@ -139,8 +139,8 @@ struct fxb_token *fxb_adapter_plain_type(const struct fxb_glsl_adapter *adapter,
                                          struct fxb_token *type);
 /* Given its [. 0 when that is not known, or, if it `must_be_sure`, might depend on an #if or a
  * scope. */
-long fxb_adapter_array_length(const struct fxb_glsl_adapter *adapter, struct fxb_token *bracket,
-                              bool must_be_sure);
+int64_t fxb_adapter_array_length(const struct fxb_glsl_adapter *adapter, struct fxb_token *bracket,
+                                 bool must_be_sure);
 
 /* GLSL that ends the line, says `directive`, and goes on at the token's line. */
 const char *fxb_adapter_directive(const struct fxb_glsl_adapter *adapter,

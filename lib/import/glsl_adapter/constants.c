@@ -88,8 +88,8 @@ static bool evaluate(struct fxb_arena *arena, struct expansion *expansion,
            expansion->tokens + expansion->count;
 }
 
-long fxb_adapter_array_length(const struct fxb_glsl_adapter *adapter, struct fxb_token *bracket,
-                              bool must_be_sure)
+int64_t fxb_adapter_array_length(const struct fxb_glsl_adapter *adapter, struct fxb_token *bracket,
+                                 bool must_be_sure)
 {
     struct expansion expansion = {.adapter = adapter, .place = bracket};
     struct fxb_arena *arena = fxb_arena_create();
@@ -97,7 +97,7 @@ long fxb_adapter_array_length(const struct fxb_glsl_adapter *adapter, struct fxb
     const bool is_known = evaluate(arena, &expansion, fxb_token_close(bracket), &length) &&
                           !(must_be_sure && expansion.is_unsure) && length.items[0] >= 1 &&
                           length.items[0] <= LONGEST_ARRAY;
-    const long result = is_known ? (long)length.items[0] : 0;
+    const int64_t result = is_known ? (int64_t)length.items[0] : 0;
     fxb_arena_free(arena);
     return result;
 }

@@ -119,9 +119,9 @@ static const struct fxb_json *default_json(const struct fxb_glsl_adapter *adapte
 /* 0 when it cannot be one parameter. */
 static int size_of(const struct fxb_glsl_adapter *adapter, const struct fxb_declaration *variable)
 {
-    const long length =
+    const int64_t length =
         variable->bracket ? fxb_adapter_array_length(adapter, variable->bracket, false) : 1;
-    const long size = length * fxb_type_components(variable->type);
+    const int64_t size = length * fxb_type_components(variable->type);
     return size <= FXB_VALUE_MAX ? (int)size : 0;
 }
 

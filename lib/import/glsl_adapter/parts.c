@@ -4,6 +4,7 @@
 
 #include "base/limits.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 enum { LONGEST_PATH = 250 }; /* of a uniform that the renderer can set */
@@ -94,14 +95,14 @@ static bool expose(struct exposure *exposure, struct fxb_declaration variable, c
         return true;
     }
     if (variable.bracket) {
-        const long length = fxb_adapter_array_length(adapter, variable.bracket, false);
+        const int64_t length = fxb_adapter_array_length(adapter, variable.bracket, false);
         bool ok = length > 0;
         variable.bracket = NULL;
-        for (long i = 0; ok && i < length; i++) {
+        for (int64_t i = 0; ok && i < length; i++) {
             const bool keeps_name = !i && fxb_type_is_sampler(variable.type);
-            ok =
-                expose(exposure, variable, keeps_name ? name : fxb_format(arena, "%s_%ld", name, i),
-                       fxb_format(arena, "%s[%ld]", path, i));
+            ok = expose(exposure, variable,
+                        keeps_name ? name : fxb_format(arena, "%s_%" PRId64, name, i),
+                        fxb_format(arena, "%s[%" PRId64 "]", path, i));
         }
         return ok;
     }

@@ -1,6 +1,7 @@
 /* Browsers start every variable at zero, and shaders rely on it. Drivers do not. */
 #include "import/glsl_adapter/adapter.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 /* A long array's zeros take llvmpipe seconds to compile, so it gets them only if it holds sums. */
@@ -48,14 +49,14 @@ static const char *zero_of(const struct zeroer *zeroer, const struct fxb_declara
         return NULL;
     if (!variable->bracket)
         return zero;
-    const long length = fxb_adapter_array_length(zeroer->adapter, variable->bracket, true);
+    const int64_t length = fxb_adapter_array_length(zeroer->adapter, variable->bracket, true);
     const bool holds_sums = fxb_map_get(&zeroer->sums, variable->name->text);
     if (length < 1 || length > (holds_sums ? LONGEST_SUMS : LONGEST_ARRAY) ||
         strlen(zero) > LONGEST_ZERO / (size_t)length)
         return NULL;
     struct fxb_buffer list = {0};
-    fxb_buffer_printf(&list, "%s[%ld](", variable->type->text, length);
-    for (long i = 1; i <= length; i++)
+    fxb_buffer_printf(&list, "%s[%" PRId64 "](", variable->type->text, length);
+    for (int64_t i = 1; i <= length; i++)
         fxb_buffer_printf(&list, "%s%s", zero, i < length ? ", " : ")");
     return fxb_buffer_finish(&list, zeroer->adapter->load->arena);
 }

@@ -5,6 +5,7 @@
 #include "base/limits.h"
 
 #include <ctype.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -21,7 +22,7 @@ struct caller {
 /* One spelling for both generations: SV_Target and color0 are the name COLOR and the index 0. */
 struct semantic {
     const char *name;
-    long index;
+    int64_t index;
 };
 
 static struct semantic read_semantic(struct fxb_arena *arena, const char *written)
@@ -31,7 +32,7 @@ static struct semantic read_semantic(struct fxb_arena *arena, const char *writte
         *at = (char)toupper((unsigned char)*at);
     name += strncmp(name, "SV_", 3) == 0 ? 3 : 0;
     char *digits = name + strcspn(name, "0123456789");
-    const long index = strtol(digits, NULL, 10) & 0xFFFF;
+    const int64_t index = strtoll(digits, NULL, 10) & 0xFFFF;
     *digits = '\0';
     return (struct semantic){strcmp(name, "TARGET") == 0 ? "COLOR" : name, index};
 }
@@ -39,7 +40,7 @@ static struct semantic read_semantic(struct fxb_arena *arena, const char *writte
 /* -1 when they have run out. */
 static int slot_of(struct fxb_hlsl *hlsl, struct semantic semantic)
 {
-    const char *name = fxb_format(hlsl->arena, "%s%ld", semantic.name, semantic.index);
+    const char *name = fxb_format(hlsl->arena, "%s%" PRId64, semantic.name, semantic.index);
     for (int i = 0; i < hlsl->slot_count; i++)
         if (strcmp(hlsl->semantics[i], name) == 0)
             return i;
@@ -64,10 +65,10 @@ static bool move_vector(struct caller *caller, const char *place, int size,
     if (slot < 0)
         return reject_size(caller);
     if (!caller->is_output) {
-        caller->shader->reads |= 1ULL << slot;
+        caller->shader->reads |= UINT64_C(1) << slot;
         fxb_buffer_printf(caller->text, "%s = fx_in[%d].%.*s; ", place, slot, size, "xyzw");
     } else if (caller->stage == FXB_HLSL_VERTEX || slot == FXB_HLSL_COLOR) {
-        caller->shader->writes |= 1ULL << slot;
+        caller->shader->writes |= UINT64_C(1) << slot;
         fxb_buffer_printf(caller->text, "fx_out%d.%.*s = %s; ", slot, size, "xyzw", place);
     }
     return true;
@@ -189,7 +190,7 @@ static bool write_calls(struct fxb_hlsl *hlsl, enum fxb_hlsl_stage stage, struct
         struct fxb_hlsl_shader *shader = &program->shaders[i];
         fxb_buffer_printf(text, "\n#line %d\nif (fx_which == %d) { ", shader->place->line, i);
         if (!shader->function) {
-            shader->reads = 1ULL << FXB_HLSL_COLOR | 1ULL << FXB_HLSL_TEXCOORD;
+            shader->reads = UINT64_C(1) << FXB_HLSL_COLOR | UINT64_C(1) << FXB_HLSL_TEXCOORD;
             fxb_buffer_printf(
                 text, "fx_out%d = fx_in[%d] * fx_tex2D(fx_sampler%d(), fx_in[%d].xy);",
                 FXB_HLSL_COLOR, FXB_HLSL_COLOR, hlsl->sampler_count - 1, FXB_HLSL_TEXCOORD);
@@ -211,7 +212,7 @@ bool fxb_hlsl_write_entry(struct fxb_hlsl *hlsl, enum fxb_hlsl_stage stage, stru
 {
     const bool is_pixel = stage == FXB_HLSL_PIXEL;
     struct fxb_buffer calls = {0}, clearing = {0};
-    uint64_t writes = 1ULL << (is_pixel ? FXB_HLSL_COLOR : FXB_HLSL_POSITION);
+    uint64_t writes = UINT64_C(1) << (is_pixel ? FXB_HLSL_COLOR : FXB_HLSL_POSITION);
     const bool ok = write_calls(hlsl, stage, &calls, &writes, err);
     fxb_buffer_text(text, "\n#line 1\nvoid fx_entry(");
     for (int slot = 0; slot < hlsl->slot_count; slot++) {

@@ -149,10 +149,10 @@ static bool identify(const struct fxb_hlsl *hlsl, const struct fxb_token *word,
     if (strncmp(word->text, COMBINED, strlen(COMBINED)) != 0)
         return false;
     const char *state = strstr(word->text, "fx_s");
-    const unsigned long image_index = strtoul(word->text + strlen(COMBINED), NULL, 10);
-    const unsigned long sampler_index = state ? strtoul(state + strlen("fx_s"), NULL, 10) : 0;
-    if (image_index >= (unsigned long)hlsl->image_count ||
-        sampler_index >= (unsigned long)hlsl->sampler_count)
+    const uint64_t image_index = strtoull(word->text + strlen(COMBINED), NULL, 10);
+    const uint64_t sampler_index = state ? strtoull(state + strlen("fx_s"), NULL, 10) : 0;
+    if (image_index >= (uint64_t)hlsl->image_count ||
+        sampler_index >= (uint64_t)hlsl->sampler_count)
         return false;
     *image = &hlsl->images[image_index];
     *sampler = state ? &hlsl->samplers[sampler_index] : NULL;

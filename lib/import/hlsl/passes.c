@@ -43,7 +43,7 @@ static uint64_t varyings_of(const struct fxb_hlsl *hlsl, const struct fxb_hlsl_p
 {
     const struct fxb_hlsl_shader *vertex = shader_of(hlsl, pass, FXB_HLSL_VERTEX);
     return vertex ? vertex->writes & shader_of(hlsl, pass, FXB_HLSL_PIXEL)->reads &
-                        ~(1ULL << FXB_HLSL_POSITION)
+                        ~(UINT64_C(1) << FXB_HLSL_POSITION)
                   : 0;
 }
 

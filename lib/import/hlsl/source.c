@@ -7,6 +7,7 @@
 #include "base/path.h"
 #include "shader/preprocess.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 /* What MonoGame's compiler defines for its OpenGL platforms, whose shaders XNA takes too. */
@@ -33,8 +34,7 @@ static struct file *scan_file(const struct fxb_hlsl *hlsl, const struct fxb_sour
     fxb_glsl_mark(hlsl->arena, &hlsl->adapter.effect->files, source->path, 1, &text);
     fxb_buffer_text(&text, source->bytes);
     struct file *file = FXB_NEW(hlsl->arena, struct file, 1);
-    *file = (struct file){source->folder,
-                          fxb_format(hlsl->arena, "%llx", (unsigned long long)source->hash),
+    *file = (struct file){source->folder, fxb_format(hlsl->arena, "%" PRIx64, source->hash),
                           fxb_scan(hlsl->arena, fxb_buffer_finish(&text, hlsl->arena))};
     return file;
 }

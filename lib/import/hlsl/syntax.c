@@ -73,7 +73,7 @@ static struct fxb_token *read_binding(struct fxb_token *token, struct fxb_hlsl_v
     for (const struct fxb_token *word = after; word < close; word++)
         if (word->kind == FXB_TOKEN_WORD && strchr("sStT", *word->text) &&
             isdigit((unsigned char)word->text[1]))
-            variable->slot = (int)(strtoul(word->text + 1, NULL, 10) & 0xFFFF);
+            variable->slot = (int)(strtoull(word->text + 1, NULL, 10) & 0xFFFF);
     return fxb_token_next(close);
 }
 
@@ -95,8 +95,8 @@ void fxb_hlsl_read_declarator(struct fxb_arena *arena, const struct fxb_map *con
     if (fxb_token_is(token, "("))
         token = fxb_token_next(fxb_token_close(token));
     for (; fxb_token_is(token, "["); token = fxb_token_next(fxb_token_close(token))) {
-        const long long length = read_length(arena, constants, token);
-        const long long total = variable->length ? variable->length * length : length;
+        const int64_t length = read_length(arena, constants, token);
+        const int64_t total = variable->length ? variable->length * length : length;
         variable->length = length < 0 || total < 0 || total > LONGEST_ARRAY ? -1 : (int)total;
     }
     struct fxb_token *bindings = token;

@@ -157,7 +157,7 @@ static void read_css(struct reader *reader, const char *line)
         page = at;
     if (url)
         reader->page =
-            page ? (int)MIN(strtoul(page + strlen(".page"), NULL, 10), FXB_MAX_FRAMES) : 0;
+            page ? (int)MIN(strtoull(page + strlen(".page"), NULL, 10), FXB_MAX_FRAMES) : 0;
     reader->frame->page = reader->page;
     reader->frame->x = numbers[0];
     reader->frame->y = numbers[1];

@@ -64,7 +64,7 @@ struct fxb_claimed_file fxb_path_set_find(struct fxb_path_set *set, const char *
             continue;
         for (struct fxb_claim *claim = fxb_map_get(&folder->series, prefix); claim;
              claim = claim->next) {
-            const long index = fxb_series_number(&claim->key, name) - claim->files.series.first;
+            const int64_t index = fxb_series_number(&claim->key, name) - claim->files.series.first;
             if (index >= 0 && index < claim->files.series.count)
                 return (struct fxb_claimed_file){claim, (int)index};
         }

@@ -129,7 +129,7 @@ static bool supply_table(const struct fxb_arg *arg, struct fxb_supply *supply,
     float *table = fxb_input_table(inputs, fxb_arg_glsl_name(inputs->arena, arg, "table"),
                                    arg->record_count * columns);
     for (int i = 0; i < arg->record_count; i++)
-        if (!fill_row(supply, &arg->records[i], table + 4L * i * columns, err))
+        if (!fill_row(supply, &arg->records[i], table + (ptrdiff_t)4 * i * columns, err))
             return false;
     return true;
 }

@@ -71,7 +71,7 @@ static bool read_file_set(const struct fxb_json *row, struct fxb_file_set *out)
         !read_count(row->items[5], FXB_MAX_FRAMES, &count))
         return false;
     out->series = (struct fxb_series){row->items[0]->string, row->items[2]->string, (int)digits,
-                                      (int)count, (long)first};
+                                      (int)count, (int64_t)first};
     return true;
 }
 
@@ -264,7 +264,8 @@ static void print_outputs(const struct fxb_file_sets *sets, struct fxb_buffer *t
         if (series->suffix) {
             fxb_buffer_text(text, ", ");
             fxb_json_print_string(series->suffix, text);
-            fxb_buffer_printf(text, ", %d, %ld, %d", series->digits, series->first, series->count);
+            fxb_buffer_printf(text, ", %d, %" PRId64 ", %d", series->digits, series->first,
+                              series->count);
         }
         fxb_buffer_text(text, "]");
     }

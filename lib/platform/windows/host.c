@@ -1,5 +1,6 @@
 #include "platform/host.h"
 
+#include <stdbool.h>
 #include <windows.h>
 
 int fxb_usable_cores(void)

@@ -8,7 +8,7 @@
 #include <io.h>
 #include <string.h>
 
-enum { INPUT, OUTPUT, LOG, STREAM_COUNT };
+enum { STDIN, STDOUT, STDERR, STREAM_COUNT };
 enum { COMMAND_SIZE = 4 * FXB_PATH_SIZE };
 
 /* A tool runs in a temporary folder. */
@@ -60,9 +60,9 @@ static bool spawn(const char *const *arguments, const wchar_t *folder, HANDLE st
     _Alignas(max_align_t) char room[256];
     STARTUPINFOEXW start = {{.cb = sizeof start,
                              .dwFlags = STARTF_USESTDHANDLES,
-                             .hStdInput = streams[INPUT],
-                             .hStdOutput = streams[OUTPUT],
-                             .hStdError = streams[LOG]},
+                             .hStdInput = streams[STDIN],
+                             .hStdOutput = streams[STDOUT],
+                             .hStdError = streams[STDERR]},
                             (void *)room};
     PROCESS_INFORMATION process;
     if (!InitializeProcThreadAttributeList(start.lpAttributeList, 1, 0, &(SIZE_T){sizeof room}))
@@ -148,10 +148,10 @@ static bool run_in(const char *folder, const struct fxb_tool *tool, struct fxb_t
     HANDLE streams[STREAM_COUNT] = {
         fxb_windows_open(path, GENERIC_READ, FXB_SHARE_ALL, OPEN_EXISTING, 0)};
     path_in(folder, "log", path);
-    for (int i = OUTPUT; i <= LOG; i++)
+    for (int i = STDOUT; i <= STDERR; i++)
         streams[i] = fxb_windows_open(path, FILE_APPEND_DATA, FXB_SHARE_ALL, OPEN_ALWAYS, 0);
     struct fxb_child child;
-    const bool ok = streams[INPUT] && streams[OUTPUT] && streams[LOG] &&
+    const bool ok = streams[STDIN] && streams[STDOUT] && streams[STDERR] &&
                     spawn(tool->arguments, wide, streams, tool->most_memory, &child);
     for (int i = 0; i < STREAM_COUNT; i++)
         if (streams[i])
@@ -181,11 +181,11 @@ int fxb_tool_run(const struct fxb_tool *tool, struct fxb_tool_result *out)
 int fxb_child_start(const char *const *arguments, struct fxb_child *out)
 {
     HANDLE from_child, streams[STREAM_COUNT];
-    if (!CreatePipe(&from_child, &streams[OUTPUT], NULL, 1 << 20))
+    if (!CreatePipe(&from_child, &streams[STDOUT], NULL, 1 << 20))
         return fxb_windows_fail(), errno;
     const int pipe = _open_osfhandle((intptr_t)from_child, _O_RDONLY | _O_BINARY);
-    streams[INPUT] = fxb_windows_open("NUL", GENERIC_READ, FXB_SHARE_ALL, OPEN_EXISTING, 0);
-    streams[LOG] = fxb_windows_open("NUL", GENERIC_WRITE, FXB_SHARE_ALL, OPEN_EXISTING, 0);
+    streams[STDIN] = fxb_windows_open("NUL", GENERIC_READ, FXB_SHARE_ALL, OPEN_EXISTING, 0);
+    streams[STDERR] = fxb_windows_open("NUL", GENERIC_WRITE, FXB_SHARE_ALL, OPEN_EXISTING, 0);
     const int problem = pipe >= 0 && spawn(arguments, NULL, streams, 0, out) ? 0 : errno;
     for (int i = 0; i < STREAM_COUNT; i++)
         CloseHandle(streams[i]);

@@ -38,7 +38,7 @@ static void read_color(const struct aiMaterial *from, const char *key, unsigned 
 static const struct aiTexture *embedded_texture(const struct aiScene *scene, const char *name)
 {
     if (name[0] == '*') {
-        const unsigned long index = strtoul(name + 1, NULL, 10);
+        const uint64_t index = strtoull(name + 1, NULL, 10);
         return index < scene->mNumTextures ? scene->mTextures[index] : NULL;
     }
     for (unsigned i = 0; i < scene->mNumTextures; i++)
