@@ -39,7 +39,7 @@ static void a_long_simulation_costs_no_more_than_a_short_one(void **state)
     (void)state;
     test_write_text("e.glsl", "void add(ivec3 cell) { io_sum[0].x += 1.0; }");
     test_write_text("e.frag", "vec4 effect(vec2 at) { return vec4(1); }");
-    test_write_text("e.json", test_json("{'buffers': {'sum': {'size': 65536, 'keep': true}}, "
+    test_write_text("e.json", test_json("{'buffers': {'sum': {'count': 65536, 'keep': true}}, "
                                         "'state': {'rate': 1}, 'steps': [{'compute': 'e.glsl', "
                                         "'entry': 'add', 'count': 1, 'updates': 'sum'}], "
                                         "'passes': [{'fragment': 'e.frag'}]}"));
