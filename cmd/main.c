@@ -1,6 +1,5 @@
 #include "command.h"
 
-#include <errno.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -77,8 +76,7 @@ int main(int argc, char **argv)
     if (!cause)
         return (int)code;
     /* A reader such as `head` has had enough of a list, and needs no message. */
-    if (cause == EPIPE)
-        fxb_die_by_closed_pipe();
+    fxb_die_if_pipe_closed(cause);
     struct fxb_error err = {.code = FXB_FAILED};
     snprintf(err.message, sizeof err.message, "cannot write to standard output: %s",
              strerror(cause));

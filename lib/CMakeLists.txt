@@ -40,7 +40,7 @@ target_include_directories(libfxbake INTERFACE
 
 # Libraries that take longer to load than a small sheet takes to bake live in modules.
 function(fxbake_add_module name library)
-  add_library(fxbake_${name} MODULE ${ARGN})
+  add_library(fxbake_${name} MODULE ${ARGN} ${libc_sources})
   set_target_properties(fxbake_${name} PROPERTIES OUTPUT_NAME fxbake-${name} PREFIX "")
   target_link_libraries(fxbake_${name} PRIVATE ${library})
   target_link_options(fxbake_${name} PRIVATE LINKER:--as-needed)

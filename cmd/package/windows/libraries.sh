@@ -6,7 +6,8 @@
 # shellcheck disable=SC2034
 libraries=(zlib libdeflate libisal libjpeg-turbo libwebp giflib libspng lcms2 libexif imath openexr
     astc-encoder libstb cjson xxhash muparser libyaml tre cglm libepoxy freetype harfbuzz fribidi
-    x264 x265 libvpx libogg libtheora dav1d ffmpeg utfcpp draco assimp glslang spirv-cross)
+    x264 x265 libvpx libogg libtheora dav1d ffmpeg utfcpp draco assimp spirv-headers spirv-tools
+    glslang spirv-cross libffi pcre2 glib2.0 libpng1.6 pixman cairo pango1.0 gdk-pixbuf libxml2 librsvg)
 
 here=$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")
 host=x86_64-w64-mingw32
@@ -54,8 +55,13 @@ by_hand() {
 
 # describe PACKAGE FLAGS [COMPILER_FLAGS]: its file for pkg-config.
 describe() {
-    printf 'Name: %s\nDescription: %s\nVersion: 1\nLibs: -L%s %s\nCflags: -I%s %s\n' "$1" "$1" \
-        "$FXBAKE_PREFIX/lib" "$2" "$FXBAKE_PREFIX/include" "${3-}" >"$FXBAKE_PREFIX/lib/pkgconfig/$1.pc"
+    cat >"$FXBAKE_PREFIX/lib/pkgconfig/$1.pc" <<END
+Name: $1
+Description: $1
+Version: $(sed -E 's/.*\(([0-9]+:)?([0-9.]+).*/\2/; q' debian/changelog)
+Libs: -L$FXBAKE_PREFIX/lib $2
+Cflags: -I$FXBAKE_PREFIX/include ${3-}
+END
 }
 
 build_zlib() {
@@ -122,7 +128,8 @@ build_xxhash() {
 }
 
 build_muparser() {
-    with_cmake -DENABLE_{SAMPLES,OPENMP}=OFF
+    # Its empty DllMain would clash with libepoxy's.
+    with_cmake -DENABLE_{SAMPLES,OPENMP}=OFF -DCMAKE_CXX_FLAGS=-DDllMain=muparser_main
     describe muparser '-lmuparser -lstdc++' -DMUPARSER_STATIC
 }
 
@@ -192,10 +199,87 @@ build_assimp() {
     describe assimp '-lassimp -ldraco -lz -lstdc++'
 }
 
+# glslang builds these two, without which it cannot make legal SPIR-V of all HLSL.
+build_spirv-headers() { mkdir -p "$FXBAKE_PREFIX/src" && cp -rT . "$FXBAKE_PREFIX/src/spirv-headers"; }
+build_spirv-tools() { cp -rT . "$FXBAKE_PREFIX/src/spirv-tools"; }
+
 build_glslang() {
-    with_cmake -DENABLE_{OPT,SPVREMAPPER,CTEST}=OFF -DCMAKE_CXX_FLAGS_RELEASE='-O1 -DNDEBUG'
+    ln -s "$FXBAKE_PREFIX/src/spirv-tools" External
+    cmake -G Ninja -B out --toolchain "$here/toolchain.cmake" -DCMAKE_BUILD_TYPE=Release \
+        -DENABLE_{SPVREMAPPER,CTEST}=OFF -DSPIRV_{WERROR=OFF,SKIP_EXECUTABLES=ON} \
+        -DSPIRV-Headers_SOURCE_DIR="$FXBAKE_PREFIX/src/spirv-headers" -DCMAKE_CXX_FLAGS_RELEASE='-O1 -DNDEBUG'
+    ninja -C out glslangValidator
+    install -Dt "$FXBAKE_PREFIX/bin" out/StandAlone/glslangValidator.exe
 }
 
 build_spirv-cross() {
     with_cmake -DSPIRV_CROSS_ENABLE_{TESTS,C_API}=OFF -DCMAKE_CXX_FLAGS_RELEASE='-O1 -DNDEBUG'
+}
+
+# The rest are librsvg and what it needs.
+build_libffi() {
+    with_autotools --disable-{docs,multi-os-directory}
+    describe libffi -lffi
+}
+
+build_pcre2() { with_cmake -DPCRE2_BUILD_{TESTS,PCRE2GREP}=OFF; }
+
+build_glib2.0() {
+    # No message is translated, so this stands in for gettext.
+    printf '#define %s\n' 'gettext(text) (text)' 'dgettext(domain, text) (text)' \
+        'dcgettext(domain, text, category) (text)' 'ngettext(one, many, n) ((n) == 1 ? (one) : (many))' \
+        'dngettext(domain, one, many, n) ngettext(one, many, n)' 'textdomain(domain) "messages"' \
+        'bindtextdomain(domain, folder) ""' 'bind_textdomain_codeset(domain, codeset) ""' 'LC_MESSAGES LC_ALL' \
+        >"$FXBAKE_PREFIX/include/libintl.h"
+    sed -i "s/subproject('proxy-libintl').*/declare_dependency()/" meson.build
+    with_meson -Dtests=false -Dnls=disabled -Dc_args="-I$FXBAKE_PREFIX/include" -Doptimization=1
+}
+
+build_libpng1.6() { with_cmake -DPNG_{SHARED,TESTS,EXECUTABLES}=OFF; }
+build_pixman() { with_meson -D{tests,gtk,libpng,openmp}=disabled; }
+
+build_cairo() {
+    # libtool takes only one list of exports, and Windows has its own.
+    patch --reverse -p1 <debian/patches/03_export-symbols.patch
+    GTKDOCIZE=true autoreconf --force --install
+    ./configure --host=$host --prefix="$FXBAKE_PREFIX" --disable-{shared,ft,fc,xlib,xcb,script,pthread} \
+        CC=$host-gcc-posix CPPFLAGS="-DCAIRO_WIN32_STATIC_BUILD -I$FXBAKE_PREFIX/include" \
+        CFLAGS='-O2 -Wp,-U_FORTIFY_SOURCE' LDFLAGS="-L$FXBAKE_PREFIX/lib" PKG_CONFIG='pkg-config --static'
+    make -j"$jobs" -C src install
+    make -j"$jobs" -C util/cairo-gobject install
+    sed -i '/^Cflags:/s/$/ -DCAIRO_WIN32_STATIC_BUILD/' "$FXBAKE_PREFIX/lib/pkgconfig/cairo.pc"
+}
+
+build_pango1.0() {
+    sed -i "/^subdir('\(utils\|examples\|tests\|tools\)')/d" meson.build
+    with_meson -D{fontconfig,freetype,xft,libthai,introspection}=disabled -Dprefer_static=true
+}
+
+build_gdk-pixbuf() {
+    with_meson -D{tests,man,gio_sniffing,installed_tests}=false -D{tiff,introspection}=disabled \
+        -Dbuiltin_loaders=all -Dprefer_static=true
+}
+
+build_libxml2() {
+    with_cmake -DLIBXML2_WITH_{ICONV,LZMA,ZLIB,PYTHON,FTP,HTTP,MODULES,PROGRAMS,TESTS,CATALOG}=OFF
+}
+
+build_librsvg() {
+    local target=x86_64-pc-windows-gnu
+    install -D cargo-vendor-config .cargo/config
+    # Debian empties these crates. The one user of the last has a portable way to wait.
+    mkdir -p vendor/{js,web,windows}-sys/src
+    touch vendor/{js,web,windows}-sys/src/lib.rs
+    sed -i 's|windows/mod.rs|generic.rs|' vendor/parking_lot_core/src/thread_parker/mod.rs
+    echo '{"files": {}}' | tee vendor/*/.cargo-checksum.json
+    sed -i '/^checksum =/d' Cargo.lock
+    # Debian's compiler, since the standard library for Windows is Debian's.
+    PATH=/usr/bin CARGO_HOME=$PWD/.home PKG_CONFIG_ALLOW_CROSS=1 CARGO_PROFILE_RELEASE_LTO=off \
+        CARGO_PROFILE_RELEASE_OPT_LEVEL=2 WINAPI_NO_BUNDLED_LIBRARIES=1 \
+        cargo build --offline --release --lib --target $target
+    cp target/$target/release/liblibrsvg.a "$FXBAKE_PREFIX/lib/librsvg-2.a"
+    install -Dt "$FXBAKE_PREFIX/include/librsvg" include/librsvg/rsvg{,-cairo,-features,-version}.h
+    describe librsvg-2.0 '-lrsvg-2 -luserenv -lbcrypt'
+    echo 'Requires: pangocairo cairo-gobject gdk-pixbuf-2.0 gio-2.0 libxml-2.0' \
+        >>"$FXBAKE_PREFIX/lib/pkgconfig/librsvg-2.0.pc"
 }

@@ -152,6 +152,13 @@ bool fxb_depfile_print(struct fxb_job *job, const struct fxb_preflight *prefligh
                       depfile.unwritable);
 }
 
+static bool is_input_line(struct fxb_bytes line)
+{
+    char start[sizeof "  C:/"];
+    snprintf(start, sizeof start, "%.*s", (int)MIN(line.size, sizeof start - 1), line.data);
+    return fxb_bytes_match(line, "  ") && fxb_path_root(start + 2) > 0;
+}
+
 /* Ninja and CMake read no comments, so it is known by its shape: each input stands alone on an
  * indented line, by its absolute path, and every other line ends with a rule's colon. */
 bool fxb_depfile_is_ours(struct fxb_bytes file)
@@ -165,8 +172,7 @@ bool fxb_depfile_is_ours(struct fxb_bytes file)
         const bool is_input = is_continued;
         is_continued = fxb_bytes_hold(line, line.size - 2, " \\", 2);
         line.size -= is_continued ? 2 : 0;
-        if (!(is_input ? fxb_bytes_match(line, "  /")
-                       : fxb_bytes_hold(line, line.size - 1, ":", 1)))
+        if (!(is_input ? is_input_line(line) : fxb_bytes_hold(line, line.size - 1, ":", 1)))
             return false;
         /* A built-in's outputs have no inputs. */
         char target[FXB_PATH_SIZE];

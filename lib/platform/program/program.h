@@ -26,7 +26,8 @@ int fxb_signals_wait(int milliseconds);
 void fxb_signals_wake(pthread_t waiter);
 /* Ends the process as that signal would have. */
 _Noreturn void fxb_die_by(int number);
-/* The same for a write to a closed pipe. It returns if the parent has blocked that signal. */
-void fxb_die_by_closed_pipe(void);
+/* The same, if that errno of a write to a stream means a closed pipe, unless the parent has
+ * blocked that signal. */
+void fxb_die_if_pipe_closed(int cause);
 
 #endif

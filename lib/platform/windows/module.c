@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-extern IMAGE_DOS_HEADER __ImageBase; /* of the program or DLL that holds this code */
+extern char __ImageBase[]; /* of the program or DLL that holds this code */
 
 static bool path_of(HMODULE module, char path[FXB_PATH_SIZE])
 {
@@ -19,14 +19,15 @@ bool fxb_program_path(char path[FXB_PATH_SIZE])
 
 bool fxb_module_path(char path[FXB_PATH_SIZE])
 {
-    return path_of((HMODULE)&__ImageBase, path);
+    return path_of((HMODULE)__ImageBase, path);
 }
 
 /* The linker's build id is in the debug directory. */
 void fxb_module_identify(void (*add)(void *context, struct fxb_bytes bytes), void *context)
 {
-    const char *image = (const char *)&__ImageBase;
-    const IMAGE_NT_HEADERS *headers = (const void *)(image + __ImageBase.e_lfanew);
+    const char *image = __ImageBase;
+    const IMAGE_NT_HEADERS *headers =
+        (const void *)(image + ((const IMAGE_DOS_HEADER *)image)->e_lfanew);
     const IMAGE_DATA_DIRECTORY debug =
         headers->OptionalHeader.DataDirectory[IMAGE_DIRECTORY_ENTRY_DEBUG];
     const IMAGE_DEBUG_DIRECTORY *entries = (const void *)(image + debug.VirtualAddress);

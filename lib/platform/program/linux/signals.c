@@ -1,5 +1,6 @@
 #include "platform/program/program.h"
 
+#include <errno.h>
 #include <signal.h>
 #include <unistd.h>
 
@@ -57,8 +58,8 @@ void fxb_die_by(int number)
     _exit(128 + number);
 }
 
-void fxb_die_by_closed_pipe(void)
+void fxb_die_if_pipe_closed(int cause)
 {
-    if (signal(SIGPIPE, SIG_DFL) != SIG_ERR)
+    if (cause == EPIPE && signal(SIGPIPE, SIG_DFL) != SIG_ERR)
         raise(SIGPIPE);
 }

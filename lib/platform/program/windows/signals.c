@@ -1,6 +1,7 @@
 /* Ctrl-C, Ctrl-Break and a closing console come as a call on a new thread. */
 #include "platform/program/program.h"
 
+#include <errno.h>
 #include <signal.h>
 #include <windows.h>
 
@@ -51,7 +52,9 @@ void fxb_die_by(int number)
         TerminateProcess(GetCurrentProcess(), STATUS_CONTROL_C_EXIT);
 }
 
-void fxb_die_by_closed_pipe(void)
+/* The C library has no errno for a pipe that is closing, and gives its default. */
+void fxb_die_if_pipe_closed(int cause)
 {
+    if (cause == EPIPE || cause == EINVAL)
     TerminateProcess(GetCurrentProcess(), 1);
 }
