@@ -253,6 +253,7 @@ build_cairo() {
 build_pango1.0() {
     sed -i "/^subdir('\(utils\|examples\|tests\|tools\)')/d" meson.build
     with_meson -D{fontconfig,freetype,xft,libthai,introspection}=disabled -Dprefer_static=true
+    sed -i '/^Libs:/s/$/ -ldwrite/' "$FXBAKE_PREFIX/lib/pkgconfig/pangowin32.pc"
 }
 
 build_gdk-pixbuf() {
@@ -278,8 +279,12 @@ build_librsvg() {
         CARGO_PROFILE_RELEASE_OPT_LEVEL=2 WINAPI_NO_BUNDLED_LIBRARIES=1 \
         cargo build --offline --release --lib --target $target
     cp target/$target/release/liblibrsvg.a "$FXBAKE_PREFIX/lib/librsvg-2.a"
+    # Rust expects GLib in a DLL, and so reads this variable through a pointer.
+    echo 'extern char g_param_spec_types[]; void *__imp_g_param_spec_types = g_param_spec_types;' |
+        $host-gcc-posix -xc -c - -o import.o
+    $host-ar rs "$FXBAKE_PREFIX/lib/librsvg-2.a" import.o
     install -Dt "$FXBAKE_PREFIX/include/librsvg" include/librsvg/rsvg{,-cairo,-features,-version}.h
     describe librsvg-2.0 '-lrsvg-2 -luserenv -lbcrypt'
-    echo 'Requires: pangocairo cairo-gobject gdk-pixbuf-2.0 gio-2.0 libxml-2.0' \
+    echo 'Requires: pangocairo cairo-gobject gdk-pixbuf-2.0 gio-2.0 libxml-2.0 freetype2' \
         >>"$FXBAKE_PREFIX/lib/pkgconfig/librsvg-2.0.pc"
 }
