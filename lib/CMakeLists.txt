@@ -42,6 +42,7 @@ target_include_directories(libfxbake INTERFACE
 function(fxbake_add_module name library)
   add_library(fxbake_${name} MODULE ${ARGN} ${libc_sources})
   set_target_properties(fxbake_${name} PROPERTIES OUTPUT_NAME fxbake-${name} PREFIX "")
+  target_include_directories(fxbake_${name} PRIVATE ${PROJECT_SOURCE_DIR}/lib)
   target_link_libraries(fxbake_${name} PRIVATE ${library})
   target_link_options(fxbake_${name} PRIVATE LINKER:--as-needed)
   add_dependencies(fxbake_core fxbake_${name})

@@ -86,14 +86,25 @@ bool fxb_disk_resolve(const char *path, char real[FXB_PATH_SIZE])
            fxb_windows_path_back(wide, real);
 }
 
+/* A virus scanner holds each new file for a moment. The wait is in milliseconds, and doubles. */
+enum { ATTEMPTS = 6, FIRST_WAIT = 10 };
+
+static bool is_held_open(const char *path)
+{
+    HANDLE file = fxb_windows_open(path, GENERIC_READ, 0, OPEN_EXISTING, 0);
+    return file ? !close_after(file, true) : errno == EBUSY;
+}
+
 bool fxb_disk_back_up(const char *path, const char *backup)
 {
+    if (!fxb_disk_has(path) && errno == ENOENT)
+        return true;
     /* A second name for a file that an editor holds open could not be removed again. */
-    HANDLE file = open_any(path, DELETE, false);
-    if (!file && errno != EACCES)
-        return errno == ENOENT;
-    if (file)
-        CloseHandle(file);
+    for (int i = 0; is_held_open(path); i++) {
+        if (i == ATTEMPTS)
+            return false;
+        Sleep(FIRST_WAIT << i);
+    }
     wchar_t from[FXB_WIDE_PATH_SIZE], to[FXB_WIDE_PATH_SIZE];
     return fxb_windows_path(path, from) && fxb_windows_path(backup, to) &&
            (CreateHardLinkW(to, from, NULL) || MoveFileExW(from, to, 0) || fxb_windows_fail());
@@ -110,8 +121,6 @@ static DWORD make_writable(const wchar_t *path)
 
 bool fxb_disk_move(const char *from, const char *to, const struct fxb_file_state *replaced)
 {
-    /* A virus scanner holds each new file for a moment. */
-    enum { ATTEMPTS = 6, FIRST_WAIT = 10 };
     wchar_t source[FXB_WIDE_PATH_SIZE], target[FXB_WIDE_PATH_SIZE];
     if (!fxb_windows_path(from, source) || !fxb_windows_path(to, target))
         return false;
@@ -129,6 +138,9 @@ bool fxb_disk_move(const char *from, const char *to, const struct fxb_file_state
     }
     if (attributes != INVALID_FILE_ATTRIBUTES)
         SetFileAttributesW(target, attributes);
+    /* Windows only says that access is denied, when the file to be replaced is open. */
+    if (errno == EACCES)
+        errno = is_held_open(to) ? EBUSY : EACCES;
     return false;
 }
 

@@ -1,5 +1,5 @@
 /* What libc.h declares, and Windows' C library lacks. */
-#include "libc.h"
+#include "platform/windows/libc.h"
 
 #include <ctype.h>
 #include <errno.h>

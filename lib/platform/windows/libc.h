@@ -11,7 +11,7 @@
 /* Unoptimised, these are macros for functions of a DLL, which cannot be declared again. */
 #undef strcasecmp
 #undef strncasecmp
-#include "../libc.h"
+#include "platform/libc.h"
 
 /* MinGW's macros name a float function for a double too, which -Wconversion refuses. */
 #undef isfinite

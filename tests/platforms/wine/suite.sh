@@ -107,7 +107,7 @@ test_wine_paths() {
     expect "the other drive" "$(cd "$drive" && echo *.* f/*)" "b.png b.sheet.json f/b_0000.png f/b_0001.png"
 
     fails_with 2 "Same.png" fxbake bake '炎 é/b.json' -o same.png -o Same.png
-    fails_with 2 "a<b.png" fxbake bake '炎 é/b.json' -o 'a<b.png'
+    fails_with 1 "does not allow this name" fxbake bake '炎 é/b.json' -o 'a<b.png'
 
     # The bytes of a line feed, a carriage return and an end of file.
     write_flat bytes.json '#0a0d1a'
@@ -125,7 +125,7 @@ test_wine_endings() {
 
     # cmd.exe shares the file that it appends to with readers alone, as editors do.
     write_flat a.json blue
-    exec 8> >(exec wine cmd /c 'echo>held & set /p line= >>out\a.sheet.json')
+    exec 8> >(exec wine cmd /c 'echo>held & set /p line=>>out\a.sheet.json')
     await test -f held
     sleep 1
     fails_with 1 "a.sheet.json" fxbake bake a.json --frames 3 -o out/a.png

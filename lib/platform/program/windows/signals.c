@@ -56,5 +56,5 @@ void fxb_die_by(int number)
 void fxb_die_if_pipe_closed(int cause)
 {
     if (cause == EPIPE || cause == EINVAL)
-    TerminateProcess(GetCurrentProcess(), 1);
+        TerminateProcess(GetCurrentProcess(), 1);
 }
