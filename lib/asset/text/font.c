@@ -41,11 +41,11 @@ static double widest_digit(const struct fxb_font *font)
     hb_shape(font->shaper, buffer, features, FXB_COUNT(features));
     unsigned count;
     const hb_glyph_position_t *positions = hb_buffer_get_glyph_positions(buffer, &count);
-    double widest = 0;
+    hb_position_t widest = 0;
     for (unsigned i = 0; i < count; i++)
-        widest = fmax(widest, positions[i].x_advance * font->unit);
+        widest = MAX(widest, positions[i].x_advance);
     hb_buffer_destroy(buffer);
-    return widest;
+    return widest * font->unit;
 }
 
 static void measure(struct fxb_font *font)

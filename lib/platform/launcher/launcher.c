@@ -1,6 +1,7 @@
 /* Starts a program of the Linux archive with the archive's own loader, libraries and llvmpipe. It
  * is linked statically, and stands under each program's name in a folder just below the root. */
 #include <errno.h>
+#include <fcntl.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -17,11 +18,22 @@ static char *in_root(const char *folder, const char *name)
     return path;
 }
 
-static void set_path(const char *variable, const char *name)
+/* These variables are lists, and the root's name could hold their separator. So they lead through
+ * a descriptor of the folder, which stays open. */
+static void set_path(const char *variable, int folder, const char *name)
 {
-    char *path = in_root("lib/", name);
+    char path[64];
+    snprintf(path, sizeof path, "/proc/self/fd/%d/%s", folder, name);
     setenv(variable, path, 1);
+}
+
+/* Not as a standard stream, which the caller may have closed. */
+static int open_libraries(void)
+{
+    char *path = in_root("lib", "");
+    const int folder = open(path, O_PATH | O_CLOEXEC);
     free(path);
+    return fcntl(folder, F_DUPFD, STDERR_FILENO + 1);
 }
 
 int main(int count, char **arguments)
@@ -34,9 +46,10 @@ int main(int count, char **arguments)
     *name++ = '\0';
     *strrchr(root, '/') = '\0';
 
-    set_path("__EGL_VENDOR_LIBRARY_FILENAMES", "mesa.json");
-    set_path("LIBGL_DRIVERS_PATH", "dri");
-    set_path("GCONV_PATH", "gconv");
+    const int libraries = open_libraries();
+    set_path("__EGL_VENDOR_LIBRARY_FILENAMES", libraries, "mesa.json");
+    set_path("LIBGL_DRIVERS_PATH", libraries, "dri");
+    set_path("GCONV_PATH", libraries, "gconv");
     /* The system's own would not suit the archive's C library. */
     unsetenv("LD_PRELOAD");
 

@@ -9,11 +9,6 @@
 
 enum { MOST_AT_ONCE = 1 << 30 };
 
-static HANDLE handle_of(int fd)
-{
-    return (HANDLE)_get_osfhandle(fd);
-}
-
 static int descriptor_of(HANDLE file)
 {
     const int fd =
@@ -42,8 +37,8 @@ int fxb_file_open(const char *path, uint64_t *size)
 ptrdiff_t fxb_file_read(int fd, void *bytes, size_t size)
 {
     DWORD got = 0;
-    const bool ok = ReadFile(handle_of(fd), bytes, size < MOST_AT_ONCE ? (DWORD)size : MOST_AT_ONCE,
-                             &got, NULL) ||
+    const bool ok = ReadFile(fxb_windows_handle(fd), bytes,
+                             size < MOST_AT_ONCE ? (DWORD)size : MOST_AT_ONCE, &got, NULL) ||
                     GetLastError() == ERROR_BROKEN_PIPE || fxb_windows_fail();
     return ok ? (ptrdiff_t)got : -1;
 }
@@ -52,7 +47,7 @@ bool fxb_write_all(int fd, const void *bytes, size_t size)
 {
     DWORD wrote;
     for (size_t done = 0; done < size; done += wrote)
-        if (!WriteFile(handle_of(fd), (const char *)bytes + done,
+        if (!WriteFile(fxb_windows_handle(fd), (const char *)bytes + done,
                        size - done < MOST_AT_ONCE ? (DWORD)(size - done) : MOST_AT_ONCE, &wrote,
                        NULL))
             return fxb_windows_fail();
@@ -106,8 +101,8 @@ int64_t fxb_file_position(FILE *stream)
 bool fxb_file_holds(const char *path, size_t offset, const void *bytes, size_t size)
 {
     const struct fxb_bytes file = fxb_file_map(path);
-    const bool holds =
-        offset + size <= file.size && (!size || memcmp(file.data + offset, bytes, size) == 0);
+    const bool holds = offset + size <= file.size &&
+                       (!size || (file.data && memcmp(file.data + offset, bytes, size) == 0));
     fxb_file_unmap(file);
     return holds;
 }
@@ -118,7 +113,7 @@ struct fxb_bytes fxb_file_map(const char *path)
     const int fd = fxb_file_open(path, &length);
     if (fd < 0)
         return (struct fxb_bytes){0};
-    HANDLE mapping = CreateFileMappingW(handle_of(fd), NULL, PAGE_READONLY, 0, 0, NULL);
+    HANDLE mapping = CreateFileMappingW(fxb_windows_handle(fd), NULL, PAGE_READONLY, 0, 0, NULL);
     const void *data = mapping ? MapViewOfFile(mapping, FILE_MAP_READ, 0, 0, length) : NULL;
     if (mapping)
         CloseHandle(mapping);
@@ -134,5 +129,5 @@ void fxb_file_unmap(struct fxb_bytes file)
 
 bool fxb_standard_output_for_bytes(void)
 {
-    return !GetConsoleMode(handle_of(FXB_STANDARD_OUTPUT), &(DWORD){0});
+    return !GetConsoleMode(fxb_windows_handle(FXB_STANDARD_OUTPUT), &(DWORD){0});
 }

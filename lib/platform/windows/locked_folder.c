@@ -98,6 +98,6 @@ void fxb_close_all_files(void)
     enum { FIRST = 3, MOST_DESCRIPTORS = 2048 };
     _set_invalid_parameter_handler(go_on);
     for (int fd = FIRST; fd < MOST_DESCRIPTORS; fd++)
-        if (GetFileType((HANDLE)_get_osfhandle(fd)) == FILE_TYPE_DISK)
+        if (GetFileType(fxb_windows_handle(fd)) == FILE_TYPE_DISK)
             _close(fd);
 }

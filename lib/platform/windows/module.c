@@ -4,7 +4,8 @@
 
 #include <string.h>
 
-extern char __ImageBase[]; /* of the program or DLL that holds this code */
+/* Of the program or DLL that holds this code. */
+extern char __ImageBase[]; /* NOLINT(bugprone-reserved-identifier) */
 
 static bool path_of(HMODULE module, char path[FXB_PATH_SIZE])
 {

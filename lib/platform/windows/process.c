@@ -64,7 +64,7 @@ static bool spawn(const char *const *arguments, const wchar_t *folder, HANDLE st
                              .hStdOutput = streams[STDOUT],
                              .hStdError = streams[STDERR]},
                             (void *)room};
-    PROCESS_INFORMATION process;
+    PROCESS_INFORMATION process = {0};
     if (!InitializeProcThreadAttributeList(start.lpAttributeList, 1, 0, &(SIZE_T){sizeof room}))
         return fxb_windows_fail();
     const bool ok =

@@ -1,6 +1,7 @@
 #include "platform/windows/system.h"
 
 #include <errno.h>
+#include <io.h>
 #include <string.h>
 #include <wchar.h>
 
@@ -88,4 +89,9 @@ HANDLE fxb_windows_open(const char *path, DWORD access, DWORD sharing, DWORD cre
         return NULL;
     HANDLE file = CreateFileW(wide, access, sharing, NULL, creation, flags, NULL);
     return file != INVALID_HANDLE_VALUE || fxb_windows_fail() ? file : NULL;
+}
+
+HANDLE fxb_windows_handle(int fd)
+{
+    return (HANDLE)_get_osfhandle(fd); /* NOLINT(performance-no-int-to-ptr) */
 }

@@ -19,5 +19,6 @@ HANDLE fxb_windows_open(const char *path, DWORD access, DWORD sharing, DWORD cre
 
 /* The exit status of a child that has used up its time. */
 enum { FXB_OUT_OF_TIME_STATUS = 0x7178 };
+HANDLE fxb_windows_handle(int fd);
 
 #endif

@@ -28,17 +28,14 @@ END
     wine notepad >/dev/null 2>&1 &
 }
 
-# The provenance in each file is compared too, and --check takes no other metadata than its own.
+# --check compares the metadata too, and exactly.
 test_wine_presets() {
     use_wine
     local presets=("$root"/presets/*.json) bake
     presets=("${presets[@]##*/}")
     bake=(bake "${presets[@]%.json}" --size 96 --frames 4 -o '{name}.png')
-    mkdir windows linux
-    (cd windows && quietly fxbake "${bake[@]}" && quietly "$native" "${bake[@]}" --check)
-    (cd linux && quietly "$native" "${bake[@]}")
-    expect "the files" "$(ls windows)" "$(ls linux)"
-    quietly diff --recursive --exclude '*.png' windows linux
+    quietly fxbake "${bake[@]}"
+    quietly "$native" "${bake[@]}" --check
 }
 
 # What the program's modules and helpers do.

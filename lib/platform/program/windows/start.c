@@ -8,7 +8,7 @@
 
 /* cmd.exe and PowerShell leave wildcards to the program, and with this the C library expands them.
  */
-int _dowildcard = -1;
+int _dowildcard = -1; /* NOLINT(bugprone-reserved-identifier) */
 
 static UINT code_page;
 
