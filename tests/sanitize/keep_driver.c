@@ -16,3 +16,11 @@ __attribute__((visibility("default"))) const char *__asan_default_options(void)
 {
     return "intercept_tls_get_addr=0";
 }
+
+/* LLVM publishes its lazily made globals through atomics, which the thread sanitizer cannot see in
+ * a library that was built without it. None of our data passes through LLVM. */
+// NOLINTNEXTLINE(bugprone-reserved-identifier): the sanitizer looks for this name
+__attribute__((visibility("default"))) const char *__tsan_default_suppressions(void)
+{
+    return "race:libLLVM";
+}
