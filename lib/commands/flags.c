@@ -37,9 +37,8 @@ static const struct own_flag own_flags[] = {
     {{LIST(output), .applies = LOADS | PACK,
       .doc =
           "Write a sequence (dir/, f_%04d.png), a sheet (.png, .exr, .webp, .tga, .dds, .ktx), a "
-          "video "
-          "(.mp4, .webm, .mov, .ogv, .gif, .apng) or raw RGBA (-). May be repeated; {name}, {clip} "
-          "and {dir} expand."},
+          "video (.mp4, .webm, .mov, .ogv, .gif, .apng) or raw RGBA (-). May be repeated; {name}, "
+          "{clip} and {dir} expand."},
      .letter = 'o',
      .value = "PATH",
      .is_path = true,

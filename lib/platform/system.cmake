@@ -17,7 +17,7 @@ if(WIN32)
   # C99's printf, and a stack as deep as Linux's.
   add_compile_definitions(__USE_MINGW_ANSI_STDIO=1 FXB_PRINTF_STYLE=gnu_printf)
   add_link_options(LINKER:--stack,0x800000,--exclude-libs,ALL)
-  # The linker would stop doing so if a static library marked an export of its own.
+  # By default the linker exports all symbols only while no static library marks one of its own.
   string(APPEND CMAKE_MODULE_LINKER_FLAGS " -Wl,--export-all-symbols")
   string(APPEND CMAKE_SHARED_LINKER_FLAGS " -Wl,--export-all-symbols")
 else()
